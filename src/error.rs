@@ -1,0 +1,70 @@
+//! The two ways a call can fail: bad input, and a query with no answer.
+
+use std::path::{Path, PathBuf};
+
+/// The result of reading, baking, saving or drawing.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why something could not be read, baked, saved or drawn.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file could not be read or written.
+    #[error("{}: {source}", path.display())]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the operating system said.
+        source: std::io::Error,
+    },
+    /// A file's contents cannot be used.
+    #[error("{}: {cause}", path.display())]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// An option, or data given in memory, cannot be used.
+    #[error("{0}")]
+    Invalid(String),
+    /// There is no GPU adapter, or it could not finish the bake.
+    #[error("{0}")]
+    Gpu(String),
+}
+
+impl Error {
+    pub(crate) fn invalid(cause: impl Into<String>) -> Self {
+        Self::Invalid(cause.into())
+    }
+
+    pub(crate) fn io(path: &Path, source: std::io::Error) -> Self {
+        Self::Io { path: path.to_owned(), source }
+    }
+
+    /// Names the file that invalid data came from.
+    pub(crate) fn in_file(self, path: &Path) -> Self {
+        match self {
+            Self::Invalid(cause) => Self::File { path: path.to_owned(), cause },
+            other => other,
+        }
+    }
+}
+
+/// Why a query has no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum QueryError {
+    /// The agent fits nowhere within the snap distance of the start.
+    #[error("the agent fits nowhere within the snap distance of the start")]
+    StartOffMap,
+    /// The agent fits nowhere within the snap distance of the goal.
+    #[error("the agent fits nowhere within the snap distance of the goal")]
+    GoalOffMap,
+    /// The agent fits at both ends, but no route joins them.
+    #[error("no route joins the start to the goal for this agent")]
+    Unreachable,
+    /// The query itself is malformed.
+    #[error("{0}")]
+    Invalid(&'static str),
+}
