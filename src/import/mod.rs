@@ -1,0 +1,104 @@
+//! Reading levels and queries from files, one module per format.
+//!
+//! Readers take a file's contents and fail with [`Error::Invalid`]; the entry points add its name.
+
+mod file;
+mod gltf;
+mod image;
+mod moving_ai;
+mod obj;
+mod polygon;
+mod queries;
+mod raster;
+mod ros;
+mod text;
+mod triangles;
+
+use std::path::Path;
+
+pub use image::ImageKind;
+pub use queries::{QueryLine, read_queries};
+
+use crate::error::{Error, Result};
+use crate::scene::{Mesh, Scene, Shape};
+
+/// How to read what a file leaves open.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ImportOptions {
+    /// What an image shows. Without it, the pixels decide.
+    pub image: Option<ImageKind>,
+    /// Lets agents onto a ROS map's unknown cells and a plan's transparent pixels.
+    pub unknown_is_free: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Obj,
+    Gltf,
+    Image,
+    MovingAi,
+    Ros,
+}
+
+const FORMATS: &[(&str, Format)] = &[
+    ("obj", Format::Obj),
+    ("gltf", Format::Gltf),
+    ("glb", Format::Gltf),
+    ("png", Format::Image),
+    ("pgm", Format::Image),
+    ("pbm", Format::Image),
+    ("ppm", Format::Image),
+    ("bmp", Format::Image),
+    ("jpg", Format::Image),
+    ("jpeg", Format::Image),
+    ("map", Format::MovingAi),
+    ("yaml", Format::Ros),
+    ("yml", Format::Ros),
+];
+
+/// Reads a level of any format, chosen by its extension.
+pub(crate) fn read_scene(path: &Path, options: &ImportOptions) -> Result<Scene> {
+    read(path, options, |_| true)
+}
+
+/// Reads an OBJ, glTF or GLB file.
+pub(crate) fn read_mesh(path: &Path) -> Result<Mesh> {
+    let is_mesh = |format| matches!(format, Format::Obj | Format::Gltf);
+    match read(path, &ImportOptions::default(), is_mesh)?.shape {
+        Shape::Mesh(mesh) => Ok(mesh),
+        _ => Err(Error::invalid("this is not a mesh").in_file(path)),
+    }
+}
+
+fn read(path: &Path, options: &ImportOptions, accepts: fn(Format) -> bool) -> Result<Scene> {
+    let format = choose_format(path, accepts).map_err(|error| error.in_file(path))?;
+    let folder = path.parent().unwrap_or(Path::new(""));
+    parse(format, &file::read(path)?, folder, options).map_err(|error| error.in_file(path))
+}
+
+fn choose_format(path: &Path, accepts: fn(Format) -> bool) -> Result<Format> {
+    let accepted = || FORMATS.iter().filter(|(_, format)| accepts(*format));
+    let found = accepted().find(|(extension, _)| file::has_extension(path, extension));
+    found.map(|&(_, format)| format).ok_or_else(|| {
+        let extensions: Vec<_> = accepted().map(|(extension, _)| format!(".{extension}")).collect();
+        Error::invalid(format!("the extension is not one of those read: {}", extensions.join(", ")))
+    })
+}
+
+fn parse(format: Format, bytes: &[u8], folder: &Path, options: &ImportOptions) -> Result<Scene> {
+    if bytes.is_empty() {
+        return Err(Error::invalid("the file is empty"));
+    }
+    let mut notes = Vec::new();
+    if options.image.is_some() && format != Format::Image {
+        notes.push("--image has no effect, because the input is not an image.".into());
+    }
+    let shape = match format {
+        Format::Obj => Shape::Mesh(obj::parse(&text::decode(bytes)?, &mut notes)?),
+        Format::Gltf => Shape::Mesh(gltf::parse(bytes, folder, &mut notes)?),
+        Format::Image => image::parse(bytes, options, &mut notes)?,
+        Format::MovingAi => Shape::Occupancy(moving_ai::parse(&text::decode(bytes)?, &mut notes)?),
+        Format::Ros => Shape::Occupancy(ros::parse(&text::decode(bytes)?, folder, options, &mut notes)?),
+    };
+    Ok(Scene { shape, notes })
+}

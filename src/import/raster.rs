@@ -1,0 +1,179 @@
+//! Decoding an image file into shades of grey, at its full bit depth.
+
+use std::io::Cursor;
+
+use image::codecs::pnm::{PnmDecoder, SampleEncoding};
+use image::metadata::Orientation;
+use image::{ColorType, ImageDecoder, ImageError, ImageFormat, ImageReader};
+
+use super::text;
+use crate::error::{Error, Result};
+use crate::scene::check_size;
+
+/// The most pixels in an image. A few bytes of header could otherwise claim gigabytes.
+const MAX_PIXELS: u64 = 1 << 29;
+
+pub(super) struct Raster {
+    pub size: [u32; 2],
+    colour: ColorType,
+    /// Samples of one or two native-endian bytes, top row first.
+    bytes: Vec<u8>,
+    /// The sample that means white in the file, where that is not the type's largest.
+    maxval: Option<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Pixel {
+    /// The mean of the colour channels, from 0 (black) to 1 (white).
+    pub shade: f64,
+    /// From 0 (transparent) to 1 (opaque).
+    pub opacity: f64,
+    pub is_grey: bool,
+}
+
+impl Raster {
+    /// The contents decide the format: map tools often save under the wrong extension.
+    pub fn decode(bytes: &[u8], notes: &mut Vec<String>) -> Result<Self> {
+        match image::guess_format(bytes) {
+            Ok(ImageFormat::Pnm) => Self::decode_pnm(bytes),
+            Ok(ImageFormat::Jpeg) if !has_jpeg_end(bytes) => {
+                Err(Error::invalid("the JPEG image is cut short"))
+            }
+            Ok(format @ (ImageFormat::Png | ImageFormat::Bmp | ImageFormat::Jpeg)) => {
+                let reader = ImageReader::with_format(Cursor::new(bytes), format);
+                let mut decoder = reader.into_decoder().map_err(undecodable)?;
+                if decoder.orientation().is_ok_and(|turn| turn != Orientation::NoTransforms) {
+                    notes.push("The image's Exif rotation is ignored: pixels are read as stored.".into());
+                }
+                Self::read(decoder, None)
+            }
+            // The plain PNM forms are text, which an editor may have given a byte-order mark.
+            _ => match text::decode(bytes) {
+                Ok(text) if matches!(text.as_bytes(), [b'P', b'1'..=b'3', ..]) => {
+                    Self::decode_pnm(text.as_bytes())
+                }
+                _ => Err(Error::invalid("this is not a PNG, PGM, PBM, PPM, BMP or JPEG image")),
+            },
+        }
+    }
+
+    fn decode_pnm(bytes: &[u8]) -> Result<Self> {
+        let (raster, header) = PnmDecoder::new(bytes).map_err(undecodable)?.into_inner();
+        let header_end = bytes.len() - raster.len();
+        let (head, raster) = bytes.split_at(header_end);
+        // One byte ends a binary header, so the LF of a CRLF would shift the image by a sample.
+        let is_binary = header.subtype().sample_encoding() == SampleEncoding::Binary;
+        let is_crlf =
+            is_binary && head.ends_with(b"\r") && raster.starts_with(b"\n") && head.contains(&b'\n');
+        let reader = std::io::Read::chain(head, &raster[usize::from(is_crlf)..]);
+        Self::read(PnmDecoder::new(reader).map_err(undecodable)?, Some(header.maximal_sample()))
+    }
+
+    fn read(decoder: impl ImageDecoder, maxval: Option<u32>) -> Result<Self> {
+        let (columns, rows) = decoder.dimensions();
+        check_size([columns, rows])?;
+        if u64::from(columns) * u64::from(rows) > MAX_PIXELS {
+            return Err(Error::invalid(format!(
+                "the image is {columns}×{rows}; the limit is {MAX_PIXELS} pixels"
+            )));
+        }
+        let colour = decoder.color_type();
+        let length = usize::try_from(decoder.total_bytes());
+        let mut bytes = vec![0; length.map_err(|_| Error::invalid("the image does not fit in memory"))?];
+        decoder.read_image(&mut bytes).map_err(undecodable)?;
+        Ok(Self { size: [columns, rows], colour, bytes, maxval })
+    }
+
+    /// Row by row from the top.
+    pub fn pixels(&self) -> impl Iterator<Item = Pixel> {
+        let is_wide = self.colour.bytes_per_pixel() > self.colour.channel_count();
+        let type_max = if is_wide { 65_535 } else { 255 };
+        let white = self.maxval.unwrap_or(type_max);
+        self.bytes.chunks_exact(self.colour.bytes_per_pixel().into()).map(move |pixel| {
+            let sample = |channel: u8| {
+                let at = usize::from(channel);
+                let stretched = if is_wide {
+                    u16::from_ne_bytes([pixel[2 * at], pixel[2 * at + 1]])
+                } else {
+                    pixel[at].into()
+                };
+                // The decoder stretches samples to the type's range, which makes even steps uneven.
+                if white == type_max {
+                    stretched.into()
+                } else {
+                    (u32::from(stretched) * white + type_max / 2) / type_max
+                }
+            };
+            let [red, green, blue] =
+                if self.colour.has_color() { [0, 1, 2].map(sample) } else { [sample(0); 3] };
+            let alpha = if self.colour.has_alpha() { sample(self.colour.channel_count() - 1) } else { white };
+            Pixel {
+                shade: f64::from(red + green + blue) / f64::from(3 * white),
+                opacity: f64::from(alpha) / f64::from(white),
+                is_grey: red == green && green == blue,
+            }
+        })
+    }
+}
+
+/// Whether an end marker follows the last scan. The decoder would fill a missing part with grey.
+fn has_jpeg_end(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: [u8; 2] = [0xFF, 0xDA];
+    const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
+    let last = |marker: [u8; 2]| bytes.windows(2).rposition(|pair| pair == marker);
+    last(END_OF_IMAGE) > last(START_OF_SCAN)
+}
+
+fn undecodable(error: ImageError) -> Error {
+    Error::invalid(format!("the image is damaged or cut short: {error}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shades(bytes: &[u8]) -> Result<Vec<f64>> {
+        Ok(Raster::decode(bytes, &mut Vec::new())?.pixels().map(|pixel| pixel.shade).collect())
+    }
+
+    #[test]
+    fn every_form_of_pgm_is_scaled_by_its_maxval() {
+        for bytes in [
+            &b"P2\n# made by a script\n3 1\n100\n0 33 100\n"[..],
+            b"\xEF\xBB\xBFP2\r\n3 1\r\n100\r\n0 33 100",
+            b"P5 3 1 100\n\x00\x21\x64",
+            b"P5\r\n3 1\r\n100\r\n\x00\x21\x64",
+            b"P5 3 1 1000\n\x00\x00\x01\x4A\x03\xE8",
+        ] {
+            assert_eq!(shades(bytes).unwrap(), [0.0, 0.33, 1.0], "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn a_set_bit_is_black() {
+        assert_eq!(shades(b"P1 2 1\n1 0").unwrap(), [0.0, 1.0]);
+        assert_eq!(shades(b"P4 2 1\n\x80").unwrap(), [0.0, 1.0]);
+    }
+
+    #[test]
+    fn an_image_cut_short_is_refused_or_whole() {
+        let picture = image::GrayImage::from_fn(24, 24, |x, y| [(x * y) as u8].into());
+        for format in [ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Jpeg, ImageFormat::Pnm] {
+            let mut bytes = Vec::new();
+            picture.write_to(&mut Cursor::new(&mut bytes), format).unwrap();
+            let whole = shades(&bytes).unwrap();
+            for length in 0..bytes.len() {
+                assert!(
+                    shades(&bytes[..length]).ok().is_none_or(|cut| cut == whole),
+                    "{format:?} at {length}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn absurd_sizes_are_refused_from_the_header() {
+        assert!(shades(b"P5 40000 1 255\n").unwrap_err().to_string().contains("each side"));
+        assert!(shades(b"P5 32000 32000 255\n").unwrap_err().to_string().contains("the limit"));
+    }
+}
