@@ -6,7 +6,7 @@ use glam::DVec2;
 use serde::Deserialize;
 
 use super::raster::{Pixel, Raster};
-use super::text::quote;
+use super::text::{finite_number, quote};
 use super::{ImportOptions, file};
 use crate::error::{Error, Result};
 use crate::scene::{Occupancy, Placement};
@@ -14,13 +14,14 @@ use crate::scene::{Occupancy, Placement};
 /// What map savers write for a cell that the robot never saw.
 const UNKNOWN_SHADE: f64 = 205.0 / 255.0;
 
+/// Numbers are kept as text, because ROS also accepts them in quotes.
 #[derive(Deserialize)]
 struct Description {
     image: String,
-    resolution: f64,
-    origin: Vec<f64>,
-    free_thresh: f64,
-    occupied_thresh: f64,
+    resolution: String,
+    origin: Vec<String>,
+    free_thresh: String,
+    occupied_thresh: String,
     negate: Option<String>,
     mode: Option<String>,
 }
@@ -58,7 +59,8 @@ pub(super) fn parse(
     options: &ImportOptions,
     notes: &mut Vec<String>,
 ) -> Result<Occupancy> {
-    let description: Description = serde_saphyr::from_str(text)
+    // Text pasted from a web page has no-break spaces, which YAML takes as part of the key.
+    let description: Description = serde_saphyr::from_str(&text.replace(":\u{A0}", ": "))
         .map_err(|error| Error::invalid(format!("not a valid ROS map: {}", error.without_snippet())))?;
     let placement = description.placement()?;
     let legend = description.legend(notes)?;
@@ -96,24 +98,28 @@ fn find_image(folder: &Path, name: &str, notes: &mut Vec<String>) -> PathBuf {
     beside
 }
 
+fn number(key: &str, word: &str) -> Result<f64> {
+    finite_number(word.trim()).map_err(|cause| Error::invalid(format!("{key}: {cause}")))
+}
+
 impl Description {
     fn placement(&self) -> Result<Placement> {
-        let cell = self.resolution;
-        if !(cell.is_finite() && cell > 0.0) {
+        let cell = number("resolution", &self.resolution)?;
+        if cell <= 0.0 {
             return Err(Error::invalid(format!(
                 "resolution must be a positive number of metres, not {cell}"
             )));
         }
-        match self.origin[..] {
-            [x, y, yaw] if self.origin.iter().all(|number| number.is_finite()) => {
-                Ok(Placement { cell, origin: DVec2::new(x, y), yaw })
-            }
-            _ => Err(Error::invalid("origin must be three finite numbers: [x, y, yaw]")),
-        }
+        let [x, y, yaw] = &self.origin[..] else {
+            return Err(Error::invalid("origin must be three numbers: [x, y, yaw]"));
+        };
+        let [x, y, yaw] = [x, y, yaw].map(|word| number("origin", word));
+        Ok(Placement { cell, origin: DVec2::new(x?, y?), yaw: yaw? })
     }
 
     fn legend(&self, notes: &mut Vec<String>) -> Result<Legend> {
-        let (free_below, occupied_above) = (self.free_thresh, self.occupied_thresh);
+        let free_below = number("free_thresh", &self.free_thresh)?;
+        let occupied_above = number("occupied_thresh", &self.occupied_thresh)?;
         if ![0.0, free_below, occupied_above, 1.0].is_sorted() {
             return Err(Error::invalid(format!(
                 "free_thresh ({free_below}) and occupied_thresh ({occupied_above}) must be from 0 to 1, in that order"
@@ -210,6 +216,19 @@ mod tests {
     }
 
     #[test]
+    fn other_spellings_give_the_same_pose() {
+        let placement = |yaml: &str| read(yaml, "P2 1 1 255 0", false).unwrap().0.placement;
+        for (plain, other) in [
+            ("0.5", "\"0.5\" # metres"),
+            (" 0.5", "\u{A0}5e-1"),
+            (" 0.5", "\t.5"),
+            (" [10, 20.0, 0]", "\n- 10\n- 20\n- 0"),
+        ] {
+            assert_eq!(placement(&YAML.replace(plain, other)), placement(YAML), "{other}");
+        }
+    }
+
+    #[test]
     fn modes_and_negate_decide_what_a_shade_means() {
         let pgm = "P2 5 1 255 0 10 100 128 255";
         for (setting, free, free_or_unknown) in [
@@ -238,7 +257,9 @@ mod tests {
     fn errors_name_the_key() {
         for (good, bad, cause) in [
             ("0.5", "0", "resolution must be"),
-            ("0.5", "0,5", "line 2"),
+            ("0.5", "0,5", "resolution: \"0,5\" is not a number"),
+            ("0.5", "[0.5]", "line 2"),
+            ("20.0", ".nan", "origin: "),
             ("20.0, 0]", "20.0]", "origin must be"),
             ("0.196", "19.6", "free_thresh (19.6)"),
             ("free_thresh: 0.196", "", "free_thresh"),

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::import::text::{self, quote};
@@ -160,7 +161,25 @@ impl Document {
         let json = text::decode(json)?;
         let malformed = |error| Error::invalid(format!("not valid glTF: {error}"));
         serde_json::from_str::<Requirements>(&json).map_err(malformed)?.check()?;
-        serde_json::from_str(&json).map_err(malformed)
+        // The direct route is faster and its errors have line numbers, so it goes first.
+        serde_json::from_str(&json).or_else(|error| {
+            let mut value = serde_json::from_str(&json).map_err(malformed)?;
+            make_whole_numbers_integers(&mut value);
+            serde_json::from_value(value).map_err(|_| malformed(error))
+        })
+    }
+}
+
+/// Some writers have one kind of number, and spell an index `3.0`.
+fn make_whole_numbers_integers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_whole_numbers_integers),
+        Value::Object(fields) => fields.values_mut().for_each(make_whole_numbers_integers),
+        _ => {
+            if let Some(whole) = value.as_f64().filter(|&number| f64::from(number as u32) == number) {
+                *value = (whole as u32).into();
+            }
+        }
     }
 }
 

@@ -9,6 +9,22 @@ use super::buffers::Buffers;
 use super::document::{Document, Node, item};
 use crate::error::{Error, Result};
 
+/// The most nodes in a scene, counting a shared one each time: sharing can double them at each level.
+const MAX_NODES: usize = 2_000_000;
+
+/// The walk keeps its own stack, so that a deep tree cannot overflow the thread's.
+enum Step {
+    Enter(usize, DAffine3),
+    Leave(usize),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Visit {
+    NotYet,
+    Inside,
+    Done,
+}
+
 /// A node that shows a mesh.
 pub(super) struct Placed<'a> {
     pub mesh: usize,
@@ -18,15 +34,32 @@ pub(super) struct Placed<'a> {
 }
 
 /// The meshes of the default scene, sorted so that the copies of each are together.
+///
+/// The specification gives a node one parent, but exporters share them, so only cycles are refused.
 pub(super) fn place_meshes<'a>(document: &'a Document, notes: &mut Vec<String>) -> Result<Vec<Placed<'a>>> {
     let mut placed = Vec::new();
-    let mut visited = vec![false; document.nodes.len()];
-    let mut pending: Vec<_> =
-        roots(document, notes)?.iter().rev().map(|&root| (root, DAffine3::IDENTITY)).collect();
-    while let Some((index, parent_to_world)) = pending.pop() {
+    let mut visits = vec![Visit::NotYet; document.nodes.len()];
+    let mut first_shared = None;
+    let mut steps: Vec<_> =
+        roots(document, notes)?.iter().rev().map(|&root| Step::Enter(root, DAffine3::IDENTITY)).collect();
+    let mut reached = steps.len();
+    while let Some(step) = steps.pop() {
+        let (index, parent_to_world) = match step {
+            Step::Enter(index, parent_to_world) => (index, parent_to_world),
+            Step::Leave(index) => {
+                visits[index] = Visit::Done;
+                continue;
+            }
+        };
         let node = item(&document.nodes, index, "node")?;
-        if std::mem::replace(&mut visited[index], true) {
-            return Err(Error::invalid(format!("node {index} is in a cycle or has two parents")));
+        match std::mem::replace(&mut visits[index], Visit::Inside) {
+            Visit::NotYet => {}
+            Visit::Inside => return Err(Error::invalid(format!("node {index} is in a cycle"))),
+            Visit::Done => first_shared = first_shared.or(Some(index)),
+        }
+        reached += node.children.len();
+        if reached > MAX_NODES {
+            return Err(Error::invalid(format!("the scene has more than the limit of {MAX_NODES} nodes")));
         }
         let in_node = |cause| Error::invalid(format!("node {index}: {cause}"));
         let to_world = parent_to_world * local_transform(node).map_err(in_node)?;
@@ -36,12 +69,16 @@ pub(super) fn place_meshes<'a>(document: &'a Document, notes: &mut Vec<String>) 
             let to_world = if node.skin.is_some() { DAffine3::IDENTITY } else { to_world };
             placed.push(Placed { mesh, instances, node, to_world });
         }
-        pending.extend(node.children.iter().rev().map(|&child| (child, to_world)));
+        steps.push(Step::Leave(index));
+        steps.extend(node.children.iter().rev().map(|&child| Step::Enter(child, to_world)));
     }
     if document.scenes.is_empty()
-        && let Some(index) = visited.iter().position(|&visited| !visited)
+        && let Some(index) = visits.iter().position(|&visit| visit == Visit::NotYet)
     {
         return Err(Error::invalid(format!("node {index} is in or below a cycle")));
+    }
+    if let Some(index) = first_shared {
+        notes.push(format!("Node {index} has several parents; a copy was placed under each."));
     }
     placed.sort_by_key(|placed| placed.mesh);
     Ok(placed)
