@@ -14,6 +14,9 @@ mod ros;
 mod text;
 mod triangles;
 
+#[cfg(test)]
+mod tests;
+
 use std::path::Path;
 
 pub use image::ImageKind;

@@ -7,6 +7,9 @@ mod glb;
 mod nodes;
 mod primitive;
 
+#[cfg(test)]
+mod tests;
+
 use std::path::Path;
 
 use buffers::Buffers;
