@@ -51,8 +51,14 @@ impl Error {
     }
 }
 
+impl From<QueryError> for Error {
+    fn from(error: QueryError) -> Self {
+        Self::Invalid(error.to_string())
+    }
+}
+
 /// Why a query has no answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum QueryError {
     /// The agent fits nowhere within the snap distance of the start.
@@ -64,6 +70,10 @@ pub enum QueryError {
     /// The agent fits at both ends, but no route joins them.
     #[error("no route joins the start to the goal for this agent")]
     Unreachable,
+    /// The goal is out of reach, and this path gets as near to it as the agent can.
+    /// Only queries that ask for it with [`Query::partial`](crate::Query::partial) get this.
+    #[error("the goal is out of reach, and the path stops short of it")]
+    Partial(crate::Path),
     /// The query itself is malformed.
     #[error("{0}")]
     Invalid(&'static str),

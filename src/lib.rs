@@ -1,13 +1,55 @@
-//! Navigation for games and robots.
+#![cfg_attr(all(feature = "import", feature = "draw"), doc = include_str!("../README.md"))]
+#![cfg_attr(not(all(feature = "import", feature = "draw")), doc = "Navigation for games and robots.")]
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
 
+mod bake;
+mod corridor;
+#[cfg(feature = "draw")]
+mod draw;
 mod error;
+#[cfg(feature = "export")]
+mod export;
+mod field;
+mod frame;
+mod funnel;
+mod gate;
+mod geom;
+#[cfg(feature = "wgpu-31")]
+mod gpu;
+mod graph;
+mod groups;
 #[cfg(feature = "import")]
 mod import;
+mod path;
 mod point;
+mod progress;
+mod query;
 mod scene;
+mod search;
+#[cfg(feature = "draw")]
+mod sketch;
+mod store;
+#[cfg(feature = "draw")]
+mod view;
+mod world;
 
+#[cfg(feature = "import")]
+pub use bake::bake_file;
+pub use bake::{Adapter, Backend, BakeOptions, adapters, bake};
+pub use corridor::Map;
 pub use error::{Error, QueryError, Result};
+pub use frame::Up;
+pub use graph::{Edge, Graph, Node};
 #[cfg(feature = "import")]
 pub use import::{ImageKind, QueryLine, read_queries};
+pub use path::{Corridor, Disc, Gate, Hit, Island, Path};
 pub use point::Point;
+pub use progress::BakeReport;
+pub use query::{Query, Route};
 pub use scene::Scene;
+#[cfg(feature = "draw")]
+pub use sketch::Sketch;
+#[cfg(feature = "draw")]
+pub use view::{Stage, View};
+pub use world::World;

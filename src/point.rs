@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Deref;
 
+use glam::DVec3;
+
 /// A position in the world's own axes and units, with two or three components.
 ///
 /// It converts from and to plain arrays of `f32` or `f64`, and reads as a slice: `point[0]`.
@@ -10,6 +12,17 @@ use std::ops::Deref;
 pub struct Point {
     components: [f64; 3],
     len: u8,
+}
+
+impl Point {
+    pub(crate) fn vector(self) -> DVec3 {
+        self.components.into()
+    }
+
+    /// The straight-line distance to another point.
+    pub fn distance(self, other: impl Into<Self>) -> f64 {
+        self.vector().distance(other.into().vector())
+    }
 }
 
 impl Deref for Point {

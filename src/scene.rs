@@ -119,7 +119,9 @@ impl Occupancy {
 /// Readers call this on a header, before they take the memory.
 pub(crate) fn check_size([columns, rows]: [u32; 2]) -> Result<()> {
     if !(1..=MAX_SIDE).contains(&columns) || !(1..=MAX_SIDE).contains(&rows) {
-        return Err(Error::invalid(format!("the grid is {columns}×{rows}; each side must be 1 to {MAX_SIDE}")));
+        return Err(Error::invalid(format!(
+            "the grid is {columns}×{rows}; each side must be 1 to {MAX_SIDE}"
+        )));
     }
     Ok(())
 }

@@ -23,7 +23,7 @@ pub use image::ImageKind;
 pub use queries::{QueryLine, read_queries};
 
 use crate::error::{Error, Result};
-use crate::scene::{Mesh, Scene, Shape};
+use crate::scene::{Scene, Shape};
 
 /// How to read what a file leaves open.
 #[derive(Clone, Debug, Default)]
@@ -65,7 +65,8 @@ pub(crate) fn read_scene(path: &Path, options: &ImportOptions) -> Result<Scene> 
 }
 
 /// Reads an OBJ, glTF or GLB file.
-pub(crate) fn read_mesh(path: &Path) -> Result<Mesh> {
+#[cfg(test)]
+pub(crate) fn read_mesh(path: &Path) -> Result<crate::scene::Mesh> {
     let is_mesh = |format| matches!(format, Format::Obj | Format::Gltf);
     match read(path, &ImportOptions::default(), is_mesh)?.shape {
         Shape::Mesh(mesh) => Ok(mesh),

@@ -1,0 +1,164 @@
+//! The options of a bake.
+
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::frame::Up;
+#[cfg(feature = "import")]
+use crate::import::{ImageKind, ImportOptions};
+use crate::point::Point;
+use crate::progress::Listener;
+
+/// What runs the field stages. Every backend gives the same map.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Backend {
+    /// A hardware GPU if there is one and the scene fits on it, and otherwise the CPU.
+    #[default]
+    Auto,
+    /// The shaders, on any adapter, even a software one. With none, the bake fails.
+    Gpu,
+    /// The CPU, on rayon's threads.
+    Cpu,
+}
+
+/// How to bake a scene. Distances are in world units, and the defaults suit a person in a scene in metres.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct BakeOptions {
+    pub(super) cell_size: Option<f64>,
+    pub(super) height: f64,
+    pub(super) step: f64,
+    pub(super) slope: f64,
+    pub(super) up: Up,
+    pub(super) scale: f64,
+    pub(super) height_scale: Option<f64>,
+    pub(super) bounds: Option<[Point; 2]>,
+    pub(super) reachable_from: Vec<Point>,
+    pub(super) backend: Backend,
+    pub(super) listener: Listener,
+    #[cfg(feature = "import")]
+    pub(super) import: ImportOptions,
+}
+
+impl Default for BakeOptions {
+    fn default() -> Self {
+        Self {
+            cell_size: None,
+            height: 1.8,
+            step: 0.4,
+            slope: 45.0,
+            up: Up::Y,
+            scale: 1.0,
+            height_scale: None,
+            bounds: None,
+            reachable_from: Vec::new(),
+            backend: Backend::Auto,
+            listener: Listener::default(),
+            #[cfg(feature = "import")]
+            import: ImportOptions::default(),
+        }
+    }
+}
+
+impl BakeOptions {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A cell's side: more than 0. By default a pixel is 1, and a mesh gets a size that suits it.
+    pub fn cell_size(self, cell_size: f64) -> Self {
+        Self { cell_size: Some(cell_size), ..self }
+    }
+
+    /// The headroom that the agent needs: more than the step. The default is 1.8.
+    pub fn height(self, height: f64) -> Self {
+        Self { height, ..self }
+    }
+
+    /// The tallest ledge that the agent steps up or down: 0 or more. The default is 0.4.
+    pub fn step(self, step: f64) -> Self {
+        Self { step, ..self }
+    }
+
+    /// The steepest walkable ground, in degrees: 0 to 89. The default is 45.
+    pub fn slope(self, degrees: f64) -> Self {
+        Self { slope: degrees, ..self }
+    }
+
+    /// The axis that points up in a mesh or a heightmap's points. The default is Y.
+    pub fn up(self, up: Up) -> Self {
+        Self { up, ..self }
+    }
+
+    /// Multiplies a mesh's coordinates: more than 0. Every other distance is in the units that result.
+    pub fn scale(self, scale: f64) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// The height that an image's full value range spans: more than 0. The default is an eighth of its
+    /// longer side. Heights given as numbers are multiplied by it.
+    pub fn height_scale(self, height_scale: f64) -> Self {
+        Self { height_scale: Some(height_scale), ..self }
+    }
+
+    /// Bakes only the part of a mesh between two corners. Corners of two numbers keep every height.
+    pub fn bounds(self, corner: impl Into<Point>, opposite: impl Into<Point>) -> Self {
+        Self { bounds: Some([corner.into(), opposite.into()]), ..self }
+    }
+
+    /// Keeps only the floor that can be walked to from this point, or from others given the same way.
+    pub fn reachable_from(mut self, point: impl Into<Point>) -> Self {
+        self.reachable_from.push(point.into());
+        self
+    }
+
+    /// What runs the field stages.
+    pub fn backend(self, backend: Backend) -> Self {
+        Self { backend, ..self }
+    }
+
+    /// Calls a function with the name of each stage as it starts, to show progress.
+    pub fn on_stage(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { listener: Listener(Some(Arc::new(listener))), ..self }
+    }
+
+    /// How to read an image. By default a black-and-white one is a plan and any other a heightmap.
+    #[cfg(feature = "import")]
+    pub fn image(mut self, kind: ImageKind) -> Self {
+        self.import.image = Some(kind);
+        self
+    }
+
+    /// Whether the unknown cells of a ROS map, and the transparent ones of a plan, are walkable.
+    #[cfg(feature = "import")]
+    pub fn unknown_is_free(mut self, free: bool) -> Self {
+        self.import.unknown_is_free = free;
+        self
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        let positive = [
+            ("--cell", self.cell_size),
+            ("--height", Some(self.height)),
+            ("--scale", Some(self.scale)),
+            ("--height-scale", self.height_scale),
+        ];
+        for (name, value) in positive {
+            if let Some(value) = value.filter(|value| !(value.is_normal() && *value > 0.0)) {
+                return Err(Error::invalid(format!("{name} must be a finite number above 0, not {value}")));
+            }
+        }
+        let Self { step, height, slope, .. } = *self;
+        if !(0.0..height).contains(&step) {
+            return Err(Error::invalid(format!(
+                "--step must be 0 or more and less than --height ({height}), not {step}"
+            )));
+        }
+        if !(0.0..=89.0).contains(&slope) {
+            return Err(Error::invalid(format!("--slope must be 0 to 89 degrees, not {slope}")));
+        }
+        Ok(())
+    }
+}

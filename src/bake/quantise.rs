@@ -1,0 +1,223 @@
+//! Puts a scene on the integer grid. All floating-point work happens here, before either backend.
+
+use glam::{DVec2, DVec3};
+use rayon::prelude::*;
+
+use super::BakeOptions;
+use crate::error::{Error, Result};
+use crate::field::{Body, MAX_HEIGHT, Matter, NO_FLOOR, Triangle, UNITS_PER_CELL, Volume};
+use crate::frame::{Axes, Frame};
+use crate::geom::clip_to_box;
+use crate::scene::{Heightmap, MAX_SIDE, Mesh, Occupancy, Scene, Shape};
+
+const UNITS: f64 = UNITS_PER_CELL as f64;
+/// The most cells that a mesh may cover.
+const MAX_CELLS: f64 = (1 << 28) as f64;
+/// A mesh may be this many times as tall as the agent, which bounds the loop over a column.
+const MAX_BANDS: f64 = 16_000.0;
+/// A cell size is chosen to give about this many cells at most.
+const USUAL_CELLS: f64 = 8e6;
+
+pub fn quantise(scene: &Scene, options: &BakeOptions, notes: &mut Vec<String>) -> Result<(Frame, Volume)> {
+    let is_mesh = matches!(scene.shape, Shape::Mesh(_));
+    if !is_mesh && (options.bounds.is_some() || options.scale != 1.0) {
+        return Err(Error::invalid(
+            "--bounds and --scale apply only to meshes; --cell sets the size of a pixel",
+        ));
+    }
+    if options.height_scale.is_some() && !matches!(scene.shape, Shape::Heightmap(_)) {
+        notes.push("--height-scale was ignored, because the scene is not a heightmap.".into());
+    }
+    match &scene.shape {
+        Shape::Mesh(mesh) => quantise_mesh(mesh, options, notes),
+        Shape::Heightmap(heightmap) => quantise_heightmap(heightmap, options, notes),
+        Shape::Occupancy(occupancy) => Ok(quantise_occupancy(occupancy, options, notes)),
+    }
+}
+
+/// Each limit has a unit or two to spare, so that rounding never fails a ledge of exactly the step.
+fn body(options: &BakeOptions, cell: f64) -> Body {
+    let units = |distance: f64| (distance / cell * UNITS).round().min(f64::from(MAX_HEIGHT - 4)) as u32;
+    let (step, rise) = (units(options.step) + 1, (options.slope.to_radians().tan() * UNITS) as u32 + 3);
+    Body { headroom: units(options.height).max(step + 2) - 1, step, rise, climb: step.max(rise) }
+}
+
+fn quantise_occupancy(
+    occupancy: &Occupancy,
+    options: &BakeOptions,
+    notes: &mut Vec<String>,
+) -> (Frame, Volume) {
+    let frame = match occupancy.placement {
+        None => Frame {
+            axes: Axes::FlatYDown,
+            origin: DVec3::ZERO,
+            cell: options.cell_size.unwrap_or(1.0),
+            heading: DVec2::X,
+        },
+        Some(placed) => Frame {
+            axes: Axes::FlatYUp,
+            origin: placed.origin.extend(0.0),
+            cell: placed.cell,
+            heading: DVec2::from_angle(placed.yaw),
+        },
+    };
+    if options.cell_size.is_some_and(|cell| cell != frame.cell) {
+        notes.push(format!("--cell was ignored, because the map's own resolution is {}.", frame.cell));
+    }
+    let matter = Matter::Terrain(occupancy.free.iter().map(|&free| u32::from(free)).collect());
+    (frame, Volume { size: occupancy.size, body: Body { headroom: 1, step: 0, rise: 0, climb: 0 }, matter })
+}
+
+fn quantise_heightmap(
+    heightmap: &Heightmap,
+    options: &BakeOptions,
+    notes: &mut Vec<String>,
+) -> Result<(Frame, Volume)> {
+    let (cell, [columns, rows]) = (options.cell_size.unwrap_or(1.0), heightmap.size);
+    let scale = match options.height_scale {
+        None if heightmap.normalised => {
+            let scale = f64::from(columns.max(rows)) * cell / 8.0;
+            notes.push(format!("The image's value range spans a height of {scale}; --height-scale sets it."));
+            scale
+        }
+        given => given.unwrap_or(1.0),
+    };
+    let [low, high] = [f32::min, f32::max]
+        .map(|pick| f64::from(heightmap.heights.iter().copied().fold(f32::NAN, pick)) * scale);
+    let base = base_height(low, high, cell)?;
+    let in_units = |&height: &f32| {
+        if height.is_nan() {
+            NO_FLOOR
+        } else {
+            ((f64::from(height) * scale - base) / cell * UNITS).round() as u32
+        }
+    };
+    let frame = Frame { axes: Axes::Solid(options.up), origin: DVec3::Z * base, cell, heading: DVec2::X };
+    let body = body(options, cell);
+    let body = Body { headroom: body.headroom.max(body.climb + 1), ..body };
+    Ok((
+        frame,
+        Volume {
+            size: heightmap.size,
+            body,
+            matter: Matter::Terrain(heightmap.heights.par_iter().map(in_units).collect()),
+        },
+    ))
+}
+
+/// The world height of the grid's zero: a whole number of cells, below everything.
+fn base_height(low: f64, high: f64, cell: f64) -> Result<f64> {
+    let (base, most) = (((low / cell).floor() - 1.0) * cell, MAX_HEIGHT / UNITS_PER_CELL);
+    if (high - base) / cell >= f64::from(most) || base.is_infinite() {
+        return Err(Error::invalid(format!(
+            "heights from {low} to {high} span more than {most} cells of {cell}; use a larger --cell"
+        )));
+    }
+    Ok(base)
+}
+
+fn quantise_mesh(mesh: &Mesh, options: &BakeOptions, notes: &mut Vec<String>) -> Result<(Frame, Volume)> {
+    let axes = Axes::Solid(options.up);
+    let corners = |triangle: &[u32; 3]| {
+        triangle.map(|vertex| axes.upright(mesh.vertices[vertex as usize] * options.scale))
+    };
+    let region = region(options, axes)?;
+    let pieces: Vec<([DVec3; 3], bool)> = mesh
+        .triangles
+        .par_iter()
+        .flat_map_iter(|triangle| clip(corners(triangle), region, options))
+        .collect();
+    let vertices = pieces.iter().flat_map(|&(corners, _)| corners);
+    let (Some(low), Some(high)) = (vertices.clone().reduce(DVec3::min), vertices.reduce(DVec3::max)) else {
+        return Err(Error::invalid("nothing is walkable: no triangle lies within --bounds"));
+    };
+    let extent = (high - low).truncate();
+    let cell = options.cell_size.unwrap_or_else(|| choose_cell(extent, options.height));
+    let size = grid_size(extent, cell)?;
+    if high.z - low.z + 2.0 * cell > MAX_BANDS * options.height {
+        return Err(Error::invalid(format!(
+            "the scene is over {MAX_BANDS} times as tall as --height; check --scale and --cell"
+        )));
+    }
+    let frame =
+        Frame { axes, origin: low.with_z(base_height(low.z, high.z, cell)?), cell, heading: DVec2::X };
+    if options.cell_size.is_none() {
+        notes.push(format!("The cell size is {cell}; --cell sets it."));
+    }
+    let body = body(options, cell);
+    if body.rise > body.step + UNITS_PER_CELL / 16 {
+        let ledge = cell * options.slope.to_radians().tan();
+        notes.push(format!(
+            "With cells of {cell}, ledges up to {ledge:.2} pass for slopes; use a smaller --cell or --bounds."
+        ));
+    }
+    let on_grid = |&(corners, walkable): &([DVec3; 3], bool)| {
+        let mut vertices =
+            corners.map(|corner| ((corner - frame.origin) / cell * UNITS).round().as_ivec3().to_array());
+        vertices.sort_by_key(|vertex| vertex[1]);
+        Triangle { vertices, walkable: walkable.into() }
+    };
+    let body = Body { climb: body.climb.min(body.headroom - 1), ..body };
+    Ok((frame, Volume { size, body, matter: Matter::Triangles(pieces.par_iter().map(on_grid).collect()) }))
+}
+
+fn grid_size(extent: DVec2, cell: f64) -> Result<[u32; 2]> {
+    // A side that is a whole number of cells, but for rounding, does not get one more.
+    let size = (extent / cell - 0.5 / UNITS).ceil().max(DVec2::ONE);
+    if size.max_element() <= f64::from(MAX_SIDE) && size.x * size.y <= MAX_CELLS && extent.is_finite() {
+        return Ok(size.as_uvec2().into());
+    }
+    Err(Error::invalid(format!(
+        "a scene of {:.1}×{:.1} needs {}×{} cells of {cell}, and the limits are {MAX_SIDE} a side and \
+         {MAX_CELLS} in all; use a larger --cell, or --bounds",
+        extent.x, extent.y, size.x, size.y
+    )))
+}
+
+/// The upright box to bake.
+fn region(options: &BakeOptions, axes: Axes) -> Result<[DVec3; 2]> {
+    let [a, b] = match options.bounds {
+        None => return Ok([DVec3::NEG_INFINITY, DVec3::INFINITY]),
+        Some([a, b]) if a.len() == 2 && b.len() == 2 => {
+            [a.vector().with_z(f64::MIN), b.vector().with_z(f64::MAX)]
+        }
+        Some([a, b]) => [axes.read(a)?, axes.read(b)?],
+    };
+    if a.is_finite() && b.is_finite() {
+        Ok([a.min(b), a.max(b)])
+    } else {
+        Err(Error::invalid("--bounds must be finite"))
+    }
+}
+
+/// The parts of a triangle inside a box, each with whether it is walkable.
+/// What lies just above the box is kept too, as ceiling.
+fn clip(
+    corners: [DVec3; 3],
+    [low, high]: [DVec3; 2],
+    options: &BakeOptions,
+) -> impl Iterator<Item = ([DVec3; 3], bool)> + use<> {
+    /// Lets a ramp built at exactly the limit pass, whatever precision it was saved in.
+    const SLOPE_TOLERANCE: f64 = 0.05;
+    let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+    let walkable = normal.z.abs() > normal.length() * (options.slope + SLOPE_TOLERANCE).to_radians().cos();
+    let inside = corners.iter().all(|corner| corner.cmpge(low).all() && corner.cmple(high).all());
+    let layers = [(low, high, walkable), (low.with_z(high.z), high.with_z(high.z + options.height), false)];
+    let parts = layers.into_iter().filter(move |_| !inside).flat_map(move |(low, high, walkable)| {
+        let polygon = clip_to_box(corners.to_vec(), low, high);
+        (2..polygon.len()).map(move |index| ([polygon[0], polygon[index - 1], polygon[index]], walkable))
+    });
+    inside.then_some((corners, walkable)).into_iter().chain(parts)
+}
+
+/// A round number near a twentieth of the agent's height, finer for small scenes and coarser for large ones.
+fn choose_cell(extent: DVec2, height: f64) -> f64 {
+    let fine_enough = (extent.max_element() / 400.0).clamp(height / 80.0, height / 20.0);
+    let wanted =
+        fine_enough.max((extent.x * extent.y / USUAL_CELLS).sqrt()).max(extent.max_element() / 16_000.0);
+    let exponent = (wanted.log10().floor() - 1.0) as i32;
+    let round = |digits: f64| {
+        if exponent < 0 { digits / 10_f64.powi(-exponent) } else { digits * 10_f64.powi(exponent) }
+    };
+    [10.0, 20.0, 25.0, 50.0, 100.0].into_iter().map(round).find(|&cell| cell >= wanted).unwrap_or(wanted)
+}

@@ -1,0 +1,55 @@
+//! `clearway bake`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use crate::output::{Outcome, Output};
+use crate::source::Source;
+
+/// Bake corridors from a mesh, heightmap, depth image, plan, grid map or ROS map
+#[derive(Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "Example:\n  clearway bake level.obj -o level.nav --cell 0.1 --height 2"
+)]
+#[command(mut_arg("file", |file| file.value_name("INPUT").help("A .obj, .gltf or .glb mesh, an image, a Moving AI .map or a ROS .yaml")))]
+pub struct Bake {
+    /// The file to write
+    #[arg(short, long, value_name = "F.nav")]
+    output: PathBuf,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    source: Source,
+}
+
+impl Bake {
+    pub fn run(self, output: &mut Output) -> Outcome {
+        self.source.protect_from(&self.output)?;
+        let map = self.source.bake()?;
+        map.save(&self.output)?;
+        let Some(report) = map.report() else { return Ok(()) };
+        let milliseconds = |duration: Duration| duration.as_micros() as f64 / 1000.0;
+        let ([columns, rows], cell, total) = (map.cells(), map.cell_size(), milliseconds(report.duration));
+        if !self.json {
+            let (file, device) = (self.output.display(), report.adapter.as_deref().unwrap_or("the CPU"));
+            return output.line(format_args!(
+                "{file}: {columns}×{rows} cells of {cell}, {} waypoints, baked in {total:.1} ms on {device}",
+                report.waypoints
+            ));
+        }
+        output.line(json!({
+            "backend": if report.adapter.is_some() { "gpu" } else { "cpu" },
+            "adapter": report.adapter,
+            "cells": [columns, rows],
+            "cell": cell,
+            "waypoints": report.waypoints,
+            "bake_ms": total,
+            "stages_ms": Value::from_iter(report.stages.iter().map(|&(name, duration)| (name, milliseconds(duration)))),
+        }))
+    }
+}

@@ -1,0 +1,133 @@
+//! The world that a command works on: loaded from a `.nav` file, or baked on the spot.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use clearway::{Backend, BakeOptions, ImageKind, Map, Point, Up};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::output::{Failure, Outcome, note};
+use crate::values::{corners, one_of, point, set};
+use crate::worlds::{self, World};
+
+#[derive(Args)]
+pub struct Source {
+    /// A .nav file, or a level to bake: .obj, .gltf, .glb, an image, a Moving AI .map or a ROS .yaml
+    #[arg(value_name = "WORLD")]
+    pub file: PathBuf,
+    #[command(flatten)]
+    flags: BakeFlags,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Baking")]
+struct BakeFlags {
+    /// A cell's side in world units [default: 1 for a pixel; chosen to suit a mesh]
+    #[arg(long, value_name = "C")]
+    cell: Option<f64>,
+    /// The headroom that the agent needs [default: 1.8]
+    #[arg(long, value_name = "H")]
+    height: Option<f64>,
+    /// The tallest ledge that the agent steps up or down [default: 0.4]
+    #[arg(long, value_name = "S")]
+    step: Option<f64>,
+    /// The steepest walkable ground [default: 45]
+    #[arg(long, value_name = "DEGREES")]
+    slope: Option<f64>,
+    /// The axis that points up [default: y]
+    #[arg(long, value_parser = one_of(&[("y", Up::Y), ("z", Up::Z)]))]
+    up: Option<Up>,
+    /// Multiplies a mesh's coordinates, before any other option applies
+    #[arg(long, value_name = "K")]
+    scale: Option<f64>,
+    /// The height that an image's full value range spans [default: an eighth of its longer side]
+    #[arg(long, value_name = "K")]
+    height_scale: Option<f64>,
+    /// Bake only the part of a mesh between two corners: X0,Z0,X1,Z1 in plan, or X0,Y0,Z0,X1,Y1,Z1
+    #[arg(long, value_name = "BOX", value_parser = corners, allow_hyphen_values = true)]
+    bounds: Option<[Point; 2]>,
+    /// Keep only the floor that can be walked to from this point; may be repeated
+    #[arg(long, value_name = "P", value_parser = point, allow_hyphen_values = true)]
+    reachable_from: Vec<Point>,
+    /// How to read an image [default: plan if it is black and white, else heightmap]
+    #[arg(long, value_parser = one_of(&[("plan", ImageKind::Plan), ("heightmap", ImageKind::Heightmap), ("depth", ImageKind::Depth)]))]
+    image: Option<ImageKind>,
+    /// Make the unknown cells of a ROS map walkable
+    #[arg(long)]
+    unknown_is_free: bool,
+    /// What runs the bake [default: auto, a hardware GPU if there is one, else the CPU]
+    #[arg(long, value_parser = one_of(&[("auto", Backend::Auto), ("gpu", Backend::Gpu), ("cpu", Backend::Cpu)]))]
+    backend: Option<Backend>,
+}
+
+impl BakeFlags {
+    fn options(&self) -> BakeOptions {
+        let mut options = BakeOptions::new().unknown_is_free(self.unknown_is_free);
+        options = set(options, self.cell, BakeOptions::cell_size);
+        options = set(options, self.height, BakeOptions::height);
+        options = set(options, self.step, BakeOptions::step);
+        options = set(options, self.slope, BakeOptions::slope);
+        options = set(options, self.up, BakeOptions::up);
+        options = set(options, self.scale, BakeOptions::scale);
+        options = set(options, self.height_scale, BakeOptions::height_scale);
+        options = set(options, self.bounds, |options, [corner, opposite]| options.bounds(corner, opposite));
+        options = set(options, self.image, BakeOptions::image);
+        options = set(options, self.backend, BakeOptions::backend);
+        self.reachable_from.iter().copied().fold(options, BakeOptions::reachable_from)
+    }
+}
+
+impl Source {
+    pub fn open(&self) -> Outcome<Box<dyn World>> {
+        if !self.is_baked() {
+            return Ok(Box::new(self.bake()?));
+        }
+        if self.flags != (BakeFlags { backend: self.flags.backend, ..BakeFlags::default() }) {
+            note(format_args!(
+                "{} is already baked, so the baking options were ignored.",
+                self.file.display()
+            ));
+        }
+        worlds::load(&self.file)
+    }
+
+    /// Refuses to write over the input.
+    pub fn protect_from(&self, output: &Path) -> Outcome {
+        match (self.file.canonicalize(), output.canonicalize()) {
+            (Ok(input), Ok(output)) if input == output => {
+                Err(Failure::Usage(format!("{}: the output would replace the input", self.file.display())))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn is_baked(&self) -> bool {
+        let mut magic = [0; 8];
+        self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nav"))
+            || (self.file.is_file()
+                && std::fs::File::open(&self.file).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+                && &magic == b"CLEARWAY")
+    }
+
+    /// Shows the running stage on a terminal. In a log, it names the stages once the bake has proved slow.
+    pub fn bake(&self) -> Outcome<Map> {
+        const SLOW: Duration = Duration::from_secs(3);
+        let style = ProgressStyle::with_template("{spinner} {elapsed} {msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_spinner());
+        let spinner = ProgressBar::new_spinner().with_style(style).with_message("reading");
+        spinner.enable_steady_tick(Duration::from_millis(120));
+        let shown = spinner.clone();
+        let options = self.flags.options().on_stage(move |stage| {
+            if shown.is_hidden() && shown.elapsed() > SLOW {
+                note(format_args!("Baking for {} s; now at {stage}.", shown.elapsed().as_secs()));
+            }
+            shown.set_message(format!("baking: {stage}"));
+        });
+        let map = clearway::bake_file(&self.file, &options);
+        spinner.finish_and_clear();
+        map.iter().filter_map(Map::report).flat_map(|report| &report.notes).for_each(note);
+        Ok(map?)
+    }
+}

@@ -1,0 +1,102 @@
+//! Baked corridors.
+
+use clearway::{Gate, Graph, Hit, Island, Map, Path, Point, Query, QueryError, Sketch, Up, View};
+use serde_json::{Value, json};
+
+use super::World;
+use crate::info::{Info, list};
+use crate::output::{Digits, Outcome, Output};
+
+impl World for Map {
+    fn dimensions(&self) -> usize {
+        self.dimensions()
+    }
+
+    fn grain(&self) -> f64 {
+        self.cell_size()
+    }
+
+    fn paths(&self, queries: &[(Point, Point, Query)]) -> Vec<Result<Path, QueryError>> {
+        self.paths(queries)
+    }
+
+    fn trace(&self, from: Point, to: Point, query: &Query) -> Result<Option<Hit>, QueryError> {
+        self.trace(from, to, query)
+    }
+
+    fn sketch(&self, view: &View) -> clearway::Result<Sketch> {
+        self.sketch(view)
+    }
+
+    fn graph(&self) -> Graph {
+        self.graph()
+    }
+
+    fn describe(&self, request: &Info, output: &mut Output) -> Outcome {
+        let (mut islands, mut bottlenecks) =
+            (self.islands(request.radius)?, self.bottlenecks(request.radius)?);
+        if let Some(([low, high], up)) = request.heights.zip(self.up()) {
+            let axis = if up == Up::Y { 1 } else { 2 };
+            islands.retain(|island| island.heights[0] <= high && island.heights[1] >= low);
+            bottlenecks.retain(|gate| gate.ends.iter().any(|end| (low..=high).contains(&end[axis])));
+        }
+        if request.json {
+            output.line(to_json(self, &islands, &bottlenecks))
+        } else {
+            to_text(output, self, request.radius, &islands, &bottlenecks)
+        }
+    }
+}
+
+fn to_text(output: &mut Output, map: &Map, radius: f64, islands: &[Island], bottlenecks: &[Gate]) -> Outcome {
+    let (digits, graph) = (Digits::for_people(map.cell_size() * 100.0), map.graph());
+    let ([columns, rows], [low, high]) = (map.cells(), map.bounds().map(|corner| digits.text(corner)));
+    output.line(format_args!(
+        "corridors: {columns}×{rows} cells of {}, from {low} to {high}",
+        map.cell_size()
+    ))?;
+    output.line(format_args!(
+        "waypoints: {}, with {} links",
+        graph.nodes().len(),
+        graph.edges().len() / 2
+    ))?;
+    let islands = islands.iter().map(|&Island { area, widest, heights, .. }| {
+        let [area, radius, low, high] =
+            [area, widest.radius, heights[0], heights[1]].map(|value| digits.number(value));
+        let heights =
+            if map.dimensions() == 3 { format!(", heights {low} to {high}") } else { String::new() };
+        format!("area {area}{heights}, room for radius {radius} at {}", digits.text(widest.centre))
+    });
+    list(output, &format!("islands for radius {radius}"), islands)?;
+    if bottlenecks.is_empty() {
+        return Ok(());
+    }
+    let gaps = bottlenecks.iter().map(|gate| {
+        format!(
+            "{} wide, from {} to {}",
+            digits.number(gate.width),
+            digits.text(gate.ends[0]),
+            digits.text(gate.ends[1])
+        )
+    });
+    list(output, "gaps too narrow to join them", gaps)
+}
+
+fn to_json(map: &Map, islands: &[Island], bottlenecks: &[Gate]) -> Value {
+    let (digits, graph) = (Digits::for_machines(map.cell_size()), map.graph());
+    let island = |&Island { area, widest, heights, .. }| {
+        let heights = (map.dimensions() == 3).then(|| heights.map(|height| digits.number(height)));
+        json!({"area": digits.number(area), "position": digits.point(widest.centre), "radius": digits.number(widest.radius), "heights": heights})
+    };
+    let bottleneck = |gate: &Gate| json!({"width": digits.number(gate.width), "ends": gate.ends.map(|end| digits.point(end))});
+    json!({
+        "kind": "corridors",
+        "cells": map.cells(),
+        "cell": map.cell_size(),
+        "bounds": map.bounds().map(|corner| digits.point(corner)),
+        "waypoints": graph.nodes().len(),
+        "links": graph.edges().len() / 2,
+        "islands": Value::from_iter(islands.iter().map(island)),
+        "bottlenecks": Value::from_iter(bottlenecks.iter().map(bottleneck)),
+    })
+}

@@ -1,0 +1,141 @@
+//! A corridor map's payload in a `.nav` file. `docs/nav-format.md` gives the layout.
+
+use bytemuck::{Pod, Zeroable};
+use glam::DVec2;
+
+use super::ground::{Ground, Step};
+use super::layout::Layout;
+use super::solids::Solids;
+use crate::error::Result;
+use crate::field::MAX_HEIGHT;
+use crate::field::outline::Run;
+use crate::frame::{Axes, Frame, Up};
+use crate::gate::GateMesh;
+use crate::groups::Groups;
+use crate::scene::check_size;
+use crate::store::{Kind, Reader, Writer, damaged};
+
+/// In the order of their numbers in the file.
+const AXES: [Axes; 4] = [Axes::FlatYDown, Axes::FlatYUp, Axes::Solid(Up::Y), Axes::Solid(Up::Z)];
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct HeaderV1 {
+    origin: [f64; 3],
+    cell: f64,
+    heading: [f64; 2],
+    axes: u64,
+    size: [u32; 2],
+    climb: u32,
+    headroom: u32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct RunV1 {
+    row: u16,
+    start: u16,
+    end: u16,
+    step_count: u16,
+    west_site: u32,
+}
+
+pub fn encode(layout: &Layout) -> Vec<u8> {
+    let Layout { frame, mesh, site_heights, ground, solids } = layout;
+    let header = HeaderV1 {
+        origin: frame.origin.into(),
+        cell: frame.cell,
+        heading: frame.heading.into(),
+        axes: AXES.iter().take_while(|&&axes| axes != frame.axes).count() as u64,
+        size: ground.size,
+        climb: ground.climb,
+        headroom: ground.headroom,
+    };
+    let run = |(index, &Run { start: [start, row], end, west_site })| RunV1 {
+        row,
+        start,
+        end: end as u16,
+        step_count: ground.steps.get(index).len() as u16,
+        west_site,
+    };
+    let steps = (0..ground.runs.len() as u32).flat_map(|run| ground.steps.get(run));
+    let mut writer = Writer::new(Kind::Corridors);
+    writer
+        .value(header)
+        .array(&mesh.sites.iter().map(|site| site.as_u16vec2().to_array()).collect::<Vec<_>>())
+        .array(site_heights)
+        .array(&mesh.origins)
+        .array(&mesh.twins)
+        .array(&(0..).zip(&ground.runs).map(run).collect::<Vec<_>>())
+        .array(&steps.clone().map(|step| step.x as u16).collect::<Vec<_>>())
+        .array(&steps.map(|step| step.height).collect::<Vec<_>>())
+        .array(&solids.triangles);
+    writer.finish()
+}
+
+pub fn decode(bytes: &[u8]) -> Result<Layout> {
+    let mut reader = Reader::new(bytes, Kind::Corridors)?;
+    let header: HeaderV1 = reader.value()?;
+    let frame = decode_frame(&header)?;
+    let (sites, site_heights): (Vec<[u16; 2]>, Vec<u32>) = (reader.array()?, reader.array()?);
+    let on_grid = |site: &[u16; 2]| (0..2).all(|axis| u32::from(site[axis]) <= header.size[axis]);
+    if site_heights.len() != sites.len() || !sites.iter().all(on_grid) {
+        return Err(damaged("its sites do not fit its grid"));
+    }
+    let sites = sites.iter().map(|site| DVec2::from(site.map(f64::from))).collect();
+    let mesh = GateMesh::new(sites, reader.array()?, reader.array()?).map_err(damaged)?;
+    let ground = decode_ground(&mut reader, &header, &mesh)?;
+    let solids = Solids::new(reader.array()?);
+    reader.finish()?;
+    Ok(Layout { frame, mesh, site_heights, ground, solids })
+}
+
+fn decode_frame(header: &HeaderV1) -> Result<Frame> {
+    check_size(header.size)?;
+    let axes = *AXES.get(header.axes as usize).ok_or_else(|| damaged("its axes are unknown"))?;
+    let frame =
+        Frame { axes, origin: header.origin.into(), cell: header.cell, heading: header.heading.into() };
+    let sound = frame.origin.is_finite()
+        && frame.cell.is_normal()
+        && frame.cell > 0.0
+        && frame.heading.is_normalized();
+    if sound && header.climb < header.headroom && header.headroom <= MAX_HEIGHT {
+        Ok(frame)
+    } else {
+        Err(damaged("its frame is unusable"))
+    }
+}
+
+fn decode_ground(reader: &mut Reader, header: &HeaderV1, mesh: &GateMesh) -> Result<Ground> {
+    let (runs, columns, heights): (Vec<RunV1>, Vec<u16>, Vec<u32>) =
+        (reader.array()?, reader.array()?, reader.array()?);
+    let mut unread = &columns[..];
+    let mut is_sound = |run: &RunV1| {
+        let Some(steps @ &[first, ..]) = unread.split_off(..usize::from(run.step_count)) else {
+            return false;
+        };
+        let [x, y] = [run.start, run.row].map(f64::from);
+        let wall = mesh.walls.get(run.west_site as usize).map(|&wall| mesh.ends(wall));
+        first == run.start
+            && steps.iter().chain([&run.end]).is_sorted_by(|a, b| a < b)
+            && u32::from(run.end) <= header.size[0]
+            && wall == Some([DVec2::new(x, y + 1.0), DVec2::new(x, y)])
+    };
+    if !runs.iter().all(&mut is_sound)
+        || !unread.is_empty()
+        || heights.len() != columns.len()
+        || !runs.is_sorted_by_key(|run| [run.row, run.start])
+    {
+        return Err(damaged("its floors do not fit its walls"));
+    }
+    let owners = (0..).zip(&runs).flat_map(|(index, run)| std::iter::repeat_n(index, run.step_count.into()));
+    let steps = Groups::new(
+        runs.len(),
+        owners.zip(columns.iter().zip(&heights).map(|(&x, &height)| Step { x: x.into(), height })),
+    );
+    let runs = runs
+        .iter()
+        .map(|run| Run { start: [run.start, run.row], end: run.end.into(), west_site: run.west_site })
+        .collect();
+    Ok(Ground::new(header.size, [header.climb, header.headroom], runs, steps))
+}

@@ -1,0 +1,94 @@
+//! Why a route is missing: the pieces that the floor falls into for an agent, and the gaps between them.
+
+use petgraph::unionfind::UnionFind;
+
+use super::Map;
+use crate::error::QueryError;
+use crate::gate::{Scratch, fits};
+use crate::path::{Gate, Island};
+use crate::query::check_distance;
+
+/// The floor as an agent of one radius finds it.
+pub struct Pieces {
+    /// For each triangle, the one that stands for its piece.
+    pub leaders: Vec<u32>,
+    /// The area and roomiest triangle of each piece where the agent fits, largest first.
+    pub pieces: Vec<(f64, u32)>,
+    /// The widest gates that would join those pieces, widest first.
+    pub bottlenecks: Vec<u32>,
+}
+
+impl Map {
+    /// The stretches of floor that an agent of this radius can stand on but not walk between, largest first.
+    pub fn islands(&self, radius: f64) -> Result<Vec<Island>, QueryError> {
+        let (layout, Pieces { leaders, pieces, .. }) = (&self.layout, self.pieces(radius)?);
+        let mut heights = vec![[f64::INFINITY, f64::NEG_INFINITY]; leaders.len()];
+        for (edge, &site) in layout.mesh.origins.iter().enumerate() {
+            let [low, high] = &mut heights[leaders[edge / 3] as usize];
+            let height =
+                if layout.is_flat() { 0.0 } else { layout.frame.to_upright(layout.site_position(site)).z };
+            (*low, *high) = (low.min(height), high.max(height));
+        }
+        let island = |(area, heart): (f64, u32)| Island {
+            area: area * self.cell_size().powi(2),
+            widest: Scratch::with(|scratch| self.disc(scratch, heart)),
+            heights: heights[leaders[heart as usize] as usize],
+        };
+        Ok(pieces.into_iter().map(island).collect())
+    }
+
+    /// The gates that keep those islands apart by being too narrow, widest first.
+    /// Opening them all would join every island that a point agent can reach.
+    pub fn bottlenecks(&self, radius: f64) -> Result<Vec<Gate>, QueryError> {
+        Ok(self.pieces(radius)?.bottlenecks.into_iter().map(|gate| self.gate(gate)).collect())
+    }
+
+    pub(super) fn pieces(&self, radius: f64) -> Result<Pieces, QueryError> {
+        check_distance(radius, "the radius must be a finite number, 0 or more")?;
+        let (mesh, radius) = (&self.layout.mesh, radius / self.cell_size());
+        let gates = mesh
+            .triangles()
+            .flat_map(|triangle| mesh.gates(triangle))
+            .filter(|&gate| gate < mesh.twins[gate as usize]);
+        let (wide, mut narrow): (Vec<u32>, Vec<u32>) =
+            gates.partition(|&gate| fits(radius, mesh.width(gate)));
+        let mut joined = UnionFind::<u32>::new(mesh.triangle_count());
+        wide.into_iter().for_each(|gate| _ = joined.union(gate / 3, mesh.beyond(gate)));
+        let leaders = joined.clone().into_labeling();
+
+        // A disc whose centre lies beyond a narrow gate belongs to the piece over there.
+        let mut totals = vec![(0.0, 0.0, 0); mesh.triangle_count()];
+        for triangle in mesh.triangles() {
+            let ((centre, size), total) =
+                (self.layout.disc(triangle), &mut totals[leaders[triangle as usize] as usize]);
+            total.0 += mesh.area(triangle);
+            if size > total.1 && crate::geom::triangle_contains(mesh.corners(triangle), centre) {
+                (total.1, total.2) = (size, triangle);
+            }
+        }
+        let has_room = |&(_, size, heart): &(f64, f64, u32)| {
+            size > 0.0
+                && size >= radius
+                && Scratch::with(|scratch| self.disc(scratch, heart)).radius / self.cell_size()
+                    >= radius - 1e-6
+        };
+        let mut usable: Vec<bool> = totals.iter().map(has_room).collect();
+        let mut pieces: Vec<(f64, u32)> = totals
+            .iter()
+            .zip(&usable)
+            .filter(|(_, usable)| **usable)
+            .map(|(&(area, _, heart), _)| (area, heart))
+            .collect();
+        pieces.sort_by(|a, b| b.0.total_cmp(&a.0));
+
+        narrow.sort_by(|&a, &b| mesh.width(b).total_cmp(&mesh.width(a)));
+        narrow.retain(|&gate| {
+            let sides =
+                [gate / 3, mesh.beyond(gate)].map(|triangle| usable[joined.find_mut(triangle) as usize]);
+            let is_new = joined.union(gate / 3, mesh.beyond(gate));
+            usable[joined.find_mut(gate / 3) as usize] = sides.contains(&true);
+            is_new && sides == [true, true]
+        });
+        Ok(Pieces { leaders, pieces, bottlenecks: narrow })
+    }
+}

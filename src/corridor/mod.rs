@@ -1,0 +1,164 @@
+//! The world of medial-axis corridors, baked from a level.
+
+mod centre;
+mod chains;
+pub(crate) mod discs;
+mod drape;
+mod file;
+mod ground;
+mod islands;
+pub(crate) mod layout;
+mod locate;
+mod partial;
+mod paths;
+#[cfg(feature = "draw")]
+mod picture;
+mod probes;
+mod rooms;
+mod route;
+mod short;
+mod solids;
+mod tables;
+mod waypoints;
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use glam::DVec2;
+
+use self::ground::in_cells;
+use self::layout::Layout;
+use self::rooms::Rooms;
+use self::tables::Tables;
+use self::waypoints::Waypoints;
+use crate::error::Result;
+use crate::frame::{Axes, Up};
+use crate::gate::TangentCache;
+use crate::graph::{Graph, Node};
+use crate::point::Point;
+use crate::progress::{BakeReport, Stages};
+use crate::store;
+
+/// A baked level. It answers queries for agents of any radius, from any number of threads.
+pub struct Map {
+    layout: Layout,
+    rooms: Rooms,
+    tables: Tables,
+    /// Only centre routes, pictures and exports need these, so a loaded map waits to be asked.
+    waypoints: OnceLock<Waypoints>,
+    tangents: TangentCache,
+    pub(crate) report: Option<BakeReport>,
+}
+
+impl Map {
+    pub(crate) fn new(layout: Layout, stages: &mut Stages) -> Self {
+        let rooms = stages.time("rooms", || Rooms::new(&layout));
+        let tables = stages.time("tables", || Tables::new(&layout.mesh, &rooms));
+        Self {
+            layout,
+            rooms,
+            tables,
+            waypoints: OnceLock::new(),
+            tangents: TangentCache::default(),
+            report: None,
+        }
+    }
+
+    /// Reads a `.nav` file. This needs no GPU.
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
+        store::load(path.as_ref(), Self::from_bytes)
+    }
+
+    /// Reads the contents of a `.nav` file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Ok(Self::new(file::decode(bytes)?, &mut Stages::default()))
+    }
+
+    /// Writes a `.nav` file. If that fails, any file already there is left whole.
+    pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
+        store::write_whole(path.as_ref(), &self.to_bytes())
+    }
+
+    /// The contents of a `.nav` file: the same for any backend and any number of threads.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        file::encode(&self.layout)
+    }
+
+    /// How the bake went. A loaded map has no report.
+    pub fn report(&self) -> Option<&BakeReport> {
+        self.report.as_ref()
+    }
+
+    /// How many numbers a point has in this map: 2 or 3.
+    pub fn dimensions(&self) -> usize {
+        self.layout.frame.axes.dimensions()
+    }
+
+    /// The axis that points up, unless the map is flat.
+    pub fn up(&self) -> Option<Up> {
+        if let Axes::Solid(up) = self.layout.frame.axes { Some(up) } else { None }
+    }
+
+    /// A cell's side in world units.
+    pub fn cell_size(&self) -> f64 {
+        self.layout.frame.cell
+    }
+
+    /// The grid's columns and rows.
+    pub fn cells(&self) -> [u32; 2] {
+        self.layout.ground.size
+    }
+
+    /// The least and greatest corners of the box round every floor's edge.
+    pub fn bounds(&self) -> [Point; 2] {
+        let (layout, frame) = (&self.layout, self.layout.frame);
+        let sites =
+            (0..layout.mesh.sites.len() as u32).map(|site| frame.to_upright(layout.site_position(site)));
+        [sites.clone().reduce(glam::DVec3::min), sites.reduce(glam::DVec3::max)]
+            .map(|corner| frame.axes.point(corner.unwrap_or_default()))
+    }
+
+    /// The waypoints and the links between them.
+    pub fn graph(&self) -> Graph {
+        let (waypoints, cell) = (self.waypoints(), self.cell_size());
+        let mut graph = Graph::new(self.layout.frame.axes);
+        for waypoint in &waypoints.waypoints {
+            let position = self.point_in_disc(waypoint.triangle, waypoint.centre);
+            graph.add_node(Node { position, radius: Some(waypoint.radius * cell) });
+        }
+        waypoints.links.iter().for_each(|link| graph.link_both_ways(link.ends, link.clearance * cell));
+        graph
+    }
+
+    pub(crate) fn waypoint_count(&self) -> usize {
+        self.waypoints().waypoints.len()
+    }
+
+    fn waypoints(&self) -> &Waypoints {
+        self.waypoints.get_or_init(|| Waypoints::new(&self.layout, &self.rooms))
+    }
+
+    /// The one height of a triangle's island, if it is level.
+    fn level_at(&self, triangle: u32) -> Option<u32> {
+        self.rooms.islands[self.rooms.island_of(triangle) as usize].level
+    }
+
+    fn height_in_disc(&self, triangle: u32, position: DVec2) -> u32 {
+        self.level_at(triangle).unwrap_or_else(|| self.layout.height_in_disc(triangle, position))
+    }
+
+    /// The point on the floor at a position in a triangle's disc.
+    fn point_in_disc(&self, triangle: u32, position: DVec2) -> Point {
+        self.layout.frame.to_world(position.extend(in_cells(self.height_in_disc(triangle, position))))
+    }
+}
+
+impl fmt::Debug for Map {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Map")
+            .field("cells", &self.cells())
+            .field("cell_size", &self.cell_size())
+            .finish_non_exhaustive()
+    }
+}

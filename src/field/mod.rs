@@ -1,0 +1,82 @@
+//! The stages that turn a scene into the outline of its floors, on the CPU.
+//!
+//! All of it is integer arithmetic that the shaders of the same names repeat exactly.
+//!
+//! A cell's corners are numbered counter-clockwise from its lowest x and y, and side `n` runs from
+//! corner `n` to the next. So the sides are south, east, north, west.
+
+pub mod borders;
+#[cfg(all(test, feature = "wgpu-31"))]
+pub mod flood;
+pub mod heightfield;
+pub mod outline;
+mod raster;
+
+use bytemuck::{Pod, Zeroable};
+
+/// Positions and heights are whole multiples of this fraction of a cell.
+pub const UNITS_PER_CELL: u32 = 256;
+/// The greatest height, in units. The shaders' division is exact up to here.
+pub const MAX_HEIGHT: u32 = 1 << 24;
+/// The most floors in one column: a link names a floor in one byte.
+pub const MAX_STOREYS: usize = 255;
+/// Heights start at 1, so that 0 can mean none.
+pub const NO_FLOOR: u32 = 0;
+
+pub const SOUTH: usize = 0;
+pub const EAST: usize = 1;
+pub const NORTH: usize = 2;
+pub const WEST: usize = 3;
+/// The step across each side.
+pub const ACROSS: [[i32; 2]; 4] = [[0, -1], [1, 0], [0, 1], [-1, 0]];
+/// Each corner's offset from corner 0.
+pub const CORNERS: [[u32; 2]; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
+
+/// A scene on the grid.
+pub struct Volume {
+    pub size: [u32; 2],
+    pub body: Body,
+    pub matter: Matter,
+}
+
+/// What the agent can get over and under, in units.
+#[derive(Clone, Copy, Debug)]
+pub struct Body {
+    /// The gap that it needs above a floor. Always more than `climb`.
+    pub headroom: u32,
+    /// The tallest obstacle that it walks over.
+    pub step: u32,
+    /// The most that walkable ground rises across one cell.
+    pub rise: u32,
+    /// The greatest difference between linked floors: the step or the rise.
+    pub climb: u32,
+}
+
+pub enum Matter {
+    Triangles(Vec<Triangle>),
+    /// One height per column.
+    Terrain(Vec<u32>),
+}
+
+/// A triangle inside the grid, in units, with its vertices in order of y.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Triangle {
+    pub vertices: [[i32; 3]; 3],
+    /// 1 if it is gentle enough to walk on.
+    pub walkable: u32,
+}
+
+impl Triangle {
+    /// The first cell that it touches along a plan axis, and the one after the last.
+    pub fn cells(&self, axis: usize, size: [u32; 2]) -> std::ops::Range<u32> {
+        let [a, b, c] = self.vertices.map(|vertex| vertex[axis]);
+        raster::cells_covering(a.min(b).min(c), a.max(b).max(c), size[axis])
+    }
+}
+
+pub fn too_many_storeys() -> crate::Error {
+    crate::Error::invalid(format!(
+        "more than {MAX_STOREYS} floors lie above one another; raise --height or set --bounds"
+    ))
+}

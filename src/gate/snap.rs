@@ -1,0 +1,161 @@
+//! The nearest place where a disc fits, reached without crossing a wall.
+//!
+//! The answer touches one wall or two. Candidates are tried nearest first, and each failure
+//! names a wall, whose outline at the disc's radius yields more candidates.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet};
+
+use glam::DVec2;
+
+use super::{GateMesh, Scratch, Spot};
+use crate::geom::{Stroke, TOLERANCE, distance_to_segment};
+
+/// Part of the curve that a disc's centre follows as it rolls along a wall.
+#[derive(Clone, Copy)]
+enum Outline {
+    Circle(DVec2),
+    Line(Stroke),
+}
+
+struct Candidates {
+    target: DVec2,
+    limit: f64,
+    radius: f64,
+    /// The bits of each candidate's distance, x and y.
+    queue: BinaryHeap<Reverse<[u64; 3]>>,
+    outlines: Vec<Outline>,
+    walls: Vec<[DVec2; 2]>,
+    known_walls: HashSet<u32>,
+    known_sites: HashSet<u32>,
+}
+
+impl Candidates {
+    fn offer(&mut self, point: DVec2) {
+        let distance = point.distance(self.target);
+        // Outlines that do not meet give NaN, which fails this test too.
+        if distance <= self.limit + TOLERANCE {
+            self.queue.push(Reverse([distance, point.x, point.y].map(f64::to_bits)));
+        }
+    }
+
+    fn pop(&mut self) -> Option<DVec2> {
+        self.queue.pop().map(|Reverse([_, x, y])| DVec2::new(f64::from_bits(x), f64::from_bits(y)))
+    }
+
+    fn add_wall(&mut self, mesh: &GateMesh, wall: u32) {
+        if !self.known_walls.insert(wall) {
+            return;
+        }
+        let [a, b] = mesh.ends(wall);
+        self.walls.push([a, b]);
+        let shift = (b - a).normalize().perp() * self.radius;
+        self.add_outline(Outline::Line(Stroke::between(a + shift, b + shift)));
+        for site in [mesh.origin(wall), mesh.target(wall)] {
+            if self.known_sites.insert(site) {
+                self.add_outline(Outline::Circle(mesh.site(site)));
+            }
+        }
+    }
+
+    fn add_outline(&mut self, outline: Outline) {
+        self.offer(match outline {
+            Outline::Circle(centre) => centre + (self.target - centre).normalize_or(DVec2::X) * self.radius,
+            Outline::Line(line) => line.at(line.local(self.target).x),
+        });
+        for index in 0..self.outlines.len() {
+            for point in crossings(outline, self.outlines[index], self.radius).into_iter().flatten() {
+                self.offer(point);
+            }
+        }
+        self.outlines.push(outline);
+    }
+}
+
+fn crossings(first: Outline, second: Outline, radius: f64) -> [Option<DVec2>; 2] {
+    let half_chord =
+        |gap: f64| (gap.abs() <= radius + TOLERANCE).then(|| (radius * radius - gap * gap).max(0.0).sqrt());
+    let on =
+        |line: Stroke, at: f64| (-TOLERANCE..=line.length + TOLERANCE).contains(&at).then(|| line.at(at));
+    match (first, second) {
+        (Outline::Circle(a), Outline::Circle(b)) => [1.0, -1.0].map(|sign| {
+            half_chord(a.distance(b) / 2.0)
+                .map(|half| a.midpoint(b) + (b - a).normalize().perp() * half * sign)
+        }),
+        (Outline::Circle(centre), Outline::Line(line)) | (Outline::Line(line), Outline::Circle(centre)) => {
+            let centre = line.local(centre);
+            [1.0, -1.0].map(|sign| half_chord(centre.y).and_then(|half| on(line, centre.x + half * sign)))
+        }
+        (Outline::Line(a), Outline::Line(b)) => {
+            [on(a, (b.from - a.from).perp_dot(b.direction) / a.direction.perp_dot(b.direction)), None]
+        }
+    }
+}
+
+impl GateMesh {
+    /// The spot nearest `target`, at most `limit` from it, that is in sight of `entry` and has room for a disc.
+    pub fn snap(
+        &self,
+        scratch: &mut Scratch,
+        entry: Spot,
+        target: DVec2,
+        radius: f64,
+        limit: f64,
+    ) -> Option<Spot> {
+        if entry.position == target && self.has_room(scratch, entry, radius) {
+            return Some(entry);
+        }
+        self.nearest_room(scratch, entry, target, radius, limit, f64::INFINITY)
+    }
+
+    /// As [`Self::snap`], for a target at any distance, but staying within the disc's width of `entry`.
+    pub fn snap_beside(
+        &self,
+        scratch: &mut Scratch,
+        entry: Spot,
+        target: DVec2,
+        radius: f64,
+    ) -> Option<Spot> {
+        self.nearest_room(scratch, entry, target, radius, f64::INFINITY, 2.0 * radius + TOLERANCE)
+    }
+
+    fn nearest_room(
+        &self,
+        scratch: &mut Scratch,
+        entry: Spot,
+        target: DVec2,
+        radius: f64,
+        limit: f64,
+        stray: f64,
+    ) -> Option<Spot> {
+        let mut candidates = Candidates {
+            target,
+            limit,
+            radius,
+            queue: BinaryHeap::new(),
+            outlines: Vec::new(),
+            walls: Vec::new(),
+            known_walls: HashSet::new(),
+            known_sites: HashSet::new(),
+        };
+        candidates.offer(target);
+        candidates.offer(entry.position);
+        let needed = radius - TOLERANCE / 2.0;
+        while let Some(point) = candidates.pop() {
+            if point.distance(entry.position) > stray
+                || candidates.walls.iter().rev().any(|&wall| distance_to_segment(point, wall) < needed)
+            {
+                continue;
+            }
+            let obstacle = match self.walk(scratch, entry, point, 0.0) {
+                None => self.trace(scratch, entry, point, 0.0).map(|stop| stop.wall),
+                Some(spot) => match self.nearest_wall(scratch, spot, needed) {
+                    None => return Some(spot),
+                    Some((wall, _)) => Some(wall),
+                },
+            };
+            obstacle.into_iter().for_each(|wall| candidates.add_wall(self, wall));
+        }
+        None
+    }
+}

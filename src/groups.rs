@@ -1,0 +1,40 @@
+//! Many short lists in two flat arrays.
+
+/// Items grouped by a dense key, each group in the order given.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Groups<T> {
+    starts: Vec<u32>,
+    items: Vec<T>,
+}
+
+impl<T: Copy + Default> Groups<T> {
+    /// Sorts `(key, item)` pairs by counting. Every key must be below `count`.
+    pub fn new(count: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {
+        let mut starts = vec![0_u32; count + 2];
+        pairs.clone().for_each(|(key, _)| starts[key as usize + 2] += 1);
+        (2..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
+        let mut items = vec![T::default(); starts[count + 1] as usize];
+        pairs.for_each(|(key, item)| {
+            let next = &mut starts[key as usize + 1];
+            items[*next as usize] = item;
+            *next += 1;
+        });
+        starts.pop();
+        Self { starts, items }
+    }
+
+    /// How many items come before a group. The key may be one past the last.
+    pub fn start(&self, key: u32) -> u32 {
+        self.starts[key as usize]
+    }
+
+    pub fn get(&self, key: u32) -> &[T] {
+        &self.items[self.start(key) as usize..self.start(key + 1) as usize]
+    }
+
+    pub fn sort_each_by_key<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
+        for bounds in self.starts.windows(2) {
+            self.items[bounds[0] as usize..bounds[1] as usize].sort_unstable_by_key(&key);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! What a world answers.
+
+use crate::point::Point;
+
+/// A polyline that an agent can follow as it stands.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Path {
+    points: Vec<Point>,
+    length: f64,
+    pub(crate) corridor: Option<Box<Corridor>>,
+}
+
+impl Path {
+    pub(crate) fn new(points: Vec<Point>) -> Self {
+        let length = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+        Self { points, length, corridor: None }
+    }
+
+    /// Two or more points, from the start that was used to the goal that was used.
+    pub fn points(&self) -> &[Point] {
+        &self.points
+    }
+
+    /// The polyline's length in world units, in 3D where it has heights.
+    pub fn length(&self) -> f64 {
+        self.length
+    }
+
+    /// The free space that the path runs through, if [`Query::corridor`](crate::Query::corridor) asked for it.
+    pub fn corridor(&self) -> Option<&Corridor> {
+        self.corridor.as_deref()
+    }
+}
+
+/// The free space along a path, for a crowd to spread across.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Corridor {
+    /// In order from start to goal.
+    pub discs: Vec<Disc>,
+    /// Gate `n` lies between discs `n` and `n + 1`.
+    pub gates: Vec<Gate>,
+}
+
+/// A circle of floor with no wall in it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Disc {
+    /// On the floor.
+    pub centre: Point,
+    /// In world units.
+    pub radius: f64,
+}
+
+/// A line across the floor from wall to wall. An agent passes when it is at least twice its radius wide.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Gate {
+    /// Along a corridor, every gate's first end is on the same side.
+    pub ends: [Point; 2],
+    /// In plan view, in world units.
+    pub width: f64,
+}
+
+/// Where a straight move stops short.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The agent's position as it touches the obstacle.
+    pub point: Point,
+    /// The unit vector from the obstacle towards the agent.
+    pub normal: Point,
+    /// How far the agent moved in plan view, in world units.
+    pub distance: f64,
+}
+
+/// A stretch of floor that an agent cannot leave.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Island {
+    /// Its area in plan view up to the walls, in square world units.
+    pub area: f64,
+    /// Its roomiest place.
+    pub widest: Disc,
+    /// The lowest and highest points of its edge, in world units. Both are 0 in a flat world.
+    pub heights: [f64; 2],
+}

@@ -1,0 +1,48 @@
+//! Announces and times the stages of a build.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// Told the name of each stage as it starts.
+#[derive(Clone, Default)]
+pub struct Listener(pub Option<Arc<dyn Fn(&str) + Send + Sync>>);
+
+impl std::fmt::Debug for Listener {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(if self.0.is_some() { "Some(..)" } else { "None" })
+    }
+}
+
+#[derive(Default)]
+pub struct Stages {
+    pub listener: Listener,
+    pub times: Vec<(&'static str, Duration)>,
+}
+
+impl Stages {
+    pub fn time<T>(&mut self, name: &'static str, stage: impl FnOnce() -> T) -> T {
+        if let Some(listener) = &self.listener.0 {
+            listener(name);
+        }
+        let started = Instant::now();
+        let result = stage();
+        self.times.push((name, started.elapsed()));
+        result
+    }
+}
+
+/// How a bake went.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BakeReport {
+    /// The adapter that ran the shaders, or `None` if the CPU backend served.
+    pub adapter: Option<String>,
+    /// The time from a scene in memory to a map that answers queries, without opening the device.
+    pub duration: Duration,
+    /// The time of each stage, in order.
+    pub stages: Vec<(&'static str, Duration)>,
+    /// How many waypoints the map has.
+    pub waypoints: usize,
+    /// What was assumed, chosen or ignored, as sentences for the user.
+    pub notes: Vec<String>,
+}

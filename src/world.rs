@@ -1,0 +1,27 @@
+//! A `.nav` file whose kind is not known beforehand.
+
+use crate::corridor::Map;
+use crate::error::Result;
+use crate::store::{self, Kind};
+
+/// Any kind of world.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum World {
+    /// Corridors baked from a level.
+    Corridors(Map),
+}
+
+impl World {
+    /// Reads a `.nav` file of any kind.
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
+        store::load(path.as_ref(), Self::from_bytes)
+    }
+
+    /// Reads the contents of a `.nav` file of any kind.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        match Kind::of(bytes)? {
+            Kind::Corridors => Map::from_bytes(bytes).map(Self::Corridors),
+        }
+    }
+}
