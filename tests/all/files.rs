@@ -1,0 +1,81 @@
+//! `.nav` files: the same at any thread count, whole after loading, and harmless when damaged.
+
+use clearway::{Backend, BakeOptions, Map, View};
+
+use crate::support::soup::Soup;
+use crate::support::{ROUTES, has_adapter, radius};
+
+const COURTYARD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/courtyard.obj");
+
+fn small_map() -> Map {
+    Soup::default()
+        .floor([0.0, 6.0], [0.0, 5.0], 0.0)
+        .ramp([1.0, 4.0], [1.0, 2.0], [0.0, 2.0])
+        .floor([4.0, 6.0], [1.0, 4.0], 2.0)
+        .bake(0.25)
+}
+
+#[test]
+fn bytes_do_not_depend_on_threads_or_backend() {
+    let bytes = |threads: usize, backend: Backend| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| {
+            clearway::bake_file(COURTYARD, &BakeOptions::new().backend(backend)).unwrap().to_bytes()
+        })
+    };
+    let backends =
+        [Backend::Cpu, Backend::Gpu].into_iter().filter(|&backend| backend == Backend::Cpu || has_adapter());
+    let expected = bytes(1, Backend::Cpu);
+    assert!(
+        backends
+            .flat_map(|backend| [1, 2, 7].map(|threads| bytes(threads, backend)))
+            .all(|bytes| bytes == expected)
+    );
+}
+
+#[test]
+fn a_loaded_map_is_the_map_that_was_saved() {
+    let (map, folder) = (small_map(), tempfile::tempdir().unwrap());
+    map.save(folder.path().join("small.nav")).unwrap();
+    let loaded = Map::load(folder.path().join("small.nav")).unwrap();
+    assert_eq!(loaded.to_bytes(), map.to_bytes());
+    for query in ROUTES.map(|route| radius(0.2).route(route).corridor(true)) {
+        let [saved, loaded] =
+            [&map, &loaded].map(|map| map.path([5.0, 0.0, 3.0], [5.0, 2.0, 3.0], &query).unwrap());
+        assert_eq!(saved, loaded);
+    }
+}
+
+#[test]
+fn truncations_flips_and_newer_versions_are_refused() {
+    let bytes = small_map().to_bytes();
+    for index in 0..bytes.len() {
+        let mut flipped = bytes.clone();
+        flipped[index] ^= 1;
+        assert!(Map::from_bytes(&bytes[..index]).is_err() && Map::from_bytes(&flipped).is_err());
+    }
+    let newer = [&bytes[..8], &[9, 0, 0, 0], &bytes[12..]].concat();
+    assert!(Map::from_bytes(&newer).unwrap_err().to_string().contains("version 9"));
+}
+
+#[test]
+fn damage_under_a_repaired_checksum_gives_an_error_or_a_safe_map() {
+    let (bytes, mut random, mut loaded) = (small_map().to_bytes(), fastrand::Rng::with_seed(9), 0);
+    for _ in 0..3000 {
+        let mut damaged = bytes[..bytes.len() - 4].to_vec();
+        let index = random.usize(24..damaged.len());
+        damaged[index] = if random.bool() { random.u8(..) } else { damaged[index] ^ 1 };
+        damaged.extend(crc32fast::hash(&damaged).to_le_bytes());
+        let Ok(map) = Map::from_bytes(&damaged) else { continue };
+        loaded += 1;
+        for query in ROUTES.map(|route| radius(0.2).route(route).partial(true).corridor(true)) {
+            let _ = map.path([5.0, 0.0, 3.0], [5.0, 2.0, 3.0], &query);
+        }
+        let _ = (
+            map.trace([0.5, 0.0, 0.5], [9.0, 0.0, 4.0], &radius(0.0)),
+            map.graph(),
+            map.sketch(&View::new().pixels(16)),
+        );
+    }
+    assert!((100..2500).contains(&loaded), "{loaded} loaded");
+}

@@ -1,0 +1,10 @@
+//! Tests through the public API and the command line.
+
+mod baking_cases;
+mod cli;
+mod files;
+mod path_cases;
+mod random_levels;
+mod random_plans;
+mod real_data;
+mod support;
