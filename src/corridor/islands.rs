@@ -4,9 +4,11 @@ use petgraph::unionfind::UnionFind;
 
 use super::Map;
 use crate::error::QueryError;
-use crate::gate::{Scratch, fits};
+use crate::gate::{Scratch, Spot, fits};
+use crate::geom::{TOLERANCE, triangle_contains};
 use crate::path::{Gate, Island};
 use crate::query::check_distance;
+use crate::search::NONE;
 
 /// The floor as an agent of one radius finds it.
 pub struct Pieces {
@@ -54,41 +56,52 @@ impl Map {
             gates.partition(|&gate| fits(radius, mesh.width(gate)));
         let mut joined = UnionFind::<u32>::new(mesh.triangle_count());
         wide.into_iter().for_each(|gate| _ = joined.union(gate / 3, mesh.beyond(gate)));
-        let leaders = joined.clone().into_labeling();
+        let mut hearts = self.hearts(&mut joined, radius);
 
-        // A disc whose centre lies beyond a narrow gate belongs to the piece over there.
-        let mut totals = vec![(0.0, 0.0, 0); mesh.triangle_count()];
-        for triangle in mesh.triangles() {
-            let ((centre, size), total) =
-                (self.layout.disc(triangle), &mut totals[leaders[triangle as usize] as usize]);
-            total.0 += mesh.area(triangle);
-            if size > total.1 && crate::geom::triangle_contains(mesh.corners(triangle), centre) {
-                (total.1, total.2) = (size, triangle);
-            }
-        }
-        let has_room = |&(_, size, heart): &(f64, f64, u32)| {
-            size > 0.0
-                && size >= radius
-                && Scratch::with(|scratch| self.disc(scratch, heart)).radius / self.cell_size()
-                    >= radius - 1e-6
-        };
-        let mut usable: Vec<bool> = totals.iter().map(has_room).collect();
-        let mut pieces: Vec<(f64, u32)> = totals
-            .iter()
-            .zip(&usable)
-            .filter(|(_, usable)| **usable)
-            .map(|(&(area, _, heart), _)| (area, heart))
-            .collect();
-        pieces.sort_by(|a, b| b.0.total_cmp(&a.0));
-
+        // Nooks too small for the agent join whichever piece they open onto most widely.
         narrow.sort_by(|&a, &b| mesh.width(b).total_cmp(&mesh.width(a)));
         narrow.retain(|&gate| {
-            let sides =
-                [gate / 3, mesh.beyond(gate)].map(|triangle| usable[joined.find_mut(triangle) as usize]);
-            let is_new = joined.union(gate / 3, mesh.beyond(gate));
-            usable[joined.find_mut(gate / 3) as usize] = sides.contains(&true);
-            is_new && sides == [true, true]
+            let [a, b] = [gate / 3, mesh.beyond(gate)].map(|triangle| joined.find_mut(triangle));
+            let is_between_pieces = hearts[a as usize].max(hearts[b as usize]) != NONE;
+            if !is_between_pieces && joined.union(a, b) {
+                hearts[joined.find_mut(a) as usize] = hearts[a as usize].min(hearts[b as usize]);
+            }
+            is_between_pieces
         });
+        let leaders = joined.clone().into_labeling();
+        narrow.retain(|&gate| joined.union(gate / 3, mesh.beyond(gate)));
+
+        let mut areas = vec![0.0; leaders.len()];
+        mesh.triangles()
+            .for_each(|triangle| areas[leaders[triangle as usize] as usize] += mesh.area(triangle));
+        let mut pieces: Vec<(f64, u32)> =
+            areas.into_iter().zip(hearts).filter(|&(area, heart)| area > 0.0 && heart != NONE).collect();
+        pieces.sort_by(|a, b| b.0.total_cmp(&a.0));
         Ok(Pieces { leaders, pieces, bottlenecks: narrow })
+    }
+
+    /// For the leader of each set of triangles, its roomiest one, or [`NONE`] if the agent does not fit there.
+    fn hearts(&self, joined: &mut UnionFind<u32>, radius: f64) -> Vec<u32> {
+        let mesh = &self.layout.mesh;
+        let mut best = vec![(radius - TOLERANCE, NONE); mesh.triangle_count()];
+        for triangle in mesh.triangles() {
+            let ((centre, size), best) =
+                (self.layout.disc(triangle), &mut best[joined.find_mut(triangle) as usize]);
+            // A disc whose centre lies beyond a narrow gate belongs to the piece over there.
+            if size > best.0 && triangle_contains(mesh.corners(triangle), centre) {
+                *best = (size, triangle);
+            }
+        }
+        let has_room = |scratch: &mut Scratch, heart: u32| {
+            heart != NONE
+                && mesh.has_room(
+                    scratch,
+                    Spot { triangle: heart, position: self.layout.disc(heart).0 },
+                    radius,
+                )
+        };
+        Scratch::with(|scratch| {
+            best.into_iter().map(|(_, heart)| if has_room(scratch, heart) { heart } else { NONE }).collect()
+        })
     }
 }

@@ -10,6 +10,9 @@ use crate::geom::closest_in_triangle;
 
 impl Map {
     /// The place nearest a point that an agent can get to.
+    ///
+    /// It is under the point, or else touches a wall. Then it is near where the agent would touch
+    /// a site of some triangle in reach, if it moved there from that triangle's disc.
     pub(super) fn nearest_in_reach(
         &self,
         scratch: &mut Scratch,
@@ -17,34 +20,36 @@ impl Map {
         target: DVec3,
         radius: f64,
     ) -> Place {
-        let (layout, mesh) = (&self.layout, &self.layout.mesh);
+        let (layout, mesh, goal) = (&self.layout, &self.layout.mesh, target.truncate());
+        let place = |spot: Spot| Place { spot, height: self.height_in_disc(spot.triangle, spot.position) };
         let rise = |height: u32| if layout.is_flat() { 0.0 } else { in_cells(height) - target.z };
-        let gap =
-            |place: Place| (place.spot.position - target.truncate()).extend(rise(place.height)).length();
-        let entry = |triangle: u32| {
-            let position = closest_in_triangle(mesh.corners(triangle), target.truncate());
-            (position.distance(target.truncate()), Spot { triangle, position })
-        };
+        let gap = |place: Place| (place.spot.position - goal).extend(rise(place.height)).length();
+        let closest =
+            |triangle: u32| Spot { triangle, position: closest_in_triangle(mesh.corners(triangle), goal) };
         let region = mesh.region(scratch, start.spot.triangle, |gate| fits(radius, mesh.width(gate)));
-        let mut entries: Vec<(f64, Spot)> = region.into_iter().map(entry).collect();
-        entries.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut triangles: Vec<Spot> = region.into_iter().map(closest).collect();
+        triangles.sort_by_key(|spot| spot.position.distance_squared(goal).to_bits());
         let mut best = start;
-        for (least, entry) in entries {
-            if least >= gap(best) {
+        for closest in triangles {
+            if closest.position.distance(goal) - radius >= gap(best) {
                 break;
             }
-            let place =
-                |spot: Spot| Place { spot, height: self.height_in_disc(spot.triangle, spot.position) };
-            if gap(place(entry)) >= gap(best) + radius {
+            if gap(place(closest)) - 2.0 * radius >= gap(best) {
                 continue;
             }
-            let found = mesh.snap_beside(scratch, entry, target.truncate(), radius).map(place);
-            best = found
-                .filter(|&found| {
-                    gap(found) < gap(best)
-                        && self.connects([start.spot.triangle, found.spot.triangle], radius)
-                })
-                .unwrap_or(best);
+            let (centre, _) = layout.disc(closest.triangle);
+            let touching = mesh.corners(closest.triangle).map(|site| {
+                layout.spot_in_disc(scratch, closest.triangle, site.move_towards(centre, radius))
+            });
+            for entry in touching.into_iter().chain([closest]) {
+                if entry.position.distance(goal) - 2.0 * radius < gap(best)
+                    && let Some(found) = mesh.snap_beside(scratch, entry, goal, radius).map(place)
+                    && gap(found) < gap(best)
+                    && self.connects([start.spot.triangle, found.spot.triangle], radius)
+                {
+                    best = found;
+                }
+            }
         }
         best
     }

@@ -96,7 +96,7 @@ fn building(random: &mut Rng, storeys: u32, door: f64) -> Soup {
         );
         soup = soup.wall([2.0, 2.0], [8.0, 2.0], ys);
         if storey + 1 == storeys {
-            return soup.floor([0.0, 10.0], [0.0, 8.0], high).wall([5.0, 0.0], [5.0, 2.0], ys);
+            return soup.floor([0.0, 10.0], [0.0, 8.0], high);
         }
         for step in 0..15 {
             let (x, y) = (2.0 + 0.4 * f64::from(step), low + 0.2 * f64::from(step));

@@ -26,7 +26,7 @@ const ISLAND_TINTS: [[f64; 3]; 8] = [
 ];
 const NO_ROOM: DVec3 = DVec3::new(176.0, 179.0, 186.0);
 const RAMP: [[f64; 3]; 5] = [
-    [52.0, 60.0, 140.0],
+    [74.0, 84.0, 176.0],
     [36.0, 126.0, 170.0],
     [60.0, 180.0, 140.0],
     [170.0, 214.0, 90.0],
@@ -113,6 +113,8 @@ impl<'a> Backdrop<'a> {
             let slope = behind
                 .map_or(0.0, |behind| (sample.height - behind.height) * sketch.scale / cell_in_pixels as f64);
             let light = if slope.abs() < 3.0 { slope.clamp(-1.0, 1.0) } else { 0.0 };
+            // Lower floors are darker, so that a bridge stands out from the ground.
+            let depth = if self.bounds[1].z > self.bounds[0].z { 0.88 + 0.12 * rise } else { 1.0 };
             let rank = ranks[pieces.leaders[sample.triangle as usize] as usize] as usize;
             let colour = match self.view.stage {
                 Stage::Height => ramp(rise) * (0.9 + 0.25 * light),
@@ -127,7 +129,7 @@ impl<'a> Backdrop<'a> {
                 _ => {
                     DVec3::from(
                         ISLAND_TINTS[if rank == 0 { 0 } else { 1 + (rank - 1) % (ISLAND_TINTS.len() - 1) }],
-                    ) * (1.0 + 0.12 * light.min(0.2))
+                    ) * (depth + 0.12 * light.min(0.2))
                 }
             };
             sketch.backdrop[index] = opaque(colour);

@@ -53,12 +53,22 @@ impl Pen<'_> {
         ends.map(|end| self.sketch.to_page(end)).to_vec()
     }
 
-    fn shows(&self, triangle: u32, position: DVec2) -> bool {
-        self.backdrop.shows(position, self.map.height_in_disc(triangle, position))
+    /// The parts in view of a line that starts in a triangle's disc and crosses no wall.
+    fn line_on_floor(&self, triangle: u32, [from, to]: [DVec2; 2]) -> Vec<Vec<DVec2>> {
+        let height = self.map.height_in_disc(triangle, from);
+        let mut samples = vec![(0.0, self.backdrop.shows(from, height))];
+        let sample =
+            |share: f64, height| samples.push((share, self.backdrop.shows(from.lerp(to, share), height)));
+        self.map.layout.ground.follow([from, to], height, sample);
+        samples.push((1.0, samples[samples.len() - 1].1));
+        let parts = samples.chunk_by(|a, b| a.1 == b.1).filter(|part| part[0].1);
+        parts
+            .map(|part| self.line([part[0].0, part[part.len() - 1].0].map(|share| from.lerp(to, share))))
+            .collect()
     }
 
-    fn shows_disc(&self, triangle: u32) -> bool {
-        self.shows(triangle, self.map.layout.disc(triangle).0)
+    fn shows(&self, triangle: u32, position: DVec2) -> bool {
+        self.backdrop.shows(position, self.map.height_in_disc(triangle, position))
     }
 
     fn walls(&self) -> Shape {
@@ -102,9 +112,9 @@ impl Pen<'_> {
         let [mut kept, mut pruned] = [Vec::new(), Vec::new()];
         for (gate, sides) in gates.map(|gate| (gate, [gate / 3, mesh.beyond(gate)])) {
             let is_kept = sides.iter().all(|&side| on_axis[side as usize]);
-            if (is_kept || mesh.width(gate) > HAIR) && sides.iter().all(|&side| self.shows_disc(side)) {
+            if is_kept || mesh.width(gate) > HAIR {
                 if is_kept { &mut kept } else { &mut pruned }
-                    .push(self.line(sides.map(|side| layout.disc(side).0)));
+                    .extend(self.line_on_floor(sides[0], sides.map(|side| layout.disc(side).0)));
             }
         }
         [
@@ -115,24 +125,18 @@ impl Pen<'_> {
 
     fn corridors(&self, bottlenecks: &[u32]) -> [Shape; 6] {
         let (mesh, graph, scale) = (&self.map.layout.mesh, self.map.waypoints(), self.sketch.scale);
-        let shown: Vec<bool> =
-            graph.waypoints.iter().map(|waypoint| self.shows(waypoint.triangle, waypoint.centre)).collect();
-        let usable = graph
-            .waypoints
-            .iter()
-            .zip(&shown)
-            .filter(|(waypoint, shown)| **shown && fits(self.radius, 2.0 * waypoint.radius));
-        let discs: Vec<(DVec2, f64)> = usable
-            .map(|(waypoint, _)| (self.sketch.to_page(waypoint.centre), waypoint.radius * scale))
-            .collect();
+        let usable = graph.waypoints.iter().filter(|waypoint| fits(self.radius, 2.0 * waypoint.radius));
+        let shown = usable.filter(|waypoint| self.shows(waypoint.triangle, waypoint.centre));
+        let discs: Vec<(DVec2, f64)> =
+            shown.map(|waypoint| (self.sketch.to_page(waypoint.centre), waypoint.radius * scale)).collect();
         let links = |passable: bool| {
-            let links = graph.links.iter().filter(|link| link.ends.iter().any(|&end| shown[end as usize]));
-            let links = links.filter(|link| fits(self.radius, 2.0 * link.clearance) == passable);
-            links.map(|link| self.line(link.ends.map(|end| graph.waypoints[end as usize].centre))).collect()
+            let links = graph.links.iter().filter(|link| fits(self.radius, 2.0 * link.clearance) == passable);
+            let ends = links.map(|link| link.ends.map(|end| graph.waypoints[end as usize]));
+            ends.flat_map(|[from, to]| self.line_on_floor(from.triangle, [from.centre, to.centre])).collect()
         };
         let gaps = bottlenecks
             .iter()
-            .filter(|&&gate| self.shows_disc(gate / 3))
+            .filter(|&&gate| self.shows(gate / 3, self.map.layout.disc(gate / 3).0))
             .map(|&gate| self.line(mesh.ends(gate)));
         let dots = discs.iter().map(|&(centre, radius)| (centre, (radius / 6.0).min(2.5))).collect();
         [
