@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::geom::orient;
+use crate::geom::{TOLERANCE, distance_to_segment, orient};
 
 /// A side of the direction of travel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +66,10 @@ impl Funnel {
             self.chains[own].pop();
         }
         while let Some(&next) = self.chains[other].get(self.first[other]) {
-            if orient(self.apex, next.position, post.position) * sign >= 0.0 {
+            // A start on the first gate may have been rounded to just beyond it.
+            if orient(self.apex, next.position, post.position) * sign >= 0.0
+                || distance_to_segment(self.apex, [next.position, post.position]) <= 2.0 * TOLERANCE
+            {
                 break;
             }
             self.apex_cost += self.apex.distance(next.position);

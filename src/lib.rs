@@ -22,6 +22,7 @@ mod groups;
 #[cfg(feature = "import")]
 mod import;
 mod path;
+mod planner;
 mod point;
 mod progress;
 mod query;

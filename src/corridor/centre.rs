@@ -14,7 +14,8 @@ impl Map {
         [start, goal]: [Spot; 2],
         radius: f64,
     ) -> Option<Vec<DVec2>> {
-        let (layout, (_, sleeve)) = (&self.layout, self.short_line(scratch, [start, goal], radius)?);
+        let (layout, (_, sleeve)) =
+            (&self.layout, self.planner().short_line(scratch, [start, goal], radius)?);
         let mut waypoints = self.waypoints().along(layout, start, &sleeve);
         waypoints.retain(|waypoint| waypoint.radius >= radius);
         // A waypoint that lies behind the start or past the goal would be a detour.
@@ -40,7 +41,7 @@ impl Map {
             if layout.mesh.joins(scratch, [at, next], radius) {
                 line.push(next.position);
             } else {
-                line.extend(self.short_line(scratch, [at, next], radius)?.0);
+                line.extend(self.planner().short_line(scratch, [at, next], radius)?.0);
             }
             at = next;
         }

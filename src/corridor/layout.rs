@@ -10,7 +10,6 @@ use crate::field::outline::{Outline, Run};
 use crate::field::{Matter, Volume};
 use crate::frame::Frame;
 use crate::gate::{GateMesh, Scratch, Spot, edges_of};
-use crate::geom::circumcentre;
 use crate::groups::Groups;
 use crate::search::NONE;
 
@@ -56,15 +55,12 @@ impl Layout {
 
     /// The centre of a triangle's disc, and its distance from the three sites.
     pub fn disc(&self, triangle: u32) -> (DVec2, f64) {
-        let corners = self.mesh.corners(triangle);
-        let centre = circumcentre(corners);
-        (centre, centre.distance(corners[0]))
+        self.mesh.disc(triangle)
     }
 
     /// The spot at a position in a triangle's disc, which need not be in the triangle itself.
     pub fn spot_in_disc(&self, scratch: &mut Scratch, triangle: u32, position: DVec2) -> Spot {
-        let middle =
-            Spot { triangle, position: self.mesh.corners(triangle).into_iter().sum::<DVec2>() / 3.0 };
+        let middle = self.mesh.middle(triangle);
         self.mesh.walk(scratch, middle, position, 0.0).unwrap_or(middle)
     }
 

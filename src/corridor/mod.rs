@@ -1,24 +1,19 @@
 //! The world of medial-axis corridors, baked from a level.
 
 mod centre;
-mod chains;
 pub(crate) mod discs;
 mod drape;
 mod file;
 mod ground;
 mod islands;
 pub(crate) mod layout;
+mod levels;
 mod locate;
-mod partial;
 mod paths;
 #[cfg(feature = "draw")]
 mod picture;
 mod probes;
-mod rooms;
-mod route;
-mod short;
 mod solids;
-mod tables;
 mod waypoints;
 
 use std::fmt;
@@ -28,13 +23,14 @@ use glam::DVec2;
 
 use self::ground::in_cells;
 use self::layout::Layout;
-use self::rooms::Rooms;
-use self::tables::Tables;
 use self::waypoints::Waypoints;
 use crate::error::Result;
 use crate::frame::{Axes, Up};
 use crate::gate::TangentCache;
 use crate::graph::{Graph, Node};
+use crate::planner::Planner;
+use crate::planner::rooms::Rooms;
+use crate::planner::tables::Tables;
 use crate::point::Point;
 use crate::progress::{BakeReport, Stages};
 use crate::store;
@@ -44,6 +40,8 @@ pub struct Map {
     layout: Layout,
     rooms: Rooms,
     tables: Tables,
+    /// Each island's one height, if it is level.
+    levels: Vec<Option<u32>>,
     /// Only centre routes, pictures and exports need these, so a loaded map waits to be asked.
     waypoints: OnceLock<Waypoints>,
     tangents: TangentCache,
@@ -52,9 +50,10 @@ pub struct Map {
 
 impl Map {
     pub(crate) fn new(layout: Layout, stages: &mut Stages) -> Self {
-        let rooms = stages.time("rooms", || Rooms::new(&layout));
+        let rooms = stages.time("rooms", || Rooms::new(&layout.mesh));
         let tables = stages.time("tables", || Tables::new(&layout.mesh, &rooms));
         Self {
+            levels: levels::of_islands(&layout, &rooms),
             layout,
             rooms,
             tables,
@@ -134,13 +133,22 @@ impl Map {
         self.waypoints().waypoints.len()
     }
 
+    fn planner(&self) -> Planner<'_> {
+        Planner {
+            mesh: &self.layout.mesh,
+            rooms: &self.rooms,
+            tables: &self.tables,
+            tangents: &self.tangents,
+        }
+    }
+
     fn waypoints(&self) -> &Waypoints {
         self.waypoints.get_or_init(|| Waypoints::new(&self.layout, &self.rooms))
     }
 
     /// The one height of a triangle's island, if it is level.
     fn level_at(&self, triangle: u32) -> Option<u32> {
-        self.rooms.islands[self.rooms.island_of(triangle) as usize].level
+        self.levels[self.rooms.island_of(triangle) as usize]
     }
 
     fn height_in_disc(&self, triangle: u32, position: DVec2) -> u32 {

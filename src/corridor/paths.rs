@@ -90,8 +90,8 @@ impl Map {
         let (agent, target) = (self.agent(query)?, self.layout.frame.to_grid(to)?);
         let start = self.start(scratch, from, agent)?;
         let goal = self.layout.locate(scratch, target, agent.radius, agent.leash);
-        let reached =
-            goal.filter(|goal| self.connects([start.spot.triangle, goal.spot.triangle], agent.radius));
+        let reached = goal
+            .filter(|goal| self.planner().connects([start.spot.triangle, goal.spot.triangle], agent.radius));
         let end = match (reached, goal) {
             (Some(goal), _) => goal,
             _ if query.partial => self.nearest_in_reach(scratch, start, target, agent.radius),
@@ -121,18 +121,20 @@ impl Map {
 
     /// The route in plan view.
     fn plan(&self, scratch: &mut Scratch, ends: [Spot; 2], agent: Agent, route: Route) -> Option<Vec<DVec2>> {
-        let mesh = &self.layout.mesh;
+        let planner = self.planner();
         let line = match route {
             Route::Centre => return self.centre_line(scratch, ends, agent.radius),
-            Route::Short => self.short_line(scratch, ends, agent.radius)?.0,
-            Route::Exact => mesh.shortest(scratch, &self.tangents, ends, agent.radius)?,
+            Route::Short => planner.short_line(scratch, ends, agent.radius)?.0,
+            Route::Exact => planner.exact_line(scratch, ends, agent.radius)?,
         };
-        if agent.extra == 0.0 {
-            return Some(line);
-        }
-        let sleeve = mesh.sleeve_along(scratch, ends[0], &line[1..]);
-        let mut extras = [1.0, 0.75, 0.5, 0.25].into_iter().map(|share| agent.extra * share);
-        extras.find_map(|extra| mesh.taut(scratch, ends, &sleeve, agent.radius, extra)).or(Some(line))
+        Some(planner.widen(scratch, ends, line, agent.radius, agent.extra))
+    }
+
+    fn nearest_in_reach(&self, scratch: &mut Scratch, start: Place, target: DVec3, radius: f64) -> Place {
+        let height = |spot: Spot| self.height_in_disc(spot.triangle, spot.position);
+        let rise = |spot| if self.layout.is_flat() { 0.0 } else { in_cells(height(spot)) - target.z };
+        let spot = self.planner().nearest_in_reach(scratch, start.spot, target.truncate(), radius, rise);
+        if spot == start.spot { start } else { Place { spot, height: height(spot) } }
     }
 
     fn corridor(&self, scratch: &mut Scratch, start: Spot, line: &[DVec2]) -> Corridor {

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use glam::DVec2;
 use petgraph::unionfind::UnionFind;
 
-use super::chains::{for_each_chain, narrowest};
 use super::layout::Layout;
-use super::rooms::Rooms;
 use crate::gate::{Scratch, Spot};
 use crate::geom::{TOLERANCE, closest_on_segment};
+use crate::planner::chains::{for_each_chain, narrowest};
+use crate::planner::rooms::Rooms;
 
 /// A dead end is on the axis if it reaches this share of a disc's radius beyond it. A square corner reaches 0.41.
 const PROTRUSION: f64 = 0.5;

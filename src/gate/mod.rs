@@ -9,7 +9,9 @@
 mod arc;
 mod band;
 mod exact;
+mod follow;
 mod random;
+mod sheet;
 mod snap;
 mod sweep;
 mod tangents;
@@ -20,9 +22,10 @@ use std::cell::Cell;
 
 use glam::DVec2;
 
+pub use self::sheet::Sheet;
 pub use self::tangents::TangentCache;
-use crate::funnel::{Funnel, Post, Side};
-use crate::geom::{TOLERANCE, orient};
+use crate::funnel::Funnel;
+use crate::geom::{TOLERANCE, circumcentre};
 use crate::search::{Marks, NONE, Search};
 
 /// A position, with a triangle that holds it to tell which storey it is on.
@@ -42,16 +45,20 @@ pub struct Scratch {
     sites: Marks,
 }
 
-/// A triangulated floor whose every site lies on a wall.
+/// A Delaunay sheet whose every site lies on a wall, and whose every narrowest passage is a gate.
 #[derive(Clone, Debug, PartialEq)]
 pub struct GateMesh {
-    pub sites: Vec<DVec2>,
-    /// The site each edge starts at.
-    pub origins: Vec<u32>,
-    /// The same edge in the neighbouring triangle, or [`NONE`].
-    pub twins: Vec<u32>,
+    sheet: Sheet,
     /// The wall that starts at each site.
     pub walls: Vec<u32>,
+}
+
+impl std::ops::Deref for GateMesh {
+    type Target = Sheet;
+
+    fn deref(&self) -> &Sheet {
+        &self.sheet
+    }
 }
 
 pub fn next_edge(edge: u32) -> u32 {
@@ -85,84 +92,17 @@ impl Scratch {
 impl GateMesh {
     /// Checks every rule that queries rely on, so that the arrays may come from a file.
     pub fn new(sites: Vec<DVec2>, origins: Vec<u32>, twins: Vec<u32>) -> Result<Self, &'static str> {
-        if origins.is_empty() || !origins.len().is_multiple_of(3) || twins.len() != origins.len() {
-            return Err("the triangle arrays have the wrong length");
-        }
-        if origins.iter().any(|&site| site as usize >= sites.len()) {
-            return Err("a triangle uses a site that does not exist");
-        }
-        let mut mesh = Self { walls: vec![NONE; sites.len()], sites, origins, twins };
-        for edge in 0..mesh.origins.len() as u32 {
-            let twin = mesh.twins[edge as usize];
-            if twin == NONE {
-                if std::mem::replace(&mut mesh.walls[mesh.origins[edge as usize] as usize], edge) != NONE {
-                    return Err("two walls start at one site");
-                }
-            } else if mesh.twins.get(twin as usize) != Some(&edge) || mesh.origin(twin) != mesh.target(edge) {
-                return Err("two triangles disagree about their gate");
+        let mut mesh = Self { walls: vec![NONE; sites.len()], sheet: Sheet::new(sites, origins, twins)? };
+        for wall in mesh.sheet.edges().filter(|&edge| mesh.sheet.twin(edge).is_none()) {
+            if std::mem::replace(&mut mesh.walls[mesh.sheet.origin(wall) as usize], wall) != NONE {
+                return Err("two walls start at one site");
             }
-        }
-        if mesh.triangles().map(|triangle| mesh.area(triangle)).any(|area| area <= 0.0) {
-            return Err("a triangle is flat or inside out");
         }
         let fanned = || (0..mesh.sites.len() as u32).map(|site| mesh.fan(site).count()).sum::<usize>();
         if mesh.walls.contains(&NONE) || fanned() != mesh.origins.len() {
             return Err("a site does not lie on exactly one wall");
         }
         Ok(mesh)
-    }
-
-    pub fn triangle_count(&self) -> usize {
-        self.origins.len() / 3
-    }
-
-    pub fn triangles(&self) -> std::ops::Range<u32> {
-        0..self.triangle_count() as u32
-    }
-
-    pub fn site(&self, site: u32) -> DVec2 {
-        self.sites[site as usize]
-    }
-
-    pub fn origin(&self, edge: u32) -> u32 {
-        self.origins[edge as usize]
-    }
-
-    pub fn target(&self, edge: u32) -> u32 {
-        self.origin(next_edge(edge))
-    }
-
-    pub fn twin(&self, edge: u32) -> Option<u32> {
-        Some(self.twins[edge as usize]).filter(|&twin| twin != NONE)
-    }
-
-    /// The triangle beyond a gate.
-    pub fn beyond(&self, gate: u32) -> u32 {
-        self.twins[gate as usize] / 3
-    }
-
-    /// The gates out of a triangle.
-    pub fn gates(&self, triangle: u32) -> impl Iterator<Item = u32> + '_ {
-        edges_of(triangle).into_iter().filter(|&edge| self.twin(edge).is_some())
-    }
-
-    /// An edge's ends. Seen on leaving its triangle, they are the right one and then the left.
-    pub fn ends(&self, edge: u32) -> [DVec2; 2] {
-        [self.site(self.origin(edge)), self.site(self.target(edge))]
-    }
-
-    pub fn width(&self, edge: u32) -> f64 {
-        let [a, b] = self.ends(edge);
-        a.distance(b)
-    }
-
-    pub fn corners(&self, triangle: u32) -> [DVec2; 3] {
-        edges_of(triangle).map(|edge| self.site(self.origin(edge)))
-    }
-
-    pub fn area(&self, triangle: u32) -> f64 {
-        let [a, b, c] = self.corners(triangle);
-        orient(a, b, c) / 2.0
     }
 
     /// The edges that start at a site, counter-clockwise from its wall.
@@ -190,37 +130,10 @@ impl GateMesh {
         self.fan(site).find(holds).map(|edge| edge / 3)
     }
 
-    /// The site at one end of a gate, as seen on passing through it.
-    fn post_site(&self, gate: u32, side: Side) -> u32 {
-        if side == Side::Left { self.target(gate) } else { self.origin(gate) }
-    }
-
-    /// Runs the funnel from `start` through a sleeve: a row of gates, each out of the last one's triangle.
-    pub fn pull(&self, funnel: &mut Funnel, start: DVec2, sleeve: &[u32]) {
-        funnel.restart(start);
-        self.for_each_post(sleeve, |_, post| funnel.push(post));
-    }
-
-    /// Visits each site of a sleeve as it first appears.
-    #[inline]
-    fn for_each_post(&self, sleeve: &[u32], mut visit: impl FnMut(u32, Post)) {
-        let mut latest = [NONE; 2];
-        for (gate, &edge) in (0..).zip(sleeve) {
-            for side in Side::BOTH {
-                let site = self.post_site(edge, side);
-                if std::mem::replace(&mut latest[side as usize], site) != site {
-                    visit(site, Post { position: self.site(site), side, gate });
-                }
-            }
-        }
-    }
-
-    /// Adds a gate to a sleeve, or drops the last one if this only steps back through it.
-    pub fn extend_sleeve(&self, sleeve: &mut Vec<u32>, gate: u32) {
-        if sleeve.last().copied() == self.twin(gate) {
-            sleeve.pop();
-        } else {
-            sleeve.push(gate);
-        }
+    /// The centre of the circle through a triangle's sites, and its radius.
+    pub fn disc(&self, triangle: u32) -> (DVec2, f64) {
+        let corners = self.corners(triangle);
+        let centre = circumcentre(corners);
+        (centre, centre.distance(corners[0]))
     }
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use glam::DVec2;
 
-use super::{GateMesh, Scratch, Spot, edges_of};
+use super::{Scratch, Sheet, Spot, edges_of};
 use crate::geom::{Stroke, TOLERANCE, distance_to_segment, triangle_contains};
 use crate::search::{Marks, NONE, Search, Visit};
 
@@ -17,14 +17,14 @@ pub struct Flood {
 }
 
 impl Flood {
-    fn restart(&mut self, mesh: &GateMesh, triangle: u32) {
+    pub fn restart(&mut self, mesh: &Sheet, triangle: u32) {
         self.seen.restart(mesh.triangle_count());
         self.seen.insert(triangle);
         self.met.clear();
         self.met.push((triangle, NONE, NONE));
     }
 
-    fn cross(&mut self, mesh: &GateMesh, gate: u32, from: usize) {
+    fn cross(&mut self, mesh: &Sheet, gate: u32, from: usize) {
         if self.seen.insert(mesh.beyond(gate)) {
             self.met.push((mesh.beyond(gate), gate, from as u32));
         }
@@ -41,7 +41,7 @@ pub fn reach(radius: f64) -> f64 {
     (radius - 2.0 * TOLERANCE).max(TOLERANCE)
 }
 
-impl GateMesh {
+impl Sheet {
     /// Spreads from a triangle through the gates within `reach` of a stroke, reporting the walls that are.
     pub(super) fn sweep<B>(
         &self,
@@ -49,10 +49,21 @@ impl GateMesh {
         triangle: u32,
         stroke: &Stroke,
         reach: f64,
-        mut on_wall: impl FnMut(u32) -> ControlFlow<B>,
+        on_wall: impl FnMut(u32) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         flood.restart(self, triangle);
-        let mut index = 0;
+        self.spread(flood, 0, stroke, reach, on_wall)
+    }
+
+    /// Carries a sweep on from the flood's triangles at `index` and after.
+    pub(super) fn spread<B>(
+        &self,
+        flood: &mut Flood,
+        mut index: usize,
+        stroke: &Stroke,
+        reach: f64,
+        mut on_wall: impl FnMut(u32) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
         while let Some(&(triangle, entered_by, _)) = flood.met.get(index) {
             let corners = self.corners(triangle).map(|corner| stroke.local(corner));
             for (side, edge) in edges_of(triangle).into_iter().enumerate() {
@@ -97,21 +108,6 @@ impl GateMesh {
         let flood = &mut scratch.flood;
         self.is_clear(flood, from.triangle, &Stroke::between(from.position, to.position), radius)
             && flood.seen.contains(to.triangle)
-    }
-
-    /// The gates that a legal polyline passes through.
-    pub fn sleeve_along(&self, scratch: &mut Scratch, mut at: Spot, line: &[DVec2]) -> Vec<u32> {
-        let mut sleeve = Vec::new();
-        for &next in line {
-            let Some(reached) = self.walk(scratch, at, next, 0.0) else { break };
-            let met = &scratch.flood.met;
-            let last = self.find_in(&scratch.flood, next).map(|index| met[index]);
-            let steps = std::iter::successors(last, |&(_, _, before)| met.get(before as usize).copied());
-            let gates: Vec<u32> = steps.map(|(_, gate, _)| gate).filter(|&gate| gate != NONE).collect();
-            gates.into_iter().rev().for_each(|gate| self.extend_sleeve(&mut sleeve, gate));
-            at = reached;
-        }
-        sleeve
     }
 
     /// The triangles joined to one by gates that `passes` accepts.

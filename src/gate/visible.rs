@@ -5,6 +5,12 @@ use glam::DVec2;
 use super::{GateMesh, Scratch, Spot, edges_of, next_edge, previous_edge};
 use crate::geom::{TOLERANCE, distance_to_segment};
 
+/// Rounding must not hide a site that is in line with a cone's side, as along a straight wall.
+fn is_within(inside: f64, side: DVec2, ray: DVec2) -> bool {
+    const GRAZE: f64 = TOLERANCE / 8.0;
+    inside >= 0.0 || (inside * inside <= GRAZE * GRAZE * side.length_squared() && side.dot(ray) > 0.0)
+}
+
 impl GateMesh {
     pub(super) fn visible_from_site(&self, scratch: &mut Scratch, site: u32) -> Vec<u32> {
         self.look_through(scratch, self.site(site), self.fan(site).map(next_edge))
@@ -39,7 +45,7 @@ impl GateMesh {
             let site = self.origin(previous_edge(twin));
             let ray = self.site(site) - eye;
             let (past_right, short_of_left) = (right.perp_dot(ray), ray.perp_dot(left));
-            if past_right >= 0.0 && short_of_left >= 0.0 {
+            if is_within(past_right, right, ray) && is_within(short_of_left, left, ray) {
                 see(site);
             }
             if past_right > 0.0 {

@@ -5,7 +5,7 @@
 
 use glam::DVec2;
 
-use super::Map;
+use super::Planner;
 use super::route::Router;
 use crate::gate::{Scratch, Spot};
 use crate::search::Search;
@@ -18,15 +18,15 @@ const MOST_RIVALS: usize = 6;
 /// How much going through door samples is expected to lengthen a rival.
 const ZIGZAG: f64 = 0.02;
 
-impl Map {
+impl Planner<'_> {
     /// The short route and the gates that it passes.
-    pub(super) fn short_line(
+    pub fn short_line(
         &self,
         scratch: &mut Scratch,
         ends: [Spot; 2],
         radius: f64,
     ) -> Option<(Vec<DVec2>, Vec<u32>)> {
-        let (mesh, triangles) = (&self.layout.mesh, ends.map(|end| end.triangle));
+        let (mesh, triangles) = (self.mesh, ends.map(|end| end.triangle));
         let pulled = if self.rooms.junctions_join(mesh, triangles, radius) {
             let mut search = std::mem::take(&mut scratch.search);
             let pulled = self.best_of_rivals(scratch, &mut search, ends, radius);
@@ -37,7 +37,7 @@ impl Map {
             mesh.taut(scratch, ends, &sleeve, radius, 0.0).map(|line| (line, sleeve))
         };
         pulled.or_else(|| {
-            let line = mesh.shortest(scratch, &self.tangents, ends, radius)?;
+            let line = self.exact_line(scratch, ends, radius)?;
             let sleeve = mesh.sleeve_along(scratch, ends[0], &line[1..]);
             Some((line, sleeve))
         })
@@ -50,10 +50,10 @@ impl Map {
         ends: [Spot; 2],
         radius: f64,
     ) -> Option<(Vec<DVec2>, Vec<u32>)> {
-        let mut router = Router::new(self, scratch, search, ends, radius);
+        let mut router = Router::new(*self, scratch, search, ends, radius);
         let mut pull = |ports: &[u32]| {
             let sleeve = self.sleeve(ends, ports);
-            let line = self.layout.mesh.taut(scratch, ends, &sleeve, radius, 0.0)?;
+            let line = self.mesh.taut(scratch, ends, &sleeve, radius, 0.0)?;
             Some((line.windows(2).map(|pair| pair[0].distance(pair[1])).sum::<f64>(), (line, sleeve)))
         };
         let best = router.best()?;

@@ -1,4 +1,4 @@
-//! Stage 8: sample points on each door, the taut distances between them across each room, and landmarks.
+//! Sample points on each door, the taut distances between them across each room, and landmarks.
 
 use std::ops::Range;
 

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::Map;
+use super::Planner;
 use super::tables::{Crossing, LANDMARKS};
 use crate::gate::{Scratch, Spot, fits};
 use crate::search::{NONE, Search, Visit};
@@ -22,7 +22,7 @@ fn node(port: u32, sample: u32) -> u32 {
 
 /// One query's search. Each node's edge is the port that it was reached through.
 pub struct Router<'a> {
-    map: &'a Map,
+    planner: Planner<'a>,
     ends: [Spot; 2],
     radius: f64,
     search: &'a mut Search,
@@ -41,10 +41,10 @@ pub struct Itinerary {
     pub cost: f64,
 }
 
-impl Map {
+impl Planner<'_> {
     /// The gates of the one way between two triangles that stays in their room, if they share one and the agent fits.
-    pub(super) fn sleeve_within_room(&self, [from, to]: [u32; 2], radius: f64) -> Option<Vec<u32>> {
-        let (mesh, mut sleeve) = (&self.layout.mesh, Vec::new());
+    pub fn sleeve_within_room(&self, [from, to]: [u32; 2], radius: f64) -> Option<Vec<u32>> {
+        let (mesh, mut sleeve) = (self.mesh, Vec::new());
         if self.rooms.room_of(from) != self.rooms.room_of(to) {
             return None;
         }
@@ -53,14 +53,14 @@ impl Map {
     }
 
     /// Whether any route joins two triangles. No search is needed.
-    pub(super) fn connects(&self, triangles: [u32; 2], radius: f64) -> bool {
-        self.rooms.junctions_join(&self.layout.mesh, triangles, radius)
+    pub fn connects(&self, triangles: [u32; 2], radius: f64) -> bool {
+        self.rooms.junctions_join(self.mesh, triangles, radius)
             || self.sleeve_within_room(triangles, radius).is_some()
     }
 
     /// The gates between two spots by way of some ports.
-    pub(super) fn sleeve(&self, [start, goal]: [Spot; 2], ports: &[u32]) -> Vec<u32> {
-        let (mesh, mut sleeve, mut triangle) = (&self.layout.mesh, Vec::with_capacity(1024), start.triangle);
+    pub fn sleeve(&self, [start, goal]: [Spot; 2], ports: &[u32]) -> Vec<u32> {
+        let (mesh, mut sleeve, mut triangle) = (self.mesh, Vec::with_capacity(1024), start.triangle);
         for &port in ports {
             self.rooms.extend_through(mesh, &mut sleeve, triangle, port);
             triangle = mesh.beyond(self.rooms.gate(port));
@@ -70,7 +70,7 @@ impl Map {
     }
 
     fn exits(&self, scratch: &mut Scratch, spot: Spot, radius: f64) -> Vec<Exit> {
-        let (mesh, mut sleeve, mut exits) = (&self.layout.mesh, Vec::new(), Vec::new());
+        let (mesh, mut sleeve, mut exits) = (self.mesh, Vec::new(), Vec::new());
         for port in self.rooms.ports_of(self.rooms.room_of(spot.triangle)) {
             if let Some(crossing) = self.tables.door(port).crossing(radius) {
                 sleeve.clear();
@@ -90,28 +90,28 @@ impl Map {
 impl<'a> Router<'a> {
     /// Starts a search between two spots whose junctions join.
     pub fn new(
-        map: &'a Map,
+        planner: Planner<'a>,
         scratch: &mut Scratch,
         search: &'a mut Search,
         ends: [Spot; 2],
         radius: f64,
     ) -> Self {
-        let direct_cost = map.sleeve_within_room(ends.map(|end| end.triangle), radius).map(|sleeve| {
-            map.layout.mesh.pull(&mut scratch.funnel, ends[0].position, &sleeve);
+        let direct_cost = planner.sleeve_within_room(ends.map(|end| end.triangle), radius).map(|sleeve| {
+            planner.mesh.pull(&mut scratch.funnel, ends[0].position, &sleeve);
             scratch.funnel.cost_to(ends[1].position)
         });
-        let exits = ends.map(|end| map.exits(scratch, end, radius));
+        let exits = ends.map(|end| planner.exits(scratch, end, radius));
         let [mut low, mut high] = [[f32::INFINITY; LANDMARKS], [f32::NEG_INFINITY; LANDMARKS]];
         for &Exit { sample, cost, .. } in &exits[1] {
-            for (index, distance) in map.tables.landmarks[sample as usize].into_iter().enumerate() {
+            for (index, distance) in planner.tables.landmarks[sample as usize].into_iter().enumerate() {
                 (low[index], high[index]) =
                     (low[index].min(distance + cost as f32), high[index].max(distance - cost as f32));
             }
         }
         search.restart();
-        let arrival = map.tables.landmarks.len() as u32 * 2;
+        let arrival = planner.tables.landmarks.len() as u32 * 2;
         let mut router =
-            Self { map, ends, radius, search, arrival, direct_cost, exits, goal_ranges: [low, high] };
+            Self { planner, ends, radius, search, arrival, direct_cost, exits, goal_ranges: [low, high] };
         if let Some(cost) = direct_cost {
             router.search.offer(Visit { node: arrival, parent: NONE, edge: NONE, cost }, || 0.0);
         }
@@ -126,7 +126,7 @@ impl<'a> Router<'a> {
     }
 
     fn crossing(&self, port: u32) -> Option<Crossing> {
-        self.map.tables.door(port).crossing(self.radius)
+        self.planner.tables.door(port).crossing(self.radius)
     }
 
     fn position(&self, port: u32, sample: u32) -> DVec2 {
@@ -137,7 +137,7 @@ impl<'a> Router<'a> {
     fn offer(&mut self, visit: Visit, position: DVec2) {
         self.search.offer(visit, || {
             let ([low, high], landmarks) =
-                (&self.goal_ranges, &self.map.tables.landmarks[visit.node as usize / 2]);
+                (&self.goal_ranges, &self.planner.tables.landmarks[visit.node as usize / 2]);
             let larger = |a: f32, b: f32| if a > b { a } else { b };
             let bounds: [f32; LANDMARKS] = std::array::from_fn(|index| {
                 larger(low[index] - landmarks[index], landmarks[index] - high[index])
@@ -150,7 +150,7 @@ impl<'a> Router<'a> {
     /// Turning back into the room just left is never shorter.
     #[inline]
     fn look_ahead(&mut self, visit: Visit, mut reach: impl FnMut(&mut Self, Visit, DVec2)) {
-        let (Map { rooms, tables, .. }, entered, parent) = (self.map, visit.edge ^ 1, visit.node);
+        let (Planner { rooms, tables, .. }, entered, parent) = (self.planner, visit.edge ^ 1, visit.node);
         if rooms.room_of_port(entered) == rooms.room_of(self.ends[1].triangle)
             && let Some(exit) =
                 self.exits[1].iter().find(|exit| (exit.port, exit.sample) == (entered, parent / 2))
@@ -218,7 +218,7 @@ impl<'a> Router<'a> {
         let mut rivals: Vec<Itinerary> = direct.into_iter().collect();
         let visits: Vec<Visit> = self.search.route_back(self.arrival).collect();
         for (index, &join) in visits.iter().enumerate() {
-            let rooms = &self.map.rooms;
+            let rooms = self.planner.rooms;
             let room = if join.edge == NONE {
                 rooms.room_of(self.ends[1].triangle)
             } else {

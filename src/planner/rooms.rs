@@ -1,10 +1,9 @@
-//! Stage 6: cuts each chain between junctions at its narrowest gate, a *door*. The pieces are *rooms*.
+//! Cuts each chain between junctions at its narrowest gate, a *door*. The pieces are *rooms*.
 //!
 //! A room is a tree of triangles rooted at its junction, so it has at most three doors and there is
 //! one way between any two of its triangles. An agent that fits two doors fits the way between them.
 
 use super::chains::{for_each_chain, narrowest};
-use super::layout::Layout;
 use crate::gate::{GateMesh, fits};
 use crate::search::NONE;
 
@@ -34,8 +33,6 @@ pub struct Island {
     /// The triangle with the largest disc.
     pub heart: u32,
     has_loop: bool,
-    /// Its one height, if it is level.
-    pub level: Option<u32>,
 }
 
 #[derive(Debug)]
@@ -50,10 +47,9 @@ pub struct Rooms {
 }
 
 impl Rooms {
-    pub fn new(layout: &Layout) -> Self {
-        let mesh = &layout.mesh;
+    pub fn new(mesh: &GateMesh) -> Self {
         let mut up = vec![NONE; mesh.triangle_count()];
-        let (island_numbers, islands) = find_islands(layout);
+        let (island_numbers, islands) = find_islands(mesh);
         let (dead_ends, core) = peel(mesh, &islands, &mut up);
         let mut ports = Vec::new();
         let mut on_chains = Vec::new();
@@ -171,9 +167,8 @@ impl Rooms {
     }
 }
 
-/// Numbers each triangle's island, and finds each island's heart and level.
-fn find_islands(layout: &Layout) -> (Vec<u32>, Vec<Island>) {
-    let mesh = &layout.mesh;
+/// Numbers each triangle's island, and finds each island's heart.
+fn find_islands(mesh: &GateMesh) -> (Vec<u32>, Vec<Island>) {
     let mut numbers = vec![NONE; mesh.triangle_count()];
     let (mut islands, mut pending) = (Vec::new(), Vec::new());
     for first in mesh.triangles() {
@@ -184,7 +179,7 @@ fn find_islands(layout: &Layout) -> (Vec<u32>, Vec<Island>) {
         numbers[first as usize] = number;
         pending.push((first, NONE));
         while let Some((triangle, back)) = pending.pop() {
-            heart = std::cmp::max_by_key((layout.disc(triangle).1, triangle), heart, |(radius, _)| {
+            heart = std::cmp::max_by_key((mesh.disc(triangle).1, triangle), heart, |(radius, _)| {
                 radius.to_bits()
             });
             for gate in mesh.gates(triangle).filter(|&gate| gate != back) {
@@ -195,16 +190,7 @@ fn find_islands(layout: &Layout) -> (Vec<u32>, Vec<Island>) {
                 }
             }
         }
-        islands.push(Island {
-            heart: heart.1,
-            has_loop,
-            level: Some(layout.site_heights[mesh.origin(first * 3) as usize]),
-        });
-    }
-    for (index, run) in (0..).zip(&layout.ground.runs) {
-        let level = &mut islands[numbers[mesh.walls[run.west_site as usize] as usize / 3] as usize].level;
-        *level =
-            level.filter(|&level| layout.ground.steps.get(index).iter().all(|step| step.height == level));
+        islands.push(Island { heart: heart.1, has_loop });
     }
     (numbers, islands)
 }

@@ -1,0 +1,138 @@
+//! Triangles that know their neighbours, with no rule about where their sites lie.
+
+use glam::DVec2;
+
+use super::{Spot, edges_of, next_edge};
+use crate::funnel::{Funnel, Post, Side};
+use crate::geom::orient;
+use crate::search::NONE;
+
+/// Counter-clockwise triangles in plan view. It answers for a point; a disc needs a `GateMesh`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sheet {
+    pub sites: Vec<DVec2>,
+    /// The site each edge starts at.
+    pub origins: Vec<u32>,
+    /// The same edge in the neighbouring triangle, or [`NONE`].
+    pub twins: Vec<u32>,
+}
+
+impl Sheet {
+    /// Checks every rule that queries rely on, so that the arrays may come from a file.
+    pub fn new(sites: Vec<DVec2>, origins: Vec<u32>, twins: Vec<u32>) -> Result<Self, &'static str> {
+        if origins.is_empty() || !origins.len().is_multiple_of(3) || twins.len() != origins.len() {
+            return Err("the triangle arrays have the wrong length");
+        }
+        if origins.iter().any(|&site| site as usize >= sites.len()) {
+            return Err("a triangle uses a site that does not exist");
+        }
+        let sheet = Self { sites, origins, twins };
+        let agrees = |(edge, &twin): (u32, &u32)| {
+            twin == NONE
+                || (sheet.twins.get(twin as usize) == Some(&edge) && sheet.origin(twin) == sheet.target(edge))
+        };
+        if !(0..).zip(&sheet.twins).all(agrees) {
+            return Err("two triangles disagree about their gate");
+        }
+        if !sheet.triangles().all(|triangle| sheet.area(triangle) > 0.0) {
+            return Err("a triangle is flat or inside out");
+        }
+        Ok(sheet)
+    }
+
+    pub fn edges(&self) -> std::ops::Range<u32> {
+        0..self.origins.len() as u32
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.origins.len() / 3
+    }
+
+    pub fn triangles(&self) -> std::ops::Range<u32> {
+        0..self.triangle_count() as u32
+    }
+
+    pub fn site(&self, site: u32) -> DVec2 {
+        self.sites[site as usize]
+    }
+
+    pub fn origin(&self, edge: u32) -> u32 {
+        self.origins[edge as usize]
+    }
+
+    pub fn target(&self, edge: u32) -> u32 {
+        self.origin(next_edge(edge))
+    }
+
+    pub fn twin(&self, edge: u32) -> Option<u32> {
+        Some(self.twins[edge as usize]).filter(|&twin| twin != NONE)
+    }
+
+    /// The triangle beyond a gate.
+    pub fn beyond(&self, gate: u32) -> u32 {
+        self.twins[gate as usize] / 3
+    }
+
+    /// The gates out of a triangle.
+    pub fn gates(&self, triangle: u32) -> impl Iterator<Item = u32> + '_ {
+        edges_of(triangle).into_iter().filter(|&edge| self.twin(edge).is_some())
+    }
+
+    /// An edge's ends. Seen on leaving its triangle, they are the right one and then the left.
+    pub fn ends(&self, edge: u32) -> [DVec2; 2] {
+        [self.site(self.origin(edge)), self.site(self.target(edge))]
+    }
+
+    pub fn width(&self, edge: u32) -> f64 {
+        let [a, b] = self.ends(edge);
+        a.distance(b)
+    }
+
+    pub fn corners(&self, triangle: u32) -> [DVec2; 3] {
+        edges_of(triangle).map(|edge| self.site(self.origin(edge)))
+    }
+
+    /// The spot at a triangle's centroid.
+    pub fn middle(&self, triangle: u32) -> Spot {
+        Spot { triangle, position: self.corners(triangle).into_iter().sum::<DVec2>() / 3.0 }
+    }
+
+    pub fn area(&self, triangle: u32) -> f64 {
+        let [a, b, c] = self.corners(triangle);
+        orient(a, b, c) / 2.0
+    }
+
+    /// The site at one end of a gate, as seen on passing through it.
+    pub(super) fn post_site(&self, gate: u32, side: Side) -> u32 {
+        if side == Side::Left { self.target(gate) } else { self.origin(gate) }
+    }
+
+    /// Runs the funnel from `start` through a sleeve: a row of gates, each out of the last one's triangle.
+    pub fn pull(&self, funnel: &mut Funnel, start: DVec2, sleeve: &[u32]) {
+        funnel.restart(start);
+        self.for_each_post(sleeve, |_, post| funnel.push(post));
+    }
+
+    /// Visits each site of a sleeve as it first appears.
+    #[inline]
+    pub(super) fn for_each_post(&self, sleeve: &[u32], mut visit: impl FnMut(u32, Post)) {
+        let mut latest = [NONE; 2];
+        for (gate, &edge) in (0..).zip(sleeve) {
+            for side in Side::BOTH {
+                let site = self.post_site(edge, side);
+                if std::mem::replace(&mut latest[side as usize], site) != site {
+                    visit(site, Post { position: self.site(site), side, gate });
+                }
+            }
+        }
+    }
+
+    /// Adds a gate to a sleeve, or drops the last one if this only steps back through it.
+    pub fn extend_sleeve(&self, sleeve: &mut Vec<u32>, gate: u32) {
+        if sleeve.last().copied() == self.twin(gate) {
+            sleeve.pop();
+        } else {
+            sleeve.push(gate);
+        }
+    }
+}
