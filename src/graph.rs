@@ -1,9 +1,9 @@
 //! A world's nodes and edges, as callers see and export them.
 
-use petgraph::graph::DiGraph;
-use petgraph::visit::EdgeRef;
+use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::frame::Axes;
+use crate::path::MoveKind;
 use crate::point::Point;
 
 /// A place in a [`Graph`].
@@ -14,6 +14,14 @@ pub struct Node {
     pub position: Point,
     /// For a waypoint, the distance to the nearest wall in world units.
     pub radius: Option<f64>,
+    /// In a platformer graph, the number that it shares with the waypoints of every surface that touches its own.
+    pub group: Option<usize>,
+}
+
+impl Node {
+    pub(crate) fn at(position: Point) -> Self {
+        Self { position, radius: None, group: None }
+    }
 }
 
 /// One direction of a way between two nodes.
@@ -24,34 +32,49 @@ pub struct Edge {
     pub from: usize,
     /// The index of the node that it reaches.
     pub to: usize,
-    /// Its length in world units.
+    /// Its length in world units, or in a platformer graph its duration in seconds.
     pub cost: f64,
     /// Between waypoints, the largest radius that can get from one to the other this way.
     pub clearance: Option<f64>,
+    /// In a platformer graph, how the character moves.
+    pub kind: Option<MoveKind>,
+    /// In a platformer graph, the velocity at the start, in units a second.
+    pub velocity: Option<Point>,
+}
+
+impl Edge {
+    pub(crate) fn between([from, to]: [u32; 2], cost: f64) -> Self {
+        Self { from: from as usize, to: to as usize, cost, clearance: None, kind: None, velocity: None }
+    }
 }
 
 /// A snapshot of a world's waypoints and the links between them.
 #[derive(Clone, Debug)]
 pub struct Graph {
     pub(crate) axes: Axes,
-    /// Each edge's cost and clearance.
-    inner: DiGraph<Node, (f64, Option<f64>)>,
+    /// The acceleration and timestep that a platformer's jumps are flown with.
+    pub(crate) gravity: Option<(Point, f64)>,
+    inner: DiGraph<Node, Edge>,
 }
 
 impl Graph {
     pub(crate) fn new(axes: Axes) -> Self {
-        Self { axes, inner: DiGraph::new() }
+        Self { axes, gravity: None, inner: DiGraph::new() }
     }
 
     pub(crate) fn add_node(&mut self, node: Node) {
         self.inner.add_node(node);
     }
 
+    pub(crate) fn add_edge(&mut self, edge: Edge) {
+        self.inner.add_edge(NodeIndex::new(edge.from), NodeIndex::new(edge.to), edge);
+    }
+
     pub(crate) fn link_both_ways(&mut self, ends: [u32; 2], clearance: f64) {
-        let [a, b] = ends.map(petgraph::graph::NodeIndex::from);
-        let weight = (self.inner[a].position.distance(self.inner[b].position), Some(clearance));
-        self.inner.add_edge(a, b, weight);
-        self.inner.add_edge(b, a, weight);
+        let [a, b] = ends.map(|end| self.inner[NodeIndex::from(end)].position);
+        for ends in [ends, [ends[1], ends[0]]] {
+            self.add_edge(Edge { clearance: Some(clearance), ..Edge::between(ends, a.distance(b)) });
+        }
     }
 
     /// How many numbers each position has: 2 or 3.
@@ -66,9 +89,6 @@ impl Graph {
 
     /// The edges, one for each direction that can be travelled.
     pub fn edges(&self) -> impl ExactSizeIterator<Item = Edge> {
-        self.inner.edge_references().map(|edge| {
-            let (cost, clearance) = *edge.weight();
-            Edge { from: edge.source().index(), to: edge.target().index(), cost, clearance }
-        })
+        self.inner.raw_edges().iter().map(|edge| edge.weight)
     }
 }

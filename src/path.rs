@@ -7,13 +7,14 @@ use crate::point::Point;
 pub struct Path {
     points: Vec<Point>,
     length: f64,
+    pub(crate) moves: Vec<Move>,
     pub(crate) corridor: Option<Box<Corridor>>,
 }
 
 impl Path {
     pub(crate) fn new(points: Vec<Point>) -> Self {
         let length = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-        Self { points, length, corridor: None }
+        Self { points, length, moves: Vec::new(), corridor: None }
     }
 
     /// Two or more points, from the start that was used to the goal that was used.
@@ -24,6 +25,11 @@ impl Path {
     /// The polyline's length in world units, in 3D where it has heights.
     pub fn length(&self) -> f64 {
         self.length
+    }
+
+    /// In a [`Platformer`](crate::Platformer), what the character does, in order. Empty in other worlds.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
     }
 
     /// The free space that the path runs through, if [`Query::corridor`](crate::Query::corridor) asked for it.
@@ -84,4 +90,46 @@ pub struct Island {
     pub widest: Disc,
     /// The lowest and highest points of its edge, in world units. Both are 0 in a flat world.
     pub heights: [f64; 2],
+}
+
+/// One step of a path through a side-view level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Move {
+    /// What the character does.
+    pub kind: MoveKind,
+    /// Where the middle of the feet starts.
+    pub from: Point,
+    /// Where it ends.
+    pub to: Point,
+    /// At the start, in units a second. In the air only gravity changes it.
+    pub velocity: Point,
+    /// In seconds.
+    pub duration: f64,
+}
+
+/// A way of moving in a side-view level. It displays as its name in lower case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum MoveKind {
+    /// Along a floor.
+    #[default]
+    Walk,
+    /// Through the air, from a floor or ladder.
+    Jump,
+    /// Off a ledge, with no upward speed.
+    Drop,
+    /// Along a ladder.
+    Climb,
+}
+
+impl std::fmt::Display for MoveKind {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.pad(match self {
+            Self::Walk => "walk",
+            Self::Jump => "jump",
+            Self::Drop => "drop",
+            Self::Climb => "climb",
+        })
+    }
 }

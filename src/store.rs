@@ -21,10 +21,11 @@ const HEADER_LEN: usize = 24;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Corridors = 1,
+    Platformer = 4,
 }
 
 impl Kind {
-    const ALL: &[Self] = &[Self::Corridors];
+    const ALL: &[Self] = &[Self::Corridors, Self::Platformer];
 
     /// Reads the start of a file's header.
     pub fn of(bytes: &[u8]) -> Result<Self> {

@@ -2,14 +2,18 @@
 
 use crate::corridor::Map;
 use crate::error::Result;
+use crate::platformer::Platformer;
 use crate::store::{self, Kind};
 
 /// Any kind of world.
 #[derive(Debug)]
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "a program holds few worlds, and boxes would show in the API")]
 pub enum World {
     /// Corridors baked from a level.
     Corridors(Map),
+    /// Waypoints and jumps in a side-view level.
+    Platformer(Platformer),
 }
 
 impl World {
@@ -22,6 +26,7 @@ impl World {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         match Kind::of(bytes)? {
             Kind::Corridors => Map::from_bytes(bytes).map(Self::Corridors),
+            Kind::Platformer => Platformer::from_bytes(bytes).map(Self::Platformer),
         }
     }
 }

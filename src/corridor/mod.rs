@@ -123,7 +123,7 @@ impl Map {
         let mut graph = Graph::new(self.layout.frame.axes);
         for waypoint in &waypoints.waypoints {
             let position = self.point_in_disc(waypoint.triangle, waypoint.centre);
-            graph.add_node(Node { position, radius: Some(waypoint.radius * cell) });
+            graph.add_node(Node { radius: Some(waypoint.radius * cell), ..Node::at(position) });
         }
         waypoints.links.iter().for_each(|link| graph.link_both_ways(link.ends, link.clearance * cell));
         graph

@@ -14,10 +14,23 @@ fn without_nulls(mut object: Value) -> Value {
     object
 }
 
+/// Adds how a platformer's character moves along an edge.
+fn with_motion(mut object: Value, edge: Edge) -> Value {
+    if let Some((kind, velocity)) = edge.kind.zip(edge.velocity) {
+        object["kind"] = kind.to_string().into();
+        object["velocity"] = json!(*velocity);
+        object["duration"] = edge.cost.into();
+    }
+    without_nulls(object)
+}
+
 pub fn plain(graph: &Graph, paths: &[Path]) -> String {
-    let node = |node: &Node| without_nulls(json!({"position": *node.position, "radius": node.radius}));
-    let edge = |Edge { from, to, cost, clearance }| {
-        without_nulls(json!({"from": from, "to": to, "cost": cost, "clearance": clearance}))
+    let node = |node: &Node| {
+        without_nulls(json!({"position": *node.position, "radius": node.radius, "group": node.group}))
+    };
+    let edge = |edge: Edge| {
+        let Edge { from, to, cost, clearance, .. } = edge;
+        with_motion(json!({"from": from, "to": to, "cost": cost, "clearance": clearance}), edge)
     };
     let path = |path: &Path| {
         let points: Value = path.points().iter().map(|point| point.to_vec()).collect();
@@ -26,7 +39,10 @@ pub fn plain(graph: &Graph, paths: &[Path]) -> String {
     let paths = (!paths.is_empty()).then(|| Value::from_iter(paths.iter().map(path)));
     let [nodes, edges] =
         [Value::from_iter(graph.nodes().map(node)), Value::from_iter(graph.edges().map(edge))];
-    format!("{}\n", without_nulls(json!({"nodes": nodes, "edges": edges, "paths": paths})))
+    let (gravity, timestep) = graph.gravity.map(|(gravity, timestep)| (gravity.to_vec(), timestep)).unzip();
+    let document =
+        json!({"gravity": gravity, "timestep": timestep, "nodes": nodes, "edges": edges, "paths": paths});
+    format!("{}\n", without_nulls(document))
 }
 
 /// GeoJSON puts the height last, whichever axis is up in the world.
@@ -37,14 +53,14 @@ pub fn features(graph: &Graph, paths: &[Path]) -> String {
         let geometry = json!({"type": kind, "coordinates": coordinates});
         json!({"type": "Feature", "geometry": geometry, "properties": without_nulls(properties)})
     };
-    let nodes = graph
-        .nodes()
-        .enumerate()
-        .map(|(id, node)| feature("Point", positions[id].clone(), json!({"id": id, "radius": node.radius})));
-    let edges = (positions.len()..).zip(graph.edges()).map(|(id, Edge { from, to, cost, clearance })| {
+    let nodes = graph.nodes().enumerate().map(|(id, node)| {
+        feature("Point", positions[id].clone(), json!({"id": id, "radius": node.radius, "group": node.group}))
+    });
+    let edges = (positions.len()..).zip(graph.edges()).map(|(id, edge)| {
+        let Edge { from, to, cost, clearance, .. } = edge;
         let properties =
             json!({"id": id, "startid": from, "endid": to, "cost": cost, "clearance": clearance});
-        feature("LineString", json!([positions[from], positions[to]]), properties)
+        feature("LineString", json!([positions[from], positions[to]]), with_motion(properties, edge))
     });
     let paths = paths.iter().map(|path| {
         feature(

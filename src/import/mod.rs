@@ -5,6 +5,7 @@
 mod file;
 mod gltf;
 mod image;
+mod level;
 mod moving_ai;
 mod obj;
 mod polygon;
@@ -20,6 +21,7 @@ mod tests;
 use std::path::Path;
 
 pub use image::ImageKind;
+pub use level::LevelOptions;
 pub use queries::{QueryLine, read_queries};
 
 use crate::error::{Error, Result};

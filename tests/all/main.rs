@@ -4,6 +4,7 @@ mod baking_cases;
 mod cli;
 mod files;
 mod path_cases;
+mod platformer;
 mod random_levels;
 mod random_plans;
 mod real_data;

@@ -6,6 +6,7 @@ mod export;
 mod info;
 mod output;
 mod path;
+mod platformer;
 mod source;
 mod trace;
 mod values;
@@ -35,6 +36,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Bake(bake::Bake),
+    Platformer(platformer::BuildPlatformer),
     Path(path::FindPath),
     Trace(trace::Trace),
     Draw(draw::Draw),
@@ -53,6 +55,7 @@ fn run(arguments: Arguments, output: &mut Output) -> Outcome {
     }
     match arguments.command {
         Command::Bake(command) => command.run(output),
+        Command::Platformer(command) => command.run(output),
         Command::Path(command) => command.run(output),
         Command::Trace(command) => command.run(output),
         Command::Draw(command) => command.run(),

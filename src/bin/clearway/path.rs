@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clearway::{Path, Point, Query, QueryError, Route, Sketch};
+use clearway::{Move, Path, Point, Query, QueryError, Route, Sketch};
 use serde_json::{Value, json};
 
 use crate::draw::ViewFlags;
@@ -161,8 +161,20 @@ impl FindPath {
         }
         let digits = Digits::for_people(world.grain());
         match path {
-            _ if self.json => output.line(to_json(status, path, Digits::for_machines(world.grain()))),
+            _ if self.json => output.line(to_json(status, path, world)),
             None => output.line(status),
+            Some(path) if !path.moves().is_empty() => {
+                let seconds: f64 = path.moves().iter().map(|step| step.duration).sum();
+                output.line(format_args!("{status}: {seconds:.3} s, {} moves", path.moves().len()))?;
+                let mut moves = path.moves().iter().filter(|_| self.queries.is_none());
+                moves.try_for_each(|step| {
+                    let [from, to, velocity] = [step.from, step.to, step.velocity].map(|it| digits.text(it));
+                    output.line(format_args!(
+                        "{:5} {from} to {to} at {velocity} for {:.3} s",
+                        step.kind, step.duration
+                    ))
+                })
+            }
             Some(path) => {
                 output.line(format_args!(
                     "{status}: length {}, {} points",
@@ -188,10 +200,18 @@ pub fn status_of(error: &QueryError) -> Outcome<&'static str> {
     }
 }
 
-fn to_json(status: &str, path: Option<&Path>, digits: Digits) -> Value {
+fn to_json(status: &str, path: Option<&Path>, world: &dyn World) -> Value {
+    let digits = Digits::for_machines(world.grain());
     let Some(path) = path else { return json!({"status": status}) };
     let points: Value = path.points().iter().map(|&point| digits.point(point)).collect();
     let mut answer = json!({"status": status, "length": digits.number(path.length()), "points": points});
+    if world.has_moves() {
+        let to_json = |step: &Move| {
+            let [from, to] = [step.from, step.to].map(|end| digits.point(end));
+            json!({"kind": step.kind.to_string(), "from": from, "to": to, "velocity": *step.velocity, "duration": step.duration})
+        };
+        answer["moves"] = path.moves().iter().map(to_json).collect();
+    }
     if let Some(corridor) = path.corridor() {
         let discs = corridor
             .discs

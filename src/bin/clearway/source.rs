@@ -79,6 +79,16 @@ impl BakeFlags {
     }
 }
 
+/// Refuses to write over an input.
+pub fn protect(input: &Path, output: &Path) -> Outcome {
+    match (input.canonicalize(), output.canonicalize()) {
+        (Ok(read), Ok(written)) if read == written => {
+            Err(Failure::Usage(format!("{}: the output would replace the input", input.display())))
+        }
+        _ => Ok(()),
+    }
+}
+
 impl Source {
     pub fn open(&self) -> Outcome<Box<dyn World>> {
         if !self.is_baked() {
@@ -95,12 +105,7 @@ impl Source {
 
     /// Refuses to write over the input.
     pub fn protect_from(&self, output: &Path) -> Outcome {
-        match (self.file.canonicalize(), output.canonicalize()) {
-            (Ok(input), Ok(output)) if input == output => {
-                Err(Failure::Usage(format!("{}: the output would replace the input", self.file.display())))
-            }
-            _ => Ok(()),
-        }
+        protect(&self.file, output)
     }
 
     fn is_baked(&self) -> bool {

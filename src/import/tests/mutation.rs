@@ -8,7 +8,8 @@ use fastrand::Rng;
 use image::{ImageFormat, RgbImage};
 
 use crate::error::{Error, Result};
-use crate::import::{Format, ImportOptions, parse, queries};
+use crate::import::{Format, ImportOptions, LevelOptions, level, parse, queries};
+use crate::platformer::{Platformer, PlatformerOptions};
 
 const ROUNDS: u64 = 2_000;
 const EXTREME_NUMBERS: &[&str] =
@@ -122,6 +123,43 @@ fn ros() {
     let sample = "image: map.pgm\nmode: scale\nresolution: 0.05\norigin: [-1.0, 2.0, 0]\nnegate: 0\n\
                   occupied_thresh: 0.65\nfree_thresh: 0.25\n";
     scene_survives(Format::Ros, sample.as_bytes(), folder.path());
+}
+
+/// Whatever is read must also build, or say why not.
+fn level_survives(sample: &str, folder: &Path) {
+    let character = PlatformerOptions::new().physics(20.0, 10.0, 4.0).body(0.5, 1.0).spacing(1e5);
+    survives(sample.as_bytes(), |bytes| {
+        Platformer::build(&level::parse(bytes, folder, &LevelOptions::new())?, &character).map(drop)
+    });
+}
+
+#[test]
+fn platformer_json() {
+    let sample = r#"{"surfaces": [[[0,0],[9,0]], [[9,0],[12,2]]], "one_way": [[[4,2],[7,2]]], "ladders": [[[5,0],[5,2]]]}"#;
+    level_survives(sample, Path::new(""));
+}
+
+#[test]
+fn tiled() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.tx"), r#"<template><object width="2" height="1"/></template>"#)
+        .unwrap();
+    let xml = r#"<map tilewidth="2" tileheight="2"><tileset firstgid="1" tilewidth="2" tileheight="2"><tile id="1">
+        <objectgroup><object x="0" y="2"><polygon points="0,0 2,0 2,-2"/></object></objectgroup></tile></tileset>
+        <layer name="solid" width="2" height="1"><data encoding="csv">1,2147483650</data></layer><group offsetx="1">
+        <objectgroup name="spikes"><object template="a.tx" x="7" rotation="30"><ellipse/></object><object gid="2" y="9"/>
+        </objectgroup></group></map>"#;
+    let json = r#"{"tilewidth":2,"tileheight":2,"tilesets":[{"firstgid":1,"tilewidth":2,"tileheight":3,"tileoffset":{"x":1}}],
+        "layers":[{"type":"tilelayer","encoding":"base64","compression":"zlib",
+        "chunks":[{"x":-1,"y":0,"width":1,"height":1,"data":"eJxjZGBgAAAACAAC"}]}]}"#;
+    [xml, json].into_iter().for_each(|sample| level_survives(sample, folder.path()));
+}
+
+#[test]
+fn ldtk() {
+    let sample = r#"{"defs":{"layers":[{"__type":"IntGrid","identifier":"a","intGridValues":[{"value":2,"identifier":"ladder"}]}]},
+        "levels":[{"worldX":4,"worldY":0,"layerInstances":[{"__identifier":"a","__cWid":2,"__cHei":2,"__gridSize":2,"intGridCsv":[0,2,1,1]}]}]}"#;
+    level_survives(sample, Path::new(""));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What the tests share.
 
 pub mod brute_force;
+pub mod damage;
 pub mod soup;
 
 use std::ffi::OsStr;
