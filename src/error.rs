@@ -38,6 +38,16 @@ impl Error {
         Self::Invalid(cause.into())
     }
 
+    /// Says that nothing of a kind has a name, and offers the names that there are.
+    pub(crate) fn unknown_name(kind: &str, name: &str, mut names: Vec<&str>) -> Self {
+        const LISTED: usize = 20;
+        names.sort_unstable();
+        names.dedup();
+        let more = if names.len() > LISTED { " and more" } else { "" };
+        names.truncate(LISTED);
+        Self::Invalid(format!("no {kind} is named {name:?}; the names are {names:?}{more}"))
+    }
+
     pub(crate) fn io(path: &Path, source: std::io::Error) -> Self {
         Self::Io { path: path.to_owned(), source }
     }

@@ -24,6 +24,11 @@ pub fn distance_to_segment(point: DVec2, segment: [DVec2; 2]) -> f64 {
     closest_on_segment(point, segment).distance(point)
 }
 
+/// A polyline's length.
+pub fn length_of(line: &[DVec2]) -> f64 {
+    line.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+}
+
 /// Whether a counter-clockwise triangle holds the point, its edges included.
 pub fn triangle_contains([a, b, c]: [DVec2; 3], point: DVec2) -> bool {
     [(a, b), (b, c), (c, a)].into_iter().all(|(from, to)| {

@@ -3,7 +3,9 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod areas;
 mod bake;
+mod cone;
 mod corridor;
 #[cfg(feature = "draw")]
 mod draw;
@@ -11,6 +13,7 @@ mod error;
 #[cfg(feature = "export")]
 mod export;
 mod field;
+mod floor;
 mod frame;
 mod funnel;
 mod gate;
@@ -21,10 +24,12 @@ mod graph;
 mod groups;
 #[cfg(feature = "import")]
 mod import;
+mod navmesh;
 mod path;
 mod planner;
 mod platformer;
 mod point;
+mod profile;
 mod progress;
 mod query;
 mod scene;
@@ -36,15 +41,18 @@ mod store;
 mod view;
 mod world;
 
+pub use areas::{AreaGate, AreaPlan, Areas, GateRoute};
 #[cfg(feature = "import")]
 pub use bake::bake_file;
 pub use bake::{Adapter, Backend, BakeOptions, adapters, bake};
+pub use cone::Cone;
 pub use corridor::Map;
 pub use error::{Error, QueryError, Result};
 pub use frame::Up;
 pub use graph::{Edge, Graph, Node};
 #[cfg(feature = "import")]
 pub use import::{ImageKind, LevelOptions, QueryLine, read_queries};
+pub use navmesh::{Face, FaceId, Flaw, FlawKind, Navmesh, NavmeshOptions, NavmeshReport};
 pub use path::{Corridor, Disc, Gate, Hit, Island, Move, MoveKind, Path};
 pub use platformer::{Level, Material, Platformer, PlatformerOptions};
 pub use point::Point;

@@ -9,12 +9,21 @@ pub struct Path {
     length: f64,
     pub(crate) moves: Vec<Move>,
     pub(crate) corridor: Option<Box<Corridor>>,
+    pub(crate) passage: Option<Box<Passage>>,
+}
+
+/// The gates that a path through areas crosses, and the exit that it ends at.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Passage {
+    pub names: Vec<String>,
+    pub ends: Vec<[Point; 2]>,
+    pub exit: Option<String>,
 }
 
 impl Path {
     pub(crate) fn new(points: Vec<Point>) -> Self {
         let length = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-        Self { points, length, moves: Vec::new(), corridor: None }
+        Self { points, length, moves: Vec::new(), corridor: None, passage: None }
     }
 
     /// Two or more points, from the start that was used to the goal that was used.
@@ -35,6 +44,16 @@ impl Path {
     /// The free space that the path runs through, if [`Query::corridor`](crate::Query::corridor) asked for it.
     pub fn corridor(&self) -> Option<&Corridor> {
         self.corridor.as_deref()
+    }
+
+    /// In [`Areas`](crate::Areas), the names of the gates that it crosses, in order. Empty in other worlds.
+    pub fn gates(&self) -> &[String] {
+        self.passage.as_ref().map_or(&[], |passage| &passage.names)
+    }
+
+    /// In [`Areas`](crate::Areas), the id of the exit that the goal was in.
+    pub fn exit(&self) -> Option<&str> {
+        self.passage.as_ref()?.exit.as_deref()
     }
 }
 

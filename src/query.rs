@@ -11,9 +11,13 @@ pub enum Route {
     Short,
     /// The shortest path in plan view. Each radius builds a graph as it goes, so early queries are slower.
     Exact,
-    /// From waypoint to waypoint, as far from walls as the corridor allows.
+    /// From waypoint to waypoint, as far from walls as the corridor allows. Elsewhere, by the middles of gates.
     Centre,
+    /// Only between [`Areas`](crate::Areas): aims at the goal, and crosses each gate as near that line as it can.
+    Direct,
 }
+
+pub(crate) const ONLY_AREAS_ARE_DIRECT: QueryError = QueryError::Invalid("only areas have a direct route");
 
 /// The agent and the options of a query. Distances are in world units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -76,4 +80,12 @@ impl Query {
 
 pub(crate) fn check_distance(distance: f64, complaint: &'static str) -> Result<(), QueryError> {
     if distance.is_finite() && distance >= 0.0 { Ok(()) } else { Err(QueryError::Invalid(complaint)) }
+}
+
+pub(crate) fn check_range(within: f64) -> Result<(), QueryError> {
+    if within >= 0.0 {
+        Ok(())
+    } else {
+        Err(QueryError::Invalid("the distance to a random point must be 0 or more"))
+    }
 }

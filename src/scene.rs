@@ -27,6 +27,14 @@ pub(crate) enum Shape {
 pub(crate) struct Mesh {
     pub vertices: Vec<DVec3>,
     pub triangles: Vec<[u32; 3]>,
+    pub parts: Vec<Part>,
+}
+
+/// A run of triangles that a file gives a name to. A triangle may have several, and a name many runs.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Part {
+    pub name: String,
+    pub triangles: std::ops::Range<u32>,
 }
 
 /// One height per pixel, row by row. NaN means no floor.
@@ -94,7 +102,7 @@ impl Mesh {
                 return Err(Error::invalid(format!("triangle {index} uses vertex {vertex} of {count}")));
             }
         }
-        Ok(Self { vertices, triangles })
+        Ok(Self { vertices, triangles, parts: Vec::new() })
     }
 }
 

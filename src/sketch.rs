@@ -13,6 +13,13 @@ pub const PAPER: Colour = [43, 47, 56, 255];
 const WHITE: Colour = [255, 255, 255, 255];
 const PATH: Colour = [226, 40, 110, 255];
 const START: Colour = [20, 150, 70, 255];
+const END_GATE: Colour = [20, 170, 60, 255];
+const MIDDLE_GATE: Colour = [255, 140, 0, 255];
+pub const GATE_WIDTH: f64 = 7.0;
+pub const LABEL_INK: Colour = [16, 18, 24, 255];
+pub const LABEL_PAPER: Colour = [255, 255, 255, 170];
+/// The room that a letter of a label takes.
+pub const LETTER: DVec2 = DVec2::new(9.0, 20.0);
 /// The blank pixels round the world.
 const MARGIN: f64 = 12.0;
 
@@ -25,6 +32,13 @@ pub enum Shape {
     Discs { discs: Vec<(DVec2, f64)>, colour: Colour },
     /// The outlines of circles.
     Rings { discs: Vec<(DVec2, f64)>, width: f64, colour: Colour },
+    /// A filled outline, and then its holes.
+    Polygon { rings: Vec<Vec<DVec2>>, colour: Colour },
+}
+
+/// The plate behind a label.
+pub fn label_size(text: &str) -> DVec2 {
+    LETTER * DVec2::new(text.chars().count() as f64 + 1.0, 1.0)
 }
 
 /// A world seen from above. Add paths to it, then [`save`](Self::save) it.
@@ -39,6 +53,8 @@ pub struct Sketch {
     /// The pixels behind the shapes, row by row.
     pub(crate) backdrop: Vec<Colour>,
     pub(crate) shapes: Vec<Shape>,
+    /// Lines of text over the shapes, each centred on a position.
+    pub(crate) labels: Vec<(DVec2, String)>,
 }
 
 impl Sketch {
@@ -56,6 +72,7 @@ impl Sketch {
             size,
             backdrop: vec![PAPER; size[0] as usize * size[1] as usize],
             shapes: Vec::new(),
+            labels: Vec::new(),
         }
     }
 
@@ -78,7 +95,14 @@ impl Sketch {
     }
 
     /// Draws a path, on a translucent band as wide as an agent of this radius.
+    /// Between areas, its first and last gates turn green and the others orange.
     pub fn add_path(&mut self, path: &Path, radius: f64) {
+        let gates = path.passage.as_ref().map_or(&[][..], |passage| &passage.ends);
+        for (index, ends) in gates.iter().enumerate() {
+            let colour = if index == 0 || index + 1 == gates.len() { END_GATE } else { MIDDLE_GATE };
+            let lines = vec![ends.iter().filter_map(|&end| self.place(end)).collect()];
+            self.shapes.push(Shape::Lines { lines, width: GATE_WIDTH + 1.0, colour });
+        }
         let lines = vec![path.points().iter().filter_map(|&point| self.place(point)).collect()];
         let body = (2.0 * radius / self.frame.cell * self.scale).min(1e5);
         if body > 4.0 {

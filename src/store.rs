@@ -21,11 +21,13 @@ const HEADER_LEN: usize = 24;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Corridors = 1,
+    Navmesh = 2,
+    Areas = 3,
     Platformer = 4,
 }
 
 impl Kind {
-    const ALL: &[Self] = &[Self::Corridors, Self::Platformer];
+    const ALL: &[Self] = &[Self::Corridors, Self::Navmesh, Self::Areas, Self::Platformer];
 
     /// Reads the start of a file's header.
     pub fn of(bytes: &[u8]) -> Result<Self> {
@@ -63,6 +65,17 @@ impl Writer {
     pub fn array<T: Pod>(&mut self, values: &[T]) -> &mut Self {
         self.value(values.len() as u64).0.extend_from_slice(bytemuck::cast_slice(values));
         self
+    }
+
+    /// Writes UTF-8 as an array of bytes.
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        self.array(text.as_bytes())
+    }
+
+    /// Writes a count and then items of any length.
+    pub fn list<T>(&mut self, items: &[T], write: impl Fn(&mut Self, &T)) {
+        self.value(items.len() as u64);
+        items.iter().for_each(|item| write(self, item));
     }
 
     pub fn finish(mut self) -> Vec<u8> {
@@ -105,6 +118,20 @@ impl<'a> Reader<'a> {
     pub fn array<T: Pod>(&mut self) -> Result<Vec<T>> {
         let count = self.value::<u64>()?;
         self.take(count.saturating_mul(size_of::<T>() as u64)).map(bytemuck::pod_collect_to_vec)
+    }
+
+    /// Reads a byte that is 0 for no.
+    pub fn flag(&mut self) -> Result<bool> {
+        Ok(self.value::<u8>()? != 0)
+    }
+
+    pub fn text(&mut self) -> Result<String> {
+        String::from_utf8(self.array()?).map_err(|_| damaged("a name is not text"))
+    }
+
+    /// Every item must take some bytes, so that a false count soon runs out of them.
+    pub fn list<T>(&mut self, read: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        (0..self.value::<u64>()?).map(|_| read(self)).collect()
     }
 
     pub fn finish(self) -> Result<()> {

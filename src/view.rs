@@ -1,6 +1,7 @@
 //! What a picture shows.
 
 use crate::error::{Error, Result};
+use crate::point::Point;
 
 /// A stage of the bake to draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,6 +29,7 @@ pub struct View {
     pub(crate) heights: [f64; 2],
     pub(crate) storey: Option<usize>,
     pub(crate) pixels: u32,
+    pub(crate) active: Option<Point>,
 }
 
 impl Default for View {
@@ -38,6 +40,7 @@ impl Default for View {
             heights: [f64::NEG_INFINITY, f64::INFINITY],
             storey: None,
             pixels: 1400,
+            active: None,
         }
     }
 }
@@ -71,6 +74,11 @@ impl View {
     /// The length of the picture's longer side: 16 to 16,384. The default is 1,400.
     pub fn pixels(self, pixels: u32) -> Self {
         Self { pixels, ..self }
+    }
+
+    /// In [`Areas`](crate::Areas), picks out the area that a point is in or nearest to, and its neighbours.
+    pub fn active(self, point: impl Into<Point>) -> Self {
+        Self { active: Some(point.into()), ..self }
     }
 
     pub(crate) fn check(&self) -> Result<()> {

@@ -1,7 +1,9 @@
 //! A `.nav` file whose kind is not known beforehand.
 
+use crate::areas::Areas;
 use crate::corridor::Map;
 use crate::error::Result;
+use crate::navmesh::Navmesh;
 use crate::platformer::Platformer;
 use crate::store::{self, Kind};
 
@@ -12,6 +14,10 @@ use crate::store::{self, Kind};
 pub enum World {
     /// Corridors baked from a level.
     Corridors(Map),
+    /// A ready-made navigation mesh.
+    Navmesh(Navmesh),
+    /// Areas joined by gates.
+    Areas(Areas),
     /// Waypoints and jumps in a side-view level.
     Platformer(Platformer),
 }
@@ -26,6 +32,8 @@ impl World {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         match Kind::of(bytes)? {
             Kind::Corridors => Map::from_bytes(bytes).map(Self::Corridors),
+            Kind::Navmesh => Navmesh::from_bytes(bytes).map(Self::Navmesh),
+            Kind::Areas => Areas::from_bytes(bytes).map(Self::Areas),
             Kind::Platformer => Platformer::from_bytes(bytes).map(Self::Platformer),
         }
     }

@@ -35,16 +35,8 @@ impl Map {
         let stops: Vec<Spot> = waypoints
             .iter()
             .map(|waypoint| layout.spot_in_disc(scratch, waypoint.triangle, waypoint.centre))
+            .chain([goal])
             .collect();
-        let (mut line, mut at) = (vec![start.position], start);
-        for next in stops.into_iter().chain([goal]) {
-            if layout.mesh.joins(scratch, [at, next], radius) {
-                line.push(next.position);
-            } else {
-                line.extend(self.planner().short_line(scratch, [at, next], radius)?.0);
-            }
-            at = next;
-        }
-        Some(line)
+        self.planner().line_through(scratch, start, &stops, radius)
     }
 }

@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::ground::{Ground, in_cells};
+use crate::profile::simplify;
 
 /// The polyline strays from the cells' heights by at most this share of the climb.
 const TOLERANCE_IN_CLIMBS: f64 = 0.5;
@@ -24,22 +25,4 @@ pub fn drape(ground: &Ground, line: &[DVec2], mut height: u32) -> Vec<DVec3> {
         simplify(&profile, tolerance, |sample| draped.push(from.lerp(to, sample.x).extend(sample.y)));
     }
     draped
-}
-
-/// Visits the samples after the first that keep the rest within a vertical tolerance (Douglas and Peucker, 1973).
-fn simplify(profile: &[DVec2], tolerance: f64, mut keep: impl FnMut(DVec2)) {
-    let (mut start, mut ends) = (0, vec![profile.len() - 1]);
-    while let Some(&end) = ends.last() {
-        let (first, span) = (profile[start], profile[end] - profile[start]);
-        let slope = if span.x > 0.0 { span.y / span.x } else { 0.0 };
-        let error = |index: usize| (profile[index].y - first.y - (profile[index].x - first.x) * slope).abs();
-        match (start + 1..end).max_by_key(|&index| error(index).to_bits()) {
-            Some(worst) if error(worst) > tolerance => ends.push(worst),
-            _ => {
-                keep(profile[end]);
-                start = end;
-                ends.pop();
-            }
-        }
-    }
 }

@@ -12,7 +12,7 @@ use crate::error::QueryError;
 use crate::gate::{Scratch, Spot};
 use crate::path::{Corridor, Disc, Gate, Path};
 use crate::point::Point;
-use crate::query::{Query, Route};
+use crate::query::{ONLY_AREAS_ARE_DIRECT, Query, Route};
 
 /// The least radius, in cells, where there are heights. A path exactly on a cliff's edge would be on two floors.
 const LEAST_SOLID_RADIUS: f64 = 2e-4;
@@ -87,6 +87,9 @@ impl Map {
         [from, to]: [Point; 2],
         query: &Query,
     ) -> Result<Path, QueryError> {
+        if query.route == Route::Direct {
+            return Err(ONLY_AREAS_ARE_DIRECT);
+        }
         let (agent, target) = (self.agent(query)?, self.layout.frame.to_grid(to)?);
         let start = self.start(scratch, from, agent)?;
         let goal = self.layout.locate(scratch, target, agent.radius, agent.leash);
@@ -124,7 +127,7 @@ impl Map {
         let planner = self.planner();
         let line = match route {
             Route::Centre => return self.centre_line(scratch, ends, agent.radius),
-            Route::Short => planner.short_line(scratch, ends, agent.radius)?.0,
+            Route::Short | Route::Direct => planner.short_line(scratch, ends, agent.radius)?.0,
             Route::Exact => planner.exact_line(scratch, ends, agent.radius)?,
         };
         Some(planner.widen(scratch, ends, line, agent.radius, agent.extra))

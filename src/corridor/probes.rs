@@ -4,11 +4,12 @@ use glam::DVec3;
 
 use super::Map;
 use super::ground::in_cells;
+use crate::cone::{self, Cone};
 use crate::error::QueryError;
 use crate::gate::Scratch;
 use crate::path::Hit;
 use crate::point::Point;
-use crate::query::Query;
+use crate::query::{Query, check_range};
 
 impl Map {
     /// The nearest point where the agent fits, within the query's snap distance and never through a wall.
@@ -62,6 +63,19 @@ impl Map {
         }))
     }
 
+    /// Traces a fan of rays as long as `from → to`, across 0 to 360 degrees centred on it.
+    pub fn trace_cone(
+        &self,
+        from: impl Into<Point>,
+        to: impl Into<Point>,
+        degrees: f64,
+        query: &Query,
+    ) -> Result<Cone, QueryError> {
+        let from = from.into();
+        let ends = [self.nearest(from, query)?, to.into()];
+        cone::sweep(self.layout.frame.axes, ends, degrees, |end| self.trace(from, end, query))
+    }
+
     /// A uniformly random point that the agent can reach from `from`, at most `within` from it in plan view.
     ///
     /// `within` is in world units and may be infinite. The same seed gives the same point.
@@ -72,9 +86,7 @@ impl Map {
         seed: u64,
         query: &Query,
     ) -> Result<Point, QueryError> {
-        if within.is_nan() || within < 0.0 {
-            return Err(QueryError::Invalid("the distance to a random point must be 0 or more"));
-        }
+        check_range(within)?;
         let (from, agent) = (from.into(), self.agent(query)?);
         let spot = Scratch::with(|scratch| {
             let start = self.start(scratch, from, agent)?;

@@ -2,6 +2,7 @@
 
 mod png;
 mod svg;
+mod text;
 
 use crate::error::{Error, Result};
 use crate::sketch::Sketch;
@@ -12,7 +13,7 @@ impl Sketch {
     pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
         let path = path.as_ref();
         let bytes = match store::extension(path).as_str() {
-            "png" => png::encode(self, &self.shapes),
+            "png" => png::encode(self, &self.shapes, &self.labels),
             "svg" => svg::encode(self),
             _ => Err(Error::invalid("a picture's name must end in .png or .svg")),
         };

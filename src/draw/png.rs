@@ -6,19 +6,23 @@ use tiny_skia::{FillRule, IntSize, LineCap, LineJoin, Paint, PathBuilder, Pixmap
 use crate::error::{Error, Result};
 use crate::sketch::{Shape, Sketch};
 
-/// The sketch's backdrop with some shapes on it.
-pub fn encode(sketch: &Sketch, shapes: &[Shape]) -> Result<Vec<u8>> {
+/// The sketch's backdrop with some shapes and labels on it.
+pub fn encode(sketch: &Sketch, shapes: &[Shape], labels: &[(DVec2, String)]) -> Result<Vec<u8>> {
     let pixmap = IntSize::from_wh(sketch.size[0], sketch.size[1])
         .and_then(|size| Pixmap::from_vec(sketch.backdrop.concat(), size));
     let mut pixmap = pixmap.ok_or_else(|| Error::invalid("the picture is too large"))?;
     for shape in shapes {
-        let (Shape::Lines { colour, .. } | Shape::Discs { colour, .. } | Shape::Rings { colour, .. }) = shape;
+        let (Shape::Lines { colour, .. }
+        | Shape::Discs { colour, .. }
+        | Shape::Rings { colour, .. }
+        | Shape::Polygon { colour, .. }) = shape;
         let mut paint = Paint::default();
         paint.set_color_rgba8(colour[0], colour[1], colour[2], colour[3]);
         let (paths, width): (Vec<_>, _) = match shape {
             Shape::Lines { lines, width, .. } => {
-                (lines.iter().filter_map(|line| polyline(line)).collect(), Some(*width))
+                (lines.chunks(1).filter_map(polylines).collect(), Some(*width))
             }
+            Shape::Polygon { rings, .. } => (polylines(rings).into_iter().collect(), None),
             Shape::Discs { discs, .. } => (discs.iter().filter_map(circle).collect(), None),
             Shape::Rings { discs, width, .. } => (discs.iter().filter_map(circle).collect(), Some(*width)),
         };
@@ -31,18 +35,20 @@ pub fn encode(sketch: &Sketch, shapes: &[Shape]) -> Result<Vec<u8>> {
         for path in &paths {
             match &pen {
                 Some(pen) => pixmap.stroke_path(path, &paint, pen, Transform::identity(), None),
-                None => pixmap.fill_path(path, &paint, FillRule::Winding, Transform::identity(), None),
+                None => pixmap.fill_path(path, &paint, FillRule::EvenOdd, Transform::identity(), None),
             }
         }
     }
+    labels.iter().for_each(|(centre, text)| super::text::draw(&mut pixmap, *centre, text));
     pixmap.encode_png().map_err(|error| Error::invalid(format!("cannot encode the picture: {error}")))
 }
 
-fn polyline(line: &[DVec2]) -> Option<tiny_skia::Path> {
-    let (first, rest) = line.split_first()?;
+fn polylines(lines: &[Vec<DVec2>]) -> Option<tiny_skia::Path> {
     let mut builder = PathBuilder::new();
-    builder.move_to(first.x as f32, first.y as f32);
-    rest.iter().for_each(|point| builder.line_to(point.x as f32, point.y as f32));
+    for (first, rest) in lines.iter().filter_map(|line| line.split_first()) {
+        builder.move_to(first.x as f32, first.y as f32);
+        rest.iter().for_each(|point| builder.line_to(point.x as f32, point.y as f32));
+    }
     builder.finish()
 }
 

@@ -8,6 +8,7 @@
 
 mod arc;
 mod band;
+mod corner;
 mod exact;
 mod follow;
 mod random;
@@ -23,13 +24,14 @@ use std::cell::Cell;
 use glam::DVec2;
 
 pub use self::sheet::Sheet;
+pub use self::sweep::is_point;
 pub use self::tangents::TangentCache;
 use crate::funnel::Funnel;
 use crate::geom::{TOLERANCE, circumcentre};
 use crate::search::{Marks, NONE, Search};
 
 /// A position, with a triangle that holds it to tell which storey it is on.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Spot {
     pub triangle: u32,
     pub position: DVec2,
@@ -103,6 +105,10 @@ impl GateMesh {
             return Err("a site does not lie on exactly one wall");
         }
         Ok(mesh)
+    }
+
+    pub fn into_parts(self) -> (Sheet, Vec<u32>) {
+        (self.sheet, self.walls)
     }
 
     /// The edges that start at a site, counter-clockwise from its wall.

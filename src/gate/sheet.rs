@@ -40,6 +40,29 @@ impl Sheet {
         Ok(sheet)
     }
 
+    /// The same sheet with only some triangles, in the same order.
+    pub fn keeping(self, keeps: impl Fn(u32) -> bool) -> Self {
+        let kept: Vec<u32> = self.edges().filter(|edge| keeps(edge / 3)).collect();
+        let mut names = vec![NONE; self.origins.len()];
+        (0..).zip(&kept).for_each(|(name, &edge)| names[edge as usize] = name);
+        Self {
+            origins: kept.iter().map(|&edge| self.origin(edge)).collect(),
+            twins: kept
+                .iter()
+                .map(|&edge| self.twin(edge).map_or(NONE, |twin| names[twin as usize]))
+                .collect(),
+            sites: self.sites,
+        }
+    }
+
+    /// Makes two edges twins, or the first a wall if the second is [`NONE`].
+    pub fn join(&mut self, edge: u32, twin: u32) {
+        self.twins[edge as usize] = twin;
+        if twin != NONE {
+            self.twins[twin as usize] = edge;
+        }
+    }
+
     pub fn edges(&self) -> std::ops::Range<u32> {
         0..self.origins.len() as u32
     }

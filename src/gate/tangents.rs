@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use glam::DVec2;
 
 use super::arc::STRAIGHT;
+use super::corner::Corner;
 use super::sweep::{Flood, is_point};
 use super::{GateMesh, Scratch, fits};
 use crate::funnel::Side;
@@ -21,15 +22,6 @@ const CACHED_RADII: usize = 8;
 pub struct TangentCache {
     corners: OnceLock<Arc<[Option<Corner>]>>,
     graphs: Mutex<Vec<Arc<TangentGraph>>>,
-}
-
-/// A site where the wall turns away from the floor.
-#[derive(Clone, Copy)]
-struct Corner {
-    /// The directions of its two walls.
-    walls: [DVec2; 2],
-    /// The direction that points furthest from both.
-    outward: DVec2,
 }
 
 /// Where a straight meets the disc round a corner.
@@ -71,9 +63,8 @@ pub struct TangentGraph {
 impl TangentCache {
     pub(super) fn graph(&self, mesh: &GateMesh, radius: f64) -> Arc<TangentGraph> {
         let radius = if is_point(radius) { 0.0 } else { radius };
-        let corners = self
-            .corners
-            .get_or_init(|| (0..mesh.sites.len() as u32).map(|site| corner(mesh, site)).collect());
+        let corners =
+            self.corners.get_or_init(|| (0..mesh.sites.len() as u32).map(|site| mesh.corner(site)).collect());
         let mut graphs = self.graphs.lock().unwrap_or_else(PoisonError::into_inner);
         let graph = match graphs.iter().position(|graph| graph.radius == radius) {
             Some(index) => graphs.remove(index),
@@ -90,20 +81,16 @@ impl TangentCache {
     }
 }
 
-fn corner(mesh: &GateMesh, site: u32) -> Option<Corner> {
-    let [ahead, behind] = [mesh.spokes(site).next()?, mesh.spokes(site).last()?].map(DVec2::normalize);
-    let is_tip = ahead.perp_dot(behind) == 0.0 && ahead.dot(behind) > 0.0;
-    (ahead.perp_dot(behind) < 0.0 || is_tip)
-        .then(|| Corner { walls: [ahead, behind], outward: -(ahead + behind).normalize() })
-}
-
 impl TangentGraph {
     /// Where a straight heading in `direction` touches a corner's disc, unless the corner's own walls forbid it.
     fn touch(&self, site: u32, side: Side, direction: DVec2) -> Option<Touch> {
         let corner = self.corners[site as usize].as_ref()?;
         let spoke = -direction.perp() * side.sign();
-        let clear = corner.walls.iter().all(|wall| wall.dot(spoke) <= STRAIGHT);
-        clear.then(|| Touch { site, side, angle: angle_between(corner.outward, spoke) * side.sign() })
+        corner.faces(spoke).then(|| Touch {
+            site,
+            side,
+            angle: angle_between(corner.outward, spoke) * side.sign(),
+        })
     }
 
     /// The tangent between two ends, each a corner and its side or else a bare position.

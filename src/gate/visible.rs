@@ -8,7 +8,9 @@ use crate::geom::{TOLERANCE, distance_to_segment};
 /// Rounding must not hide a site that is in line with a cone's side, as along a straight wall.
 fn is_within(inside: f64, side: DVec2, ray: DVec2) -> bool {
     const GRAZE: f64 = TOLERANCE / 8.0;
-    inside >= 0.0 || (inside * inside <= GRAZE * GRAZE * side.length_squared() && side.dot(ray) > 0.0)
+    inside >= 0.0
+        || (inside * inside <= GRAZE * GRAZE * side.length_squared().max(ray.length_squared())
+            && side.dot(ray) > 0.0)
 }
 
 impl GateMesh {

@@ -2,6 +2,7 @@
 //!
 //! Readers take a file's contents and fail with [`Error::Invalid`]; the entry points add its name.
 
+mod areas;
 mod file;
 mod gltf;
 mod image;
@@ -66,11 +67,19 @@ pub(crate) fn read_scene(path: &Path, options: &ImportOptions) -> Result<Scene> 
     read(path, options, |_| true)
 }
 
+/// Reads a scene's areas, gates and exits from JSON.
+pub(crate) fn read_areas(path: &Path) -> Result<crate::areas::AreaPlan> {
+    areas::parse(&file::read(path)?).map_err(|error| error.in_file(path))
+}
+
 /// Reads an OBJ, glTF or GLB file.
+pub(crate) fn read_mesh_scene(path: &Path) -> Result<Scene> {
+    read(path, &ImportOptions::default(), |format| matches!(format, Format::Obj | Format::Gltf))
+}
+
 #[cfg(test)]
 pub(crate) fn read_mesh(path: &Path) -> Result<crate::scene::Mesh> {
-    let is_mesh = |format| matches!(format, Format::Obj | Format::Gltf);
-    match read(path, &ImportOptions::default(), is_mesh)?.shape {
+    match read_mesh_scene(path)?.shape {
         Shape::Mesh(mesh) => Ok(mesh),
         _ => Err(Error::invalid("this is not a mesh").in_file(path)),
     }

@@ -1,4 +1,4 @@
-//! Wavefront OBJ: the positions and faces, in double precision.
+//! Wavefront OBJ: the positions in double precision, the faces and their names.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -8,17 +8,20 @@ use glam::DVec3;
 use super::text::{self, error_at, quote};
 use super::{polygon, triangles};
 use crate::error::{Error, Result};
-use crate::scene::Mesh;
+use crate::scene::{Mesh, Part};
 
 /// Statements that describe no surface, so that leaving them out needs no note.
-const WITHOUT_SURFACE: &[&str] =
-    &["vt", "vn", "vp", "l", "p", "o", "g", "s", "mg", "mtllib", "usemtl", "maplib", "usemap"];
+const WITHOUT_SURFACE: &[&str] = &["vt", "vn", "vp", "l", "p", "s", "mg", "mtllib", "maplib", "usemap"];
 
 #[derive(Default)]
 struct Model {
     vertices: Vec<DVec3>,
     corners: Vec<u32>,
     faces: Vec<Face>,
+    /// Each name's faces, which are not yet triangles.
+    parts: Vec<Part>,
+    /// Which parts the latest object, group and material statements began.
+    current: [Range<usize>; 3],
 }
 
 struct Face {
@@ -34,6 +37,12 @@ pub(super) fn parse(text: &str, notes: &mut Vec<String>) -> Result<Mesh> {
         match words.next() {
             Some("v" | "V") => model.add_vertex(words).map_err(|cause| error_at(line, cause))?,
             Some("f" | "F" | "fo") => model.add_face(line, words).map_err(|cause| error_at(line, cause))?,
+            Some("o" | "O") => model.rename(0, vec![text_of(words)]),
+            // Several words are several groups by the specification, but one name to many writers.
+            Some("g" | "G") => {
+                model.rename(1, words.clone().map(Into::into).chain([text_of(words)]).collect())
+            }
+            Some(word) if word.eq_ignore_ascii_case("usemtl") => model.rename(2, vec![text_of(words)]),
             // Skipping a damaged vertex would shift every index after it.
             Some(word) if is_joined_to_a_number(word) => {
                 return Err(error_at(line, format!("{} needs a space after its first letter", quote(word))));
@@ -72,11 +81,24 @@ fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
     })
 }
 
+fn text_of<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    words.collect::<Vec<_>>().join(" ")
+}
+
 fn is_joined_to_a_number(word: &str) -> bool {
     matches!(word.as_bytes(), [b'v' | b'f', b'0'..=b'9' | b'-' | b'+' | b'.' | b',' | b';', ..])
 }
 
 impl Model {
+    /// Ends the current names of one kind, and gives the faces that follow these instead.
+    fn rename(&mut self, kind: usize, mut names: Vec<String>) {
+        let (next, first) = (self.faces.len() as u32, self.parts.len());
+        self.parts[self.current[kind].clone()].iter_mut().for_each(|part| part.triangles.end = next);
+        names.dedup();
+        self.parts.extend(names.into_iter().map(|name| Part { name, triangles: next..next }));
+        self.current[kind] = first..self.parts.len();
+    }
+
     fn add_vertex<'a>(&mut self, words: impl Iterator<Item = &'a str>) -> Result<()> {
         let mut numbers = words.map(text::finite_number);
         let mut next =
@@ -113,11 +135,13 @@ impl Model {
     }
 
     /// Faces are cut only now, because some writers put them before their vertices.
-    fn into_mesh(self) -> Result<Mesh> {
+    fn into_mesh(mut self) -> Result<Mesh> {
         if self.faces.is_empty() {
             return Err(Error::invalid("there are no faces (lines that start with \"f\")"));
         }
-        let count = self.vertices.len();
+        (0..self.current.len()).for_each(|kind| self.rename(kind, Vec::new()));
+        self.parts.retain(|part| !part.name.is_empty() && !part.triangles.is_empty());
+        let (count, mut firsts) = (self.vertices.len(), vec![0]);
         let mut triangles = Vec::with_capacity(self.corners.len() - 2 * self.faces.len());
         for Face { line, corners } in self.faces {
             let face = &self.corners[corners];
@@ -127,9 +151,14 @@ impl Model {
             }
             polygon::triangulate(face, &self.vertices, &mut triangles)
                 .map_err(|cause| error_at(line, cause))?;
+            firsts.push(triangles.len() as u32);
+        }
+        for Part { triangles, .. } in &mut self.parts {
+            *triangles = firsts[triangles.start as usize]..firsts[triangles.end as usize];
         }
         let used = triangles::renumber(&mut triangles);
-        Mesh::new(used.iter().map(|&vertex| self.vertices[vertex as usize]).collect(), triangles)
+        let vertices = used.iter().map(|&vertex| self.vertices[vertex as usize]).collect();
+        Ok(Mesh { parts: self.parts, ..Mesh::new(vertices, triangles)? })
     }
 }
 
@@ -158,8 +187,25 @@ mod tests {
             "f 1 2 3\nv 0 0 0\nv 1 0 0\nv 0 0 1\n",
             "v 0 0 0\nv 99 99 99\nv 1 0 0\nv 0 0 1\nl 1 2\nf 1 3 4\n",
         ] {
-            assert_eq!(mesh(text), mesh(&format!("{VERTICES}f 1 2 3\n")), "{text}");
+            assert_eq!(
+                Mesh { parts: Vec::new(), ..mesh(text) },
+                mesh(&format!("{VERTICES}f 1 2 3\n")),
+                "{text}"
+            );
         }
+    }
+
+    #[test]
+    fn each_kind_of_name_lasts_until_the_next_of_its_kind() {
+        let named = mesh(&format!(
+            "{VERTICES}v 1 0 1\no yard\ng wet mud\nf 1 2 4 3\nusemtl old stone\ng\nf 1 2 3\ng unused"
+        ));
+        let parts: Vec<_> =
+            named.parts.iter().map(|part| (part.name.as_str(), part.triangles.clone())).collect();
+        assert_eq!(
+            parts,
+            [("yard", 0..3), ("wet", 0..2), ("mud", 0..2), ("wet mud", 0..2), ("old stone", 2..3)]
+        );
     }
 
     #[test]

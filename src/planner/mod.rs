@@ -28,6 +28,26 @@ impl Planner<'_> {
         self.mesh.shortest(scratch, self.tangents, ends, radius)
     }
 
+    /// Goes from one legal spot to each of some others in turn, bending only where a wall forces it to.
+    pub fn line_through(
+        &self,
+        scratch: &mut Scratch,
+        mut at: Spot,
+        stops: &[Spot],
+        radius: f64,
+    ) -> Option<Vec<DVec2>> {
+        let mut line = vec![at.position];
+        for &next in stops {
+            if self.mesh.joins(scratch, [at, next], radius) {
+                line.push(next.position);
+            } else {
+                line.extend(&self.short_line(scratch, [at, next], radius)?.0[1..]);
+            }
+            at = next;
+        }
+        Some(line)
+    }
+
     /// Moves a line up to `extra` further from walls, where there is room.
     pub fn widen(
         &self,

@@ -8,6 +8,7 @@ use glam::DVec2;
 use super::Planner;
 use super::route::Router;
 use crate::gate::{Scratch, Spot};
+use crate::geom::length_of;
 use crate::search::Search;
 
 /// The most, in radii, that arcs are expected to add to the way round one obstacle.
@@ -54,7 +55,7 @@ impl Planner<'_> {
         let mut pull = |ports: &[u32]| {
             let sleeve = self.sleeve(ends, ports);
             let line = self.mesh.taut(scratch, ends, &sleeve, radius, 0.0)?;
-            Some((line.windows(2).map(|pair| pair[0].distance(pair[1])).sum::<f64>(), (line, sleeve)))
+            Some((length_of(&line), (line, sleeve)))
         };
         let best = router.best()?;
         let (mut length, mut pulled) = pull(&best.ports)?;

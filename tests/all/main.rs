@@ -1,8 +1,11 @@
 //! Tests through the public API and the command line.
 
+mod areas;
 mod baking_cases;
 mod cli;
 mod files;
+mod floor_cases;
+mod navmesh;
 mod path_cases;
 mod platformer;
 mod random_levels;

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clearway::{Stage, View};
+use clearway::{Point, Stage, View};
 
+use crate::changes::Changes;
 use crate::output::Outcome;
 use crate::source::Source;
-use crate::values::{one_of, range, set};
+use crate::values::{one_of, point, range, set};
 
 const STAGES: &[(&str, Stage)] = &[
     ("height", Stage::Height),
@@ -17,7 +18,7 @@ const STAGES: &[(&str, Stage)] = &[
     ("corridors", Stage::Corridors),
 ];
 
-/// Draw a stage of the bake from above
+/// Draw a world, or a stage of its bake
 #[derive(Args)]
 #[command(
     allow_negative_numbers = true,
@@ -32,6 +33,8 @@ pub struct Draw {
     radius: f64,
     #[command(flatten)]
     view: ViewFlags,
+    #[command(flatten)]
+    changes: Changes,
     #[command(flatten)]
     source: Source,
 }
@@ -51,6 +54,9 @@ pub struct ViewFlags {
     /// The length of the picture's longer side [default: 1400]
     #[arg(long, value_name = "N")]
     pixels: Option<u32>,
+    /// For areas, pick out the one at this point and its neighbours [default: a path's start]
+    #[arg(long, value_name = "P", value_parser = point, allow_hyphen_values = true)]
+    pub active: Option<Point>,
 }
 
 impl ViewFlags {
@@ -58,13 +64,13 @@ impl ViewFlags {
         let view = set(View::new().stage(self.stage).radius(radius), self.heights, |view, [low, high]| {
             view.heights(low, high)
         });
-        set(set(view, self.storey, View::storey), self.pixels, View::pixels)
+        set(set(set(view, self.storey, View::storey), self.pixels, View::pixels), self.active, View::active)
     }
 }
 
 impl Draw {
     pub fn run(self) -> Outcome {
         self.source.protect_from(&self.output)?;
-        Ok(self.source.open()?.sketch(&self.view.view(self.radius))?.save(&self.output)?)
+        Ok(self.source.open(&self.changes)?.sketch(&self.view.view(self.radius))?.save(&self.output)?)
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use clearway::{Point, QueryError};
 
+use crate::changes::Changes;
 use crate::output::Outcome;
 use crate::path::{AgentFlags, RouteFlags};
 use crate::source::Source;
@@ -31,13 +32,15 @@ pub struct Export {
     #[command(flatten)]
     route: RouteFlags,
     #[command(flatten)]
+    changes: Changes,
+    #[command(flatten)]
     source: Source,
 }
 
 impl Export {
     pub fn run(self) -> Outcome {
         self.source.protect_from(&self.output)?;
-        let world = self.source.open()?;
+        let world = self.source.open(&self.changes)?;
         let query = self.route.apply(self.agent.query());
         let answer =
             self.from.zip(self.to).and_then(|(from, to)| world.paths(&[(from, to, query)]).pop()).transpose();

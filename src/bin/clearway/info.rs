@@ -2,7 +2,8 @@
 
 use clap::Args;
 
-use crate::output::{Outcome, Output};
+use crate::changes::Changes;
+use crate::output::{Failure, Outcome, Output};
 use crate::source::Source;
 use crate::values::range;
 
@@ -19,16 +20,25 @@ pub struct Info {
     /// List only what lies between two heights
     #[arg(long, value_name = "LOW,HIGH", value_parser = range, allow_hyphen_values = true)]
     pub heights: Option<[f64; 2]>,
+    /// For areas, also print the cost between every two gates, and the gate to take next
+    #[arg(long)]
+    pub matrix: bool,
     /// Print the description as JSON
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    changes: Changes,
     #[command(flatten)]
     source: Source,
 }
 
 impl Info {
     pub fn run(self, output: &mut Output) -> Outcome {
-        self.source.open()?.describe(&self, output)
+        let world = self.source.open(&self.changes)?;
+        if self.matrix && !world.has_gates() {
+            return Err(Failure::Usage("--matrix: only areas have a gate matrix".into()));
+        }
+        world.describe(&self, output)
     }
 }
 

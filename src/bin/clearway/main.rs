@@ -1,9 +1,12 @@
 //! The `clearway` command. It uses only the library's public API.
 
+mod areas;
 mod bake;
+mod changes;
 mod draw;
 mod export;
 mod info;
+mod navmesh;
 mod output;
 mod path;
 mod platformer;
@@ -36,6 +39,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Bake(bake::Bake),
+    Navmesh(navmesh::BuildNavmesh),
+    Areas(areas::BuildAreas),
     Platformer(platformer::BuildPlatformer),
     Path(path::FindPath),
     Trace(trace::Trace),
@@ -55,6 +60,8 @@ fn run(arguments: Arguments, output: &mut Output) -> Outcome {
     }
     match arguments.command {
         Command::Bake(command) => command.run(output),
+        Command::Navmesh(command) => command.run(output),
+        Command::Areas(command) => command.run(output),
         Command::Platformer(command) => command.run(output),
         Command::Path(command) => command.run(output),
         Command::Trace(command) => command.run(output),

@@ -36,6 +36,10 @@ pub fn note(message: impl Display) {
     tell("note", message);
 }
 
+pub fn warn(message: impl Display) {
+    tell("warning", message);
+}
+
 pub struct Output(BufWriter<Stdout>);
 
 impl Output {

@@ -6,6 +6,7 @@ use clap::Args;
 use clearway::{Move, Path, Point, Query, QueryError, Route, Sketch};
 use serde_json::{Value, json};
 
+use crate::changes::Changes;
 use crate::draw::ViewFlags;
 use crate::output::{Digits, Failure, Outcome, Output};
 use crate::source::Source;
@@ -47,6 +48,8 @@ pub struct FindPath {
     #[command(flatten)]
     view: ViewFlags,
     #[command(flatten)]
+    changes: Changes,
+    #[command(flatten)]
     source: Source,
 }
 
@@ -62,8 +65,8 @@ pub struct AgentFlags {
 
 #[derive(Args)]
 pub struct RouteFlags {
-    /// The quickest to find, the shortest, or the furthest from walls
-    #[arg(long, default_value = "short", value_parser = one_of(&[("short", Route::Short), ("exact", Route::Exact), ("centre", Route::Centre)]))]
+    /// The quickest to find, the shortest, the furthest from walls, or (for areas) aimed at the goal
+    #[arg(long, default_value = "short", value_parser = one_of(&[("short", Route::Short), ("exact", Route::Exact), ("centre", Route::Centre), ("direct", Route::Direct)]))]
     route: Route,
     /// A further distance to keep from walls where there is room
     #[arg(long, value_name = "D", default_value_t = 0.0)]
@@ -93,10 +96,10 @@ struct Request {
 }
 
 impl FindPath {
-    pub fn run(self, output: &mut Output) -> Outcome {
+    pub fn run(mut self, output: &mut Output) -> Outcome {
         self.draw.iter().try_for_each(|file| self.source.protect_from(file))?;
         let requests = self.requests()?;
-        let world = self.source.open()?;
+        let world = self.source.open(&self.changes)?;
         if let Some(file) = &self.queries
             && let Some(odd) =
                 requests.iter().find(|request| request.ends.iter().any(|end| end.len() != world.dimensions()))
@@ -108,6 +111,7 @@ impl FindPath {
                 world.dimensions()
             )));
         }
+        self.view.active = self.view.active.or(self.from);
         let mut sketch =
             self.draw.as_ref().map(|_| world.sketch(&self.view.view(self.agent.radius))).transpose()?;
         let query = self.route.apply(self.agent.query()).corridor(self.corridor);
@@ -181,6 +185,17 @@ impl FindPath {
                     digits.number(path.length()),
                     path.points().len()
                 ))?;
+                if self.queries.is_none() && world.has_gates() {
+                    let gates: Vec<String> =
+                        path.gates().iter().map(|gate| gate.escape_debug().to_string()).collect();
+                    output.line(format_args!(
+                        "gates: {}",
+                        if gates.is_empty() { "none".into() } else { gates.join(", ") }
+                    ))?;
+                    path.exit()
+                        .map(|exit| output.line(format_args!("exit: {}", exit.escape_debug())))
+                        .transpose()?;
+                }
                 path.points()
                     .iter()
                     .filter(|_| self.queries.is_none())
@@ -211,6 +226,12 @@ fn to_json(status: &str, path: Option<&Path>, world: &dyn World) -> Value {
             json!({"kind": step.kind.to_string(), "from": from, "to": to, "velocity": *step.velocity, "duration": step.duration})
         };
         answer["moves"] = path.moves().iter().map(to_json).collect();
+    }
+    if world.has_gates() {
+        answer["gates"] = path.gates().into();
+    }
+    if let Some(exit) = path.exit() {
+        answer["exit"] = exit.into();
     }
     if let Some(corridor) = path.corridor() {
         let discs = corridor

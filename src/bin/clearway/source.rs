@@ -8,6 +8,7 @@ use clap::Args;
 use clearway::{Backend, BakeOptions, ImageKind, Map, Point, Up};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::changes::Changes;
 use crate::output::{Failure, Outcome, note};
 use crate::values::{corners, one_of, point, set};
 use crate::worlds::{self, World};
@@ -90,7 +91,13 @@ pub fn protect(input: &Path, output: &Path) -> Outcome {
 }
 
 impl Source {
-    pub fn open(&self) -> Outcome<Box<dyn World>> {
+    pub fn open(&self, changes: &Changes) -> Outcome<Box<dyn World>> {
+        let mut world = self.load_or_bake()?;
+        changes.apply(&mut *world)?;
+        Ok(world)
+    }
+
+    fn load_or_bake(&self) -> Outcome<Box<dyn World>> {
         if !self.is_baked() {
             return Ok(Box::new(self.bake()?));
         }

@@ -4,6 +4,7 @@ use clap::Args;
 use clearway::Point;
 use serde_json::json;
 
+use crate::changes::Changes;
 use crate::output::{Digits, Outcome, Output};
 use crate::path::{AgentFlags, status_of};
 use crate::source::Source;
@@ -22,32 +23,58 @@ pub struct Trace {
     /// The point to move towards
     #[arg(long, value_name = "P", value_parser = point, allow_hyphen_values = true)]
     to: Point,
+    /// Sweep a fan this wide, and report the nearest hit and the most open direction
+    #[arg(long, value_name = "DEGREES")]
+    cone: Option<f64>,
     #[command(flatten)]
     agent: AgentFlags,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    changes: Changes,
+    #[command(flatten)]
     source: Source,
 }
 
 impl Trace {
     pub fn run(self, output: &mut Output) -> Outcome {
-        let world = self.source.open()?;
+        let world = self.source.open(&self.changes)?;
         let digits = if self.json { Digits::for_machines } else { Digits::for_people };
         let (lengths, directions) = (digits(world.grain()), digits(1.0));
-        match world.trace(self.from, self.to, &self.agent.query()) {
-            Ok(None) if self.json => output.line(json!({"hit": false})),
-            Ok(None) => output.line("clear"),
-            Ok(Some(hit)) if self.json => {
-                output.line(json!({"hit": true, "point": lengths.point(hit.point), "normal": directions.point(hit.normal), "distance": lengths.number(hit.distance)}))
+        let query = self.agent.query();
+        let traced = match self.cone {
+            Some(degrees) => {
+                world.trace_cone(self.from, self.to, degrees, &query).map(|cone| (cone.nearest, Some(cone)))
             }
-            Ok(Some(hit)) => output.line(format_args!("hit at {} after {}, normal {}", lengths.text(hit.point), lengths.number(hit.distance), directions.text(hit.normal))),
+            None => world.trace(self.from, self.to, &query).map(|hit| (hit, None)),
+        };
+        let (hit, cone) = match traced {
+            Ok(traced) => traced,
             Err(error) => {
                 let status = status_of(&error)?;
                 output.line(if self.json { json!({"status": status}).to_string() } else { status.into() })?;
-                Err(error.into())
+                return Err(error.into());
             }
+        };
+        if self.json {
+            let mut answer = hit.map_or(json!({"hit": false}), |hit| {
+                let (point, normal) = (lengths.point(hit.point), directions.point(hit.normal));
+                json!({"hit": true, "point": point, "normal": normal, "distance": lengths.number(hit.distance)})
+            });
+            if let Some(cone) = cone {
+                answer["open_direction"] = directions.point(cone.open_direction).into();
+                answer["open_distance"] = lengths.number(cone.open_distance).into();
+            }
+            return output.line(answer);
         }
+        output.line(hit.map_or("clear".into(), |hit| {
+            let (point, normal) = (lengths.text(hit.point), directions.text(hit.normal));
+            format!("hit at {point} after {}, normal {normal}", lengths.number(hit.distance))
+        }))?;
+        let Some(cone) = cone else { return Ok(()) };
+        let (direction, distance) =
+            (directions.text(cone.open_direction), lengths.number(cone.open_distance));
+        output.line(format_args!("most open towards {direction}, for {distance}"))
     }
 }

@@ -32,6 +32,7 @@ pub(super) struct Document {
     pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
+    pub materials: Vec<Material>,
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<BufferView>,
     pub buffers: Vec<Buffer>,
@@ -60,6 +61,7 @@ pub(super) struct Scene {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Node {
+    pub name: Option<String>,
     pub children: Vec<usize>,
     pub mesh: Option<usize>,
     pub skin: Option<usize>,
@@ -83,7 +85,13 @@ pub(super) struct Instancing {
 }
 
 #[derive(Deserialize)]
+pub(super) struct Material {
+    pub name: Option<String>,
+}
+
+#[derive(Deserialize)]
 pub(super) struct Mesh {
+    pub name: Option<String>,
     pub primitives: Vec<Primitive>,
     #[serde(default)]
     pub weights: Vec<f64>,
@@ -93,6 +101,7 @@ pub(super) struct Mesh {
 pub(super) struct Primitive {
     pub attributes: Attributes,
     pub indices: Option<usize>,
+    pub material: Option<usize>,
     pub mode: Option<u32>,
 }
 

@@ -29,7 +29,7 @@ enum Visit {
 pub(super) struct Placed<'a> {
     pub mesh: usize,
     pub instances: u32,
-    node: &'a Node,
+    pub node: &'a Node,
     to_world: DAffine3,
 }
 

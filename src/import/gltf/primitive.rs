@@ -7,7 +7,7 @@ use super::buffers::Buffers;
 use super::document::{self, Document, Primitive, item};
 use crate::error::{Error, Result};
 use crate::import::triangles;
-use crate::scene::Mesh;
+use crate::scene::{Mesh, Part};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Topology {
@@ -21,6 +21,7 @@ struct Surface {
     topology: Topology,
     positions: usize,
     indices: Option<usize>,
+    material: Option<usize>,
     triangles: u32,
 }
 
@@ -32,7 +33,10 @@ pub(super) fn count_triangles(document: &Document, mesh: &document::Mesh) -> Res
 pub(super) fn read_mesh(document: &Document, buffers: &Buffers, mesh: &document::Mesh) -> Result<Mesh> {
     let mut whole = Mesh::default();
     for surface in surfaces(document, mesh) {
-        surface?.append_to(&mut whole, document, buffers)?;
+        let (surface, first) = (surface?, whole.triangles.len() as u32);
+        surface.append_to(&mut whole, document, buffers)?;
+        let name = surface.material.and_then(|index| document.materials.get(index)?.name.clone());
+        whole.parts.extend(name.map(|name| Part { name, triangles: first..first + surface.triangles }));
     }
     Ok(whole)
 }
@@ -61,7 +65,13 @@ impl Surface {
             )));
         }
         let triangles = if topology == Topology::List { corners / 3 } else { corners.saturating_sub(2) };
-        Ok((triangles > 0).then_some(Self { topology, positions, indices: primitive.indices, triangles }))
+        Ok((triangles > 0).then_some(Self {
+            topology,
+            positions,
+            indices: primitive.indices,
+            material: primitive.material,
+            triangles,
+        }))
     }
 
     fn corners(&self, triangle: u32) -> [u32; 3] {

@@ -170,3 +170,9 @@ fn query_files() {
         survives(sample.as_bytes(), |bytes| queries::parse(bytes, false).map(drop));
     }
 }
+
+#[test]
+fn areas() {
+    let read = |bytes: &[u8]| crate::Areas::new(&crate::import::areas::parse(bytes)?).map(drop);
+    survives(include_bytes!("../../../examples/manor.json"), read);
+}

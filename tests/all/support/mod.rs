@@ -2,6 +2,7 @@
 
 pub mod brute_force;
 pub mod damage;
+pub mod quilt;
 pub mod soup;
 
 use std::ffi::OsStr;
@@ -73,6 +74,11 @@ pub fn plan([width, height]: [f64; 2], cell: f64, is_free: impl Fn(f64, f64) -> 
     let free =
         (0..columns * rows).map(|index| is_free(centre(index % columns), centre(index / columns))).collect();
     bake(&Scene::occupancy(columns, rows, free).unwrap(), &BakeOptions::new().cell_size(cell))
+}
+
+/// How many seeds a property test tries. `CLEARWAY_SEEDS` multiplies that, for a longer run.
+pub fn seeds(usual: u64) -> u64 {
+    usual * std::env::var("CLEARWAY_SEEDS").map_or(1, |factor| factor.parse().unwrap())
 }
 
 pub fn radius(radius: f64) -> Query {

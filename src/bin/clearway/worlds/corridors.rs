@@ -1,9 +1,9 @@
 //! Baked corridors.
 
-use clearway::{Gate, Graph, Hit, Island, Map, Path, Point, Query, QueryError, Sketch, Up, View};
+use clearway::{Cone, Gate, Graph, Hit, Island, Map, Path, Point, Query, QueryError, Sketch, Up, View};
 use serde_json::{Value, json};
 
-use super::World;
+use super::{World, islands};
 use crate::info::{Info, list};
 use crate::output::{Digits, Outcome, Output};
 
@@ -22,6 +22,10 @@ impl World for Map {
 
     fn trace(&self, from: Point, to: Point, query: &Query) -> Result<Option<Hit>, QueryError> {
         self.trace(from, to, query)
+    }
+
+    fn trace_cone(&self, from: Point, to: Point, degrees: f64, query: &Query) -> Result<Cone, QueryError> {
+        self.trace_cone(from, to, degrees, query)
     }
 
     fn sketch(&self, view: &View) -> clearway::Result<Sketch> {
@@ -60,14 +64,7 @@ fn to_text(output: &mut Output, map: &Map, radius: f64, islands: &[Island], bott
         graph.nodes().len(),
         graph.edges().len() / 2
     ))?;
-    let islands = islands.iter().map(|&Island { area, widest, heights, .. }| {
-        let [area, radius, low, high] =
-            [area, widest.radius, heights[0], heights[1]].map(|value| digits.number(value));
-        let heights =
-            if map.dimensions() == 3 { format!(", heights {low} to {high}") } else { String::new() };
-        format!("area {area}{heights}, room for radius {radius} at {}", digits.text(widest.centre))
-    });
-    list(output, &format!("islands for radius {radius}"), islands)?;
+    islands::write(output, radius, islands, digits)?;
     if bottlenecks.is_empty() {
         return Ok(());
     }
@@ -84,10 +81,6 @@ fn to_text(output: &mut Output, map: &Map, radius: f64, islands: &[Island], bott
 
 fn to_json(map: &Map, islands: &[Island], bottlenecks: &[Gate]) -> Value {
     let (digits, graph) = (Digits::for_machines(map.cell_size()), map.graph());
-    let island = |&Island { area, widest, heights, .. }| {
-        let heights = (map.dimensions() == 3).then(|| heights.map(|height| digits.number(height)));
-        json!({"area": digits.number(area), "position": digits.point(widest.centre), "radius": digits.number(widest.radius), "heights": heights})
-    };
     let bottleneck = |gate: &Gate| json!({"width": digits.number(gate.width), "ends": gate.ends.map(|end| digits.point(end))});
     json!({
         "kind": "corridors",
@@ -96,7 +89,7 @@ fn to_json(map: &Map, islands: &[Island], bottlenecks: &[Gate]) -> Value {
         "bounds": map.bounds().map(|corner| digits.point(corner)),
         "waypoints": graph.nodes().len(),
         "links": graph.edges().len() / 2,
-        "islands": Value::from_iter(islands.iter().map(island)),
+        "islands": islands::to_json(islands, digits),
         "bottlenecks": Value::from_iter(bottlenecks.iter().map(bottleneck)),
     })
 }

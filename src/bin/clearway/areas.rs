@@ -1,0 +1,50 @@
+//! `clearway areas`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use clearway::Areas;
+
+use crate::output::{Outcome, Output, note};
+use crate::source::protect;
+use crate::worlds::areas::summary;
+
+/// Build a point-and-click scene from its areas, gates and exits
+#[derive(Args)]
+#[command(after_help = "Example:\n  clearway areas manor.json -o manor.nav --close hall-yard")]
+pub struct BuildAreas {
+    /// JSON such as {"areas": [{"id": "hall", "polygon": [[0,0],[4,0],[4,2],[0,2]]}]}
+    #[arg(value_name = "SCENE")]
+    file: PathBuf,
+    /// The file to write
+    #[arg(short, long, value_name = "F.nav")]
+    output: PathBuf,
+    /// Save a gate closed; may be repeated
+    #[arg(long, value_name = "GATE")]
+    close: Vec<String>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl BuildAreas {
+    pub fn run(self, output: &mut Output) -> Outcome {
+        protect(&self.file, &self.output)?;
+        let mut areas = Areas::import(&self.file)?;
+        self.close.iter().try_for_each(|gate| areas.set_open(gate, false))?;
+        areas.save(&self.output)?;
+        let joined: std::collections::HashSet<&str> = areas.gates().flat_map(|gate| gate.between).collect();
+        let mut alone = areas.areas().filter(|area| areas.areas().len() > 1 && !joined.contains(area));
+        if let Some(first) = alone.next() {
+            let others =
+                Some(alone.count()).filter(|&count| count > 0).map(|count| format!(" or {count} more"));
+            note(format_args!("No gate leads to area {first:?}{}.", others.unwrap_or_default()));
+        }
+        if self.json {
+            return output.line(summary(&areas, &areas.islands(0.0)?));
+        }
+        let [area_count, gates, exits] = [areas.areas().len(), areas.gates().len(), areas.exits().len()];
+        output
+            .line(format_args!("{}: {area_count} areas, {gates} gates, {exits} exits", self.output.display()))
+    }
+}

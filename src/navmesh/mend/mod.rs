@@ -1,0 +1,210 @@
+//! From a triangle soup to faces that know their neighbours.
+
+mod neighbours;
+mod seams;
+
+use glam::{DVec2, DVec3};
+use petgraph::unionfind::UnionFind;
+use rayon::prelude::*;
+
+use super::options::NavmeshOptions;
+use super::report::{Flaw, FlawKind, NavmeshReport};
+use crate::error::{Error, Result};
+use crate::floor::weld::weld;
+use crate::floor::{CELLS, Floor, frame_around};
+use crate::frame::Axes;
+use crate::gate::Sheet;
+use crate::geom::orient;
+use crate::groups::Groups;
+use crate::scene::Mesh;
+
+/// A triangle thinner than this many cells has no area.
+const FLAT: f64 = 1e-4;
+/// In world units.
+const DEFAULT_WELD: f64 = 1e-3;
+const DEFAULT_RISER: f64 = 0.5;
+/// Closing one seam can open another, when it flattens a sliver.
+const ROUNDS: usize = 4;
+
+/// Counter-clockwise in plan view, once it is known to have an area.
+#[derive(Clone, Copy)]
+struct Triangle {
+    vertices: [u32; 3],
+    heights: [f64; 3],
+    /// Its index in the input.
+    source: u32,
+}
+
+/// The work in progress, in cells.
+struct Soup {
+    vertices: Vec<DVec3>,
+    triangles: Vec<Triangle>,
+    /// Sets of vertices that upright faces join.
+    risers: UnionFind<u32>,
+    flaws: Vec<(FlawKind, u32)>,
+    weld: f64,
+    /// The greatest step between any two edges, and between two that a riser joins.
+    steps: [f64; 2],
+}
+
+/// The floor, the input triangle that each face came from, and what was found on the way.
+pub fn mend(mesh: &Mesh, options: &NavmeshOptions) -> Result<(Floor, Vec<u32>, NavmeshReport)> {
+    let axes = Axes::Solid(options.up);
+    let upright = |vertex: u32| axes.upright(mesh.vertices[vertex as usize]) * options.scale;
+    let frame = frame_around(axes, mesh.triangles.as_flattened().iter().map(|&vertex| upright(vertex)))?;
+    let in_cells = |vertex| {
+        ((upright(vertex) - frame.origin) / frame.cell).clamp(DVec3::splat(-CELLS), DVec3::splat(2.0 * CELLS))
+    };
+    let vertices: Vec<DVec3> = (0..mesh.vertices.len() as u32).map(in_cells).collect();
+    let distance = options
+        .weld
+        .map_or((DEFAULT_WELD / frame.cell).min(CELLS * 5e-5), |weld| (weld / frame.cell).min(CELLS));
+    let firsts = weld(&vertices, distance);
+    let triangle = |(source, corners): (usize, &[u32; 3])| {
+        let corners = corners.map(|vertex| firsts[vertex as usize]);
+        Triangle {
+            vertices: corners,
+            heights: corners.map(|vertex| vertices[vertex as usize].z),
+            source: source as u32,
+        }
+    };
+    let mut soup = Soup {
+        triangles: mesh.triangles.par_iter().enumerate().map(triangle).collect(),
+        risers: UnionFind::new(vertices.len()),
+        vertices,
+        flaws: Vec::new(),
+        weld: distance.max(2.0 * FLAT),
+        steps: [0.0, DEFAULT_RISER].map(|default| options.step.unwrap_or(default) / frame.cell),
+    };
+    soup.drop_thin(|_| FLAT);
+    soup.drop_duplicates();
+    if soup.triangles.is_empty() {
+        return Err(Error::invalid(
+            "nothing is walkable: no face has an area from above; look at --up and --weld",
+        ));
+    }
+    let (twins, t_junctions) = soup.join();
+
+    soup.flaws.sort_unstable();
+    soup.flaws.dedup();
+    let flaw = |&(kind, source): &(FlawKind, u32)| {
+        let centre = mesh.triangles[source as usize].map(upright).into_iter().sum::<DVec3>() / 3.0;
+        Flaw { kind, triangle: source as usize, position: axes.point(centre) }
+    };
+    let welded = (0..).zip(&firsts).filter(|(vertex, first)| vertex != *first).count();
+    let report = NavmeshReport {
+        welded,
+        t_junctions,
+        flaws: soup.flaws.iter().map(flaw).collect(),
+        notes: Vec::new(),
+    };
+    let faces = soup
+        .sheet(twins)
+        .map_err(|fault| Error::invalid(format!("the faces make no floor: {fault}; look at --weld")))?;
+    let heights = soup.triangles.iter().flat_map(|triangle| triangle.heights).collect();
+    let sources = soup.triangles.iter().map(|triangle| triangle.source).collect();
+    Ok((Floor::new(frame, faces, heights, super::DEFAULT_REACH), sources, report))
+}
+
+impl Soup {
+    fn plan(&self, vertex: u32) -> DVec2 {
+        self.vertices[vertex as usize].truncate()
+    }
+
+    fn corners(&self, triangle: &Triangle) -> [DVec3; 3] {
+        [0, 1, 2].map(|corner| self.plan(triangle.vertices[corner]).extend(triangle.heights[corner]))
+    }
+
+    /// A triangle's least width from above, negative if it is clockwise.
+    fn thickness(&self, triangle: &Triangle) -> f64 {
+        let [a, b, c] = triangle.vertices.map(|vertex| self.plan(vertex));
+        orient(a, b, c)
+            / a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).sqrt().max(FLAT)
+    }
+
+    /// Leaves out the triangles that are no thicker from above than `least` says, and winds the rest alike.
+    fn drop_thin(&mut self, least: impl Fn(usize) -> f64) {
+        let (mut triangles, mut indices) = (std::mem::take(&mut self.triangles), 0..);
+        triangles.retain_mut(|triangle| {
+            let (thickness, least) = (self.thickness(triangle), least(indices.next().unwrap_or_default()));
+            if thickness < 0.0 {
+                triangle.vertices.swap(1, 2);
+                triangle.heights.swap(1, 2);
+            }
+            if thickness.abs() <= least {
+                let [a, b, c] = self.corners(triangle);
+                let is_upright = (b - a).cross(c - a).length() > least * a.distance(b).max(a.distance(c));
+                self.flaws.push((
+                    if is_upright { FlawKind::Upright } else { FlawKind::Degenerate },
+                    triangle.source,
+                ));
+                triangle
+                    .vertices
+                    .iter()
+                    .for_each(|&vertex| _ = self.risers.union(vertex, triangle.vertices[0]));
+            }
+            thickness.abs() > least
+        });
+        self.triangles = triangles;
+    }
+
+    fn drop_duplicates(&mut self) {
+        let keyed = (0_u32..).zip(&self.triangles).map(|(index, triangle)| {
+            let mut sorted = triangle.vertices;
+            sorted.sort_unstable();
+            (sorted[0], (sorted[1], sorted[2], index))
+        });
+        let mut groups = Groups::new(self.vertices.len(), keyed);
+        groups.sort_each_by_key(|&item| item);
+        let mut is_copy = vec![false; self.triangles.len()];
+        for pair in (0..self.vertices.len() as u32).flat_map(|vertex| groups.get(vertex).windows(2)) {
+            is_copy[pair[1].2 as usize] = (pair[0].0, pair[0].1) == (pair[1].0, pair[1].1);
+        }
+        let mut is_copy = is_copy.into_iter();
+        let copies = self.triangles.extract_if(.., |_| is_copy.next() == Some(true));
+        self.flaws.extend(copies.map(|copy| (FlawKind::Duplicate, copy.source)));
+    }
+
+    /// Each edge's twin, and how many T-junctions were closed to find them.
+    fn join(&mut self) -> (Vec<u32>, usize) {
+        let (mut found, mut t_junctions) = (self.neighbours(), 0);
+        for _ in 0..ROUNDS {
+            // A sliver that rounding turned over lies on top of its neighbour.
+            let mut is_folded = vec![false; self.triangles.len()];
+            let is_sliver = |&face: &usize| self.thickness(&self.triangles[face]) <= self.weld;
+            found
+                .crowded
+                .iter()
+                .map(|&edge| edge as usize / 3)
+                .filter(is_sliver)
+                .for_each(|face| is_folded[face] = true);
+            if is_folded.contains(&true) {
+                let weld = self.weld;
+                self.drop_thin(|face| if is_folded[face] { weld } else { 0.0 });
+            } else if let Some(splits) = self.close_seams(&found.twins) {
+                t_junctions += splits;
+            } else {
+                break;
+            }
+            found = self.neighbours();
+        }
+        let unjoined =
+            found.crowded.iter().filter(|&&edge| found.twins[edge as usize] == crate::search::NONE);
+        self.flaws
+            .extend(unjoined.map(|&edge| (FlawKind::NonManifold, self.triangles[edge as usize / 3].source)));
+        (found.twins, t_junctions)
+    }
+
+    /// Only the vertices still in use become sites.
+    fn sheet(&self, twins: Vec<u32>) -> Result<Sheet, &'static str> {
+        let (mut names, mut sites) = (vec![None; self.vertices.len()], Vec::new());
+        let mut name = |vertex: u32| {
+            *names[vertex as usize].get_or_insert_with(|| {
+                sites.push(self.plan(vertex));
+                sites.len() as u32 - 1
+            })
+        };
+        let origins = self.triangles.iter().flat_map(|triangle| triangle.vertices).map(&mut name).collect();
+        Sheet::new(sites, origins, twins)
+    }
+}

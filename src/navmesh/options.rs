@@ -1,0 +1,66 @@
+//! The options for importing a navmesh.
+
+use crate::error::{Error, Result};
+use crate::frame::Up;
+
+/// How to read a mesh as a navmesh. Distances are in world units, and the defaults suit a scene in metres.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct NavmeshOptions {
+    pub(super) weld: Option<f64>,
+    pub(super) step: Option<f64>,
+    pub(super) up: Up,
+    pub(super) scale: f64,
+}
+
+impl Default for NavmeshOptions {
+    fn default() -> Self {
+        Self { weld: None, step: None, up: Up::Y, scale: 1.0 }
+    }
+}
+
+impl NavmeshOptions {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Vertices this near each other, or another face's edge, are joined: 0 or more.
+    /// The default is 0.001, or a ten-thousandth of the mesh's size if that is less.
+    pub fn weld(self, distance: f64) -> Self {
+        Self { weld: Some(distance), ..self }
+    }
+
+    /// Joins edges that meet in plan view and differ in height by at most this: 0 or more.
+    /// By default they are joined only across an upright face, such as a stair's riser, up to 0.5 high.
+    pub fn step(self, step: f64) -> Self {
+        Self { step: Some(step), ..self }
+    }
+
+    /// The axis that points up. The default is Y.
+    pub fn up(self, up: Up) -> Self {
+        Self { up, ..self }
+    }
+
+    /// Multiplies the mesh's coordinates: more than 0. Every other distance is in the units that result.
+    pub fn scale(self, scale: f64) -> Self {
+        Self { scale, ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        for (name, value) in [("--weld", self.weld), ("--step", self.step)] {
+            if let Some(value) = value.filter(|value| !(value.is_finite() && *value >= 0.0)) {
+                return Err(Error::invalid(format!(
+                    "{name} must be a finite number, 0 or more, not {value}"
+                )));
+            }
+        }
+        if !(self.scale.is_normal() && self.scale > 0.0) {
+            return Err(Error::invalid(format!(
+                "--scale must be a finite number above 0, not {}",
+                self.scale
+            )));
+        }
+        Ok(())
+    }
+}

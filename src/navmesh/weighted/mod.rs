@@ -1,0 +1,68 @@
+//! The cheapest path where weights differ: a search over samples on the faces' edges, then smoothing
+//! that takes a short cut only when it really costs less.
+
+mod search;
+mod smooth;
+
+use glam::DVec2;
+
+use crate::floor::{Place, Trip};
+use crate::gate::Scratch;
+use crate::geom::{TOLERANCE, distance_to_segment, length_of};
+use crate::query::Route;
+
+/// How many samples each edge has. Odd numbers put one at its middle.
+const SAMPLES: u32 = 7;
+const EXACT_SAMPLES: u32 = 17;
+
+pub struct Weighted<'a> {
+    pub trip: Trip<'a>,
+    pub weights: &'a [f32],
+    /// The least weight of any open face.
+    pub least: f64,
+}
+
+/// A point on a gate between two faces.
+#[derive(Clone, Copy)]
+struct Sample {
+    gate: u32,
+    share: f64,
+}
+
+impl Weighted<'_> {
+    pub fn line(&self, scratch: &mut Scratch, route: Route) -> Option<Vec<DVec2>> {
+        let shortest = self.trip.taut(scratch, route)?;
+        let cost = self.cost(scratch, self.trip.ends, &shortest)?;
+        if cost <= length_of(&shortest) * self.least * (1.0 + 1e-9) {
+            return Some(shortest);
+        }
+        let count = if route == Route::Exact { EXACT_SAMPLES } else { SAMPLES };
+        let cheapest = self.search(scratch, count).and_then(|samples| self.smooth(scratch, &samples, count));
+        Some(cheapest.filter(|cheapest| cheapest.cost < cost).map_or(shortest, |cheapest| cheapest.line))
+    }
+
+    fn weight(&self, face: u32) -> f64 {
+        self.weights[face as usize].into()
+    }
+
+    fn position(&self, Sample { gate, share }: Sample) -> DVec2 {
+        let [a, b] = self.trip.walkable.faces.ends(gate);
+        a.lerp(b, share)
+    }
+
+    /// The cost of a legal polyline. Along the border between two weights it pays the lesser.
+    fn cost(&self, scratch: &mut Scratch, ends: [Place; 2], line: &[DVec2]) -> Option<f64> {
+        let faces = &self.trip.walkable.faces;
+        let costs = self.trip.walkable.pieces(scratch, ends, line)?.into_iter().map(|piece| {
+            let own = self.weight(piece.face);
+            let is_along = |gate: u32| {
+                piece.ends.iter().all(|&end| distance_to_segment(end, faces.ends(gate)) <= 4.0 * TOLERANCE)
+            };
+            let cheaper = faces
+                .gates(piece.face)
+                .filter(|&gate| self.weight(faces.beyond(gate)) < own && is_along(gate));
+            length_of(&piece.ends) * cheaper.map(|gate| self.weight(faces.beyond(gate))).fold(own, f64::min)
+        });
+        Some(costs.sum())
+    }
+}

@@ -1,0 +1,5 @@
+//! Areas joined by gates.
+
+mod cli;
+mod random;
+mod scenes;

@@ -1,0 +1,182 @@
+//! Scenes as designers draw them, mistakes included, and files.
+
+use clearway::{AreaPlan, Areas, Query, QueryError, Route, View};
+
+use crate::navmesh::from_above;
+use crate::support::{assert_near, damage, radius, shared};
+
+fn two_rooms() -> AreaPlan {
+    AreaPlan::new().rectangle("hall", [0, 0], [4, 4]).rectangle("yard", [4, 0], [8, 4])
+}
+
+#[test]
+fn each_route_crosses_a_gate_where_it_says() {
+    let areas = Areas::new(&two_rooms().gate(["hall", "yard"], [[4, 1], [4, 2]])).unwrap();
+    for (route, to, crossing) in [
+        (Route::Centre, [7.0, 3.0], 1.5),
+        (Route::Direct, [7.0, 3.0], 1.75),
+        (Route::Direct, [5.0, 4.0], 2.0),
+        (Route::Direct, [7.0, 0.5], 1.0),
+        (Route::Short, [5.0, 4.0], 2.0),
+        (Route::Exact, [7.0, 0.5], 1.0),
+    ] {
+        let path = areas.path([1.0, 0.5], to, &Query::new().route(route)).unwrap();
+        assert!(path.points().len() == 3 && path.gates() == ["hall-yard"], "{path:?}");
+        assert_near(path.points()[1].distance([4.0, crossing]), 0.0, 1e-9);
+    }
+    assert_eq!(areas.path([1.0, 2.0], [7.0, 2.0], &radius(0.51)), Err(QueryError::Unreachable));
+}
+
+#[test]
+fn the_matrix_walks_round_holes_and_a_route_may_leave_its_own_area() {
+    let pool = [[1, 1], [3, 1], [3, 3], [1, 3]];
+    let plan = AreaPlan::new().area_with_holes("court", &[[0, 0], [4, 0], [4, 4], [0, 4]], &[&pool]);
+    let plan = plan.rectangle("west", [-1, 0], [0, 4]).rectangle("east", [4, 0], [5, 4]);
+    assert_near(Areas::new(&plan).unwrap().gate_route(0, 1).unwrap().cost, 2.0 + 8_f64.sqrt(), 1e-9);
+    let filled = Areas::new(&plan.area("deck", &pool)).unwrap();
+    let path = filled.path([0.5, 2.0], [3.5, 2.0], &Query::new().route(Route::Centre)).unwrap();
+    assert_eq!((path.length(), path.gates()), (3.0, &["court-deck".to_owned(), "court-deck".to_owned()][..]));
+}
+
+#[test]
+fn a_click_on_an_exit_or_off_the_floor_walks_to_the_right_place() {
+    let areas = Areas::new(&two_rooms().exit(
+        "street",
+        &[[7.5, 1.0], [10.0, 1.0], [10.0, 3.0], [7.5, 3.0]],
+        [7.0, 2.0],
+    ))
+    .unwrap();
+    for (click, end, exit) in [
+        ([9.0, 1.5], [7.0, 2.0], Some("street")),
+        ([7.7, 2.5], [7.0, 2.0], Some("street")),
+        ([6.0, 90.0], [6.0, 4.0], None),
+    ] {
+        let path = areas.path([1.0, 1.0], click, &Query::new()).unwrap();
+        assert_eq!((&**path.points().last().unwrap(), path.exit()), (&end[..], exit));
+    }
+    assert_eq!(areas.path([1.0, 1.0], [6.0, 90.0], &Query::new().snap(1.0)), Err(QueryError::GoalOffMap));
+    assert_near(areas.nearest([6.0, 90.0], &radius(0.5)).unwrap().distance([6.0, 3.5]), 0.0, 1e-6);
+    assert_eq!(
+        [areas.area_at([5.0, 1.0]), areas.area_at([5.0, 5.0]), areas.exit_at([9.0, 2.0])],
+        [Some("yard"), None, Some("street")]
+    );
+}
+
+#[test]
+fn a_gate_typed_roughly_on_a_slanting_border_is_found() {
+    let plan = AreaPlan::new()
+        .area("a", &[[0, 0], [3, 0], [4, 3], [0, 3]])
+        .area("b", &[[3, 0], [9, 0], [9, 3], [4, 3]]);
+    let areas = Areas::new(&plan.named_gate("arch", ["b", "a"], [[3.333, 1.0], [3.667, 2.0]])).unwrap();
+    assert_eq!(areas.path([1.0, 0.5], [8.0, 0.5], &radius(0.5)).unwrap().gates(), ["arch"]);
+}
+
+#[test]
+fn mistakes_name_the_area_or_gate_at_fault() {
+    let square = [[0, 0], [4, 0], [4, 4], [0, 4]];
+    for (plan, cause) in [
+        (AreaPlan::new(), "no areas"),
+        (two_rooms().rectangle("hall", [8, 0], [9, 4]), "two areas have the id \"hall\""),
+        (two_rooms().rectangle("rug", [3, 1], [5, 2]), "and \"rug\" overlap"),
+        (two_rooms().rectangle("rug", [1, 1], [2, 2]), "\"hall\" and \"rug\" overlap"),
+        (two_rooms().area("copy", &square), "\"hall\" and \"copy\" overlap"),
+        (two_rooms().area("bow", &[[0, 5], [4, 9], [4, 5], [0, 7]]), "area \"bow\" crosses itself"),
+        (
+            two_rooms().area("line", &[[0, 5], [1, 5], [2, 5]]),
+            "area \"line\" has a polygon that encloses nothing",
+        ),
+        (two_rooms().area("dot", &[[0, 5]]), "area \"dot\" has a polygon of 1 points"),
+        (
+            two_rooms().rectangle("far", [0.0, 5.0], [1.0, f64::NAN]),
+            "area \"far\" has a point that is not finite",
+        ),
+        (
+            AreaPlan::new().area_with_holes("a", &square, &[&[[5, 5], [6, 5], [6, 6]]]),
+            "a hole that is not inside",
+        ),
+        (
+            two_rooms().gate(["hall", "attic"], [[4, 1], [4, 2]]),
+            "gate \"hall-attic\": there is no area \"attic\"",
+        ),
+        (two_rooms().gate(["hall", "yard"], [[3, 1], [3, 2]]), "gate \"hall-yard\": its end"),
+        (two_rooms().gate(["hall", "yard"], [[0, 1], [0, 2]]), "gate \"hall-yard\": it does not lie"),
+        (two_rooms().gate(["hall", "yard"], [[4, 1], [4, 1]]), "no width"),
+        (
+            two_rooms().gate(["hall", "yard"], [[4, 1], [4, 3]]).gate(["yard", "hall"], [[4, 2], [4, 4]]),
+            "overlaps gate \"hall-yard\"",
+        ),
+        (two_rooms().area("vast", &vec![[0, 0]; 100_001]), "the limit is 100000"),
+    ] {
+        let message = Areas::new(&plan).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+/// Each line of outlines in a Godot scene, as its polygons.
+fn godot_outlines(file: &std::path::Path) -> Vec<Vec<Vec<[f64; 2]>>> {
+    let polygon = |text: &str| {
+        let numbers: Vec<f64> =
+            text.split(')').next().unwrap().split(',').map(|number| number.trim().parse().unwrap()).collect();
+        numbers.as_chunks().0.to_vec()
+    };
+    let text = std::fs::read_to_string(file).unwrap();
+    text.lines()
+        .filter(|line| line.starts_with("outlines"))
+        .map(|line| line.split("PackedVector2Array(").skip(1).map(polygon).collect())
+        .collect()
+}
+
+#[test]
+fn outlines_from_real_adventure_games_work() {
+    let Some(folder) = shared().map(|shared| shared.join("data/adventure")) else { return };
+    let house = &godot_outlines(&folder.join("popochiu_house_floor.tscn"))[0];
+    let areas =
+        Areas::new(&AreaPlan::new().area_with_holes("floor", &house[0], &[&house[1], &house[2]])).unwrap();
+    let path = areas.path([-100.0, 5.0], [110.0, 15.0], &Query::new().route(Route::Exact)).unwrap();
+    let line = from_above(&path);
+    assert!(
+        line.len() > 3
+            && line[1..line.len() - 1].iter().all(|corner| house.concat().contains(&corner.to_array())),
+        "{path:?}"
+    );
+
+    let [banks, whole] = &godot_outlines(&folder.join("escoria_room02.tscn"))[..] else {
+        panic!("two walk areas")
+    };
+    let (start, door, query) = ([76.0, 437.0], [1227.0, 387.0], Query::new());
+    assert!(
+        Areas::new(&AreaPlan::new().area("room", &whole[0]))
+            .unwrap()
+            .path(start, door, &query)
+            .unwrap()
+            .length()
+            < 1160.0
+    );
+    let bridge = [banks[0][1], banks[1][0], banks[1][1], banks[0][2]];
+    let mut areas =
+        Areas::new(&AreaPlan::new().area("left", &banks[0]).area("bridge", &bridge).area("right", &banks[1]))
+            .unwrap();
+    assert_eq!(areas.path(start, door, &query).unwrap().gates(), ["left-bridge", "bridge-right"]);
+    areas.set_open("bridge-left", false).unwrap();
+    assert_eq!(areas.path(start, door, &query), Err(QueryError::Unreachable));
+}
+
+#[test]
+fn the_fixture_loads_and_damage_to_it_does_no_harm() {
+    let bytes = include_bytes!("../../fixtures/areas.nav");
+    let areas = Areas::from_bytes(bytes).unwrap();
+    assert_eq!(areas.to_bytes(), bytes);
+    assert_eq!(
+        areas.gates().filter(|gate| !gate.is_open).map(|gate| gate.name).collect::<Vec<_>>(),
+        ["back-door"]
+    );
+    let exercise = |areas: Areas| {
+        for (route, size) in
+            [(Route::Short, 0.0), (Route::Exact, 9.0), (Route::Centre, 9.0), (Route::Direct, 0.0)]
+        {
+            let _ = areas.path([60.0, 80.0], [900.0, 500.0], &radius(size).route(route).partial(true));
+        }
+        areas.sketch(&View::new().pixels(24)).unwrap();
+    };
+    damage::survives(bytes, Areas::from_bytes, exercise);
+}
