@@ -41,7 +41,7 @@ impl Navmesh {
         for (pixel, &(face, height)) in
             sketch.backdrop.iter_mut().zip(&shown).filter(|(_, shown)| shown.0 != NONE)
         {
-            let light = 1.0 - 0.35 * f64::from((high - height) / (high - low).max(1.0));
+            let light = 1.0 - 0.22 * f64::from((high - height) / (high - low).max(1.0));
             let [red, green, blue] = colours[face as usize].map(|channel| (channel * light) as u8);
             *pixel = [red, green, blue, 255];
         }
