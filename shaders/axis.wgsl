@@ -24,7 +24,7 @@ fn all_differ(three: vec3<u32>) -> bool {
 
 @compute @workgroup_size(GROUP_SIZE)
 fn count_discs(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let cell: u32 = item_of(thread);
+    let cell: u32 = cell_of(thread);
     if cell == NONE { return; }
     let corners: vec4<u32> = corner_seeds(cell);
     first_discs[cell] = u32(all_differ(corners.xyz)) + u32(all_differ(corners.xzw));
@@ -32,7 +32,7 @@ fn count_discs(@builtin(global_invocation_id) thread: vec3<u32>) {
 
 @compute @workgroup_size(GROUP_SIZE)
 fn list_discs(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let cell: u32 = item_of(thread);
+    let cell: u32 = cell_of(thread);
     if cell == NONE || first_discs[cell] == first_discs[cell + 1u] { return; }
     let corners: vec4<u32> = corner_seeds(cell);
     if all_differ(corners.xyz) { discs[first_discs[cell]] = array<u32, 3>(corners.x, corners.y, corners.z); }

@@ -18,7 +18,7 @@ fn find_link(cell: u32, side: u32) -> u32 {
 
 @compute @workgroup_size(GROUP_SIZE)
 fn link_floors(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let cell: u32 = item_of(thread);
+    let cell: u32 = cell_of(thread);
     if cell == NONE { return; }
     links[cell] = find_link(cell, SOUTH) | find_link(cell, EAST) | find_link(cell, NORTH) | find_link(cell, WEST);
 }
@@ -45,7 +45,7 @@ fn is_spiral(start: u32, corner: u32) -> bool {
 // Cuts the links east of such corners, so that every site has at most a full circle of floor.
 @compute @workgroup_size(GROUP_SIZE)
 fn cut_spirals(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let cell: u32 = item_of(thread);
+    let cell: u32 = cell_of(thread);
     if cell == NONE { return; }
     var word: u32 = links[cell];
     if is_spiral(cell, 0u) { word |= BORDER << (8u * SOUTH); }

@@ -23,7 +23,7 @@ fn claim_at(position: vec2<u32>, site_position: vec2<u32>, site: u32) -> Claim {
 // Runs while `x_runs` still holds first floors. Starting from the ends of both runs leaves no floor unseeded.
 @compute @workgroup_size(GROUP_SIZE)
 fn plant_seeds(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let cell: u32 = item_of(thread);
+    let cell: u32 = cell_of(thread);
     if cell == NONE { return; }
     let position: vec2<u32> = unpack(positions[cell]);
     var best: Claim = Claim(NONE);
@@ -63,15 +63,16 @@ fn reaches(cell: u32, position: vec2<u32>, site: u32) -> bool {
     let goal: vec2<u32> = unpack(sites[site].position);
     let beyond: vec2<u32> = vec2<u32>(goal > position);
     let turning: u32 = along_y(cell, vec2<u32>(position.x, goal.y - beyond.y));
-    return turning != NONE && x_runs[turning] == sites[site].runs[select(beyond.x, 3u - beyond.x, beyond.y == 1u)];
+    return turning != NONE && x_runs[turning] == fans[site][select(beyond.x, 3u - beyond.x, beyond.y == 1u)];
 }
 
+// Takes the length of the jump.
 @compute @workgroup_size(GROUP_SIZE)
 fn flood(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let cell: u32 = item_of(thread);
+    let cell: u32 = cell_of(thread);
     if cell == NONE { return; }
     let position: vec2<u32> = unpack(positions[cell]);
-    let jump: u32 = params.argument;
+    let jump: u32 = params.arguments.x;
     var best: Claim = claim_at(position, unpack(sites[seeds[cell]].position), seeds[cell]);
     // A floor sits out the jumps that are much longer than the way to the seed it has.
     let half: u32 = max(jump / 2u, 1u);

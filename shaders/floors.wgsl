@@ -11,9 +11,8 @@ const BORDER: u32 = 0xffu;
 struct Site {
     position: u32,
     next: u32,
-    height: u32,
-    // The run of the floor that has its corner n here, or NONE.
-    runs: array<u32, 4>,
+    // A height, and above its 24 bits one for each corner n that a floor has here.
+    packed: u32,
 }
 
 @group(0) @binding(20) var<storage, read_write> column_starts: array<u32>;
@@ -23,6 +22,8 @@ struct Site {
 @group(0) @binding(23) var<storage, read_write> links: array<u32>;
 @group(0) @binding(24) var<storage, read_write> first_sites: array<u32>;
 @group(0) @binding(25) var<storage, read_write> sites: array<Site>;
+// For each site, the run of the floor that has its corner n there, or NONE.
+@group(0) @binding(26) var<storage, read_write> fans: array<vec4<u32>>;
 
 fn link_of(cell: u32, side: u32) -> u32 {
     return (links[cell] >> (8u * side)) & 0xffu;

@@ -1,6 +1,5 @@
 // Stage 1: merges each column's slots into solid spans, and lists the floors on top of them.
 
-@group(0) @binding(1) var<storage, read_write> terrain: array<u32>;
 @group(0) @binding(2) var<storage, read_write> slot_starts: array<u32>;
 @group(0) @binding(3) var<storage, read_write> inverted_lows: array<u32>;
 @group(0) @binding(4) var<storage, read_write> highs: array<u32>;
@@ -10,33 +9,6 @@
 @group(0) @binding(8) var<storage, read_write> positions: array<u32>;
 @group(0) @binding(9) var<storage, read_write> heights: array<u32>;
 @group(0) @binding(10) var<storage, read_write> ceilings: array<u32>;
-
-fn terrain_at(x: u32, y: u32) -> u32 {
-    if x >= params.columns || y >= params.rows { return NO_FLOOR; }
-    return terrain[y * params.columns + x];
-}
-
-// The lesser rise on either side of a cell, so that the brink and the foot of a cliff are both flat.
-fn gradient(before: u32, here: u32, after: u32) -> u32 {
-    if before == NO_FLOOR || after == NO_FLOOR || (before < here) != (here < after) { return 0u; }
-    return min(u32(min(abs(i32(before) - i32(here)), abs(i32(here) - i32(after)))), 32768u);
-}
-
-// Terrain is the case of one slot to a column.
-@compute @workgroup_size(GROUP_SIZE)
-fn fill_terrain(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let column: u32 = item_of(thread);
-    if column == NONE { return; }
-    let x: u32 = column % params.columns;
-    let y: u32 = column / params.columns;
-    let height: u32 = terrain[column];
-    let along_x: u32 = gradient(terrain_at(x - 1u, y), height, terrain_at(x + 1u, y));
-    let along_y: u32 = gradient(terrain_at(x, y - 1u), height, terrain_at(x, y + 1u));
-    slot_starts[column + 1u] = column + 1u;
-    inverted_lows[column] = ~height;
-    highs[column] = height;
-    treads[column] = select(NO_FLOOR, height, along_x * along_x + along_y * along_y <= params.rise * params.rise);
-}
 
 // A span is its low, its high, and the highest walkable surface in it.
 fn load_span(slot: u32) -> vec3<u32> {
@@ -68,7 +40,7 @@ fn merge_spans(@builtin(global_invocation_id) thread: vec3<u32>) {
     if column == NONE { return; }
     let first: u32 = slot_starts[column];
     let end: u32 = slot_starts[column + 1u];
-    if end - first != params.bands { sort_slots(first, end); }
+    if end - first != params.layers { sort_slots(first, end); }
     var count: u32 = 0u;
     var span: vec3<u32> = vec3<u32>(0u);
     for (var slot: u32 = first; slot <= end; slot++) {

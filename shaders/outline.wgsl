@@ -6,11 +6,8 @@ struct Run {
     west_site: u32,
 }
 
-struct Level {
-    run: u32,
-    x: u32,
-    height: u32,
-}
+// A change of level: 15 bits of column under the run's low 17, and 24 of height under its next 8.
+alias Level = vec2<u32>;
 
 @group(0) @binding(1) var<storage, read_write> first_runs: array<u32>;
 @group(0) @binding(2) var<storage, read_write> first_levels: array<u32>;
@@ -21,7 +18,7 @@ struct Level {
 
 @compute @workgroup_size(GROUP_SIZE)
 fn count_outline(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let cell: u32 = item_of(thread);
+    let cell: u32 = cell_of(thread);
     if cell == NONE { return; }
     let west: u32 = across(cell, WEST);
     first_sites[cell] = borders_before(cell, 4u);
@@ -31,38 +28,45 @@ fn count_outline(@builtin(global_invocation_id) thread: vec3<u32>) {
 
 @compute @workgroup_size(GROUP_SIZE)
 fn number_runs(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let cell: u32 = item_of(thread);
+    let cell: u32 = cell_of(thread);
     if cell == NONE { return; }
     x_runs[cell] = first_runs[x_runs[cell]];
 }
 
 @compute @workgroup_size(GROUP_SIZE)
 fn list_sites(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let cell: u32 = item_of(thread);
+    let cell: u32 = cell_of(thread);
     if cell == NONE || first_sites[cell] == first_sites[cell + 1u] { return; }
     for (var side: u32 = 0u; side < 4u; side++) {
         if link_of(cell, side) != BORDER { continue; }
         let corner: vec2<u32> = unpack(positions[cell]) + vec2<u32>(u32(side == 1u || side == 2u), side / 2u);
-        var site: Site = Site(pack(corner), site_at(cell, (side + 1u) % 4u), heights[cell], array<u32, 4>(NONE, NONE, NONE, NONE));
+        var site: Site = Site(pack(corner + vec2<u32>(0u, params.first_row)), site_at(cell, (side + 1u) % 4u), heights[cell]);
+        var fan: vec4<u32> = vec4<u32>(NONE);
         var member: u32 = cell;
         for (var turns: u32 = 0u; turns < 4u && member != NONE; turns++) {
-            site.runs[(side + turns) % 4u] = x_runs[member];
-            member = across(member, (side + turns + 3u) % 4u);
+            let here: u32 = (side + turns) % 4u;
+            fan = select(fan, vec4<u32>(x_runs[member]), vec4<u32>(0u, 1u, 2u, 3u) == vec4<u32>(here));
+            site.packed |= 1u << (24u + here);
+            member = across(member, (here + 3u) % 4u);
         }
-        sites[first_sites[cell] + borders_before(cell, side)] = site;
+        let number: u32 = first_sites[cell] + borders_before(cell, side);
+        sites[number] = site;
+        fans[number] = fan;
     }
 }
 
 @compute @workgroup_size(GROUP_SIZE)
 fn list_runs(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let cell: u32 = item_of(thread);
+    let cell: u32 = cell_of(thread);
     if cell == NONE { return; }
     let run: u32 = x_runs[cell];
     let x: u32 = unpack(positions[cell]).x;
     if link_of(cell, WEST) == BORDER {
-        runs[run].start = positions[cell];
+        runs[run].start = positions[cell] + (params.first_row << 16u);
         runs[run].west_site = first_sites[cell] + borders_before(cell, WEST);
     }
     if link_of(cell, EAST) == BORDER { runs[run].end = x + 1u; }
-    if first_levels[cell] != first_levels[cell + 1u] { levels[first_levels[cell]] = Level(run, x, heights[cell]); }
+    if first_levels[cell] != first_levels[cell + 1u] {
+        levels[first_levels[cell]] = Level(x | (run << 15u), heights[cell] | ((run >> 17u) << 24u));
+    }
 }

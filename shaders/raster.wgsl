@@ -1,7 +1,7 @@
-// Stage 1, for meshes: clips each triangle to each column that it touches.
+// Stage 1: clips each triangle to each column that it touches, and adds any terrain.
 //
-// A column with few fragments gets a slot for each. A crowded one gets a slot per band of height,
-// since fragments that start in one band always merge. That bounds every loop in heightfield.wgsl.
+// A column with few fragments gets a slot for each. A crowded one gets a slot per layer of height,
+// since fragments that start in one layer always merge. That bounds every loop in heightfield.wgsl.
 
 const CELL: i32 = 256;
 const CELLS_PER_THREAD: u32 = 32u;
@@ -11,6 +11,8 @@ struct Triangle {
     // x, y, z of three vertices in order of y.
     vertices: array<i32, 9>,
     walkable: u32,
+    // It is solid down to this height, if that is below it.
+    base: u32,
 }
 
 @group(0) @binding(1) var<storage, read_write> triangles: array<Triangle>;
@@ -22,6 +24,7 @@ struct Triangle {
 @group(0) @binding(5) var<storage, read_write> inverted_lows: array<atomic<u32>>;
 @group(0) @binding(6) var<storage, read_write> highs: array<atomic<u32>>;
 @group(0) @binding(7) var<storage, read_write> treads: array<atomic<u32>>;
+@group(0) @binding(8) var<storage, read_write> terrain: array<u32>;
 
 // The part of a triangle in one row, seen from the side as (x, z), and the cells that this thread has.
 struct Slice {
@@ -29,6 +32,7 @@ struct Slice {
     row: u32,
     cells: vec2<u32>,
     walkable: u32,
+    base: u32,
 }
 
 // The value `part / whole` of the way from `start` to `end`, rounded towards `start`.
@@ -59,7 +63,7 @@ fn cut_short_side(a: vec3<i32>, b: vec3<i32>, c: vec3<i32>, y: i32) -> vec2<i32>
 
 fn triangle_of(item: u32) -> u32 {
     var low: u32 = 0u;
-    var high: u32 = params.argument;
+    var high: u32 = params.arguments.x;
     while high - low > 1u {
         let middle: u32 = (low + high) / 2u;
         if first_items[middle] <= item { low = middle; } else { high = middle; }
@@ -75,7 +79,7 @@ fn slice_of(item: u32) -> Slice {
     let c: vec3<i32> = vec3<i32>(v[6], v[7], v[8]);
     let box: vec2<u32> = cells_covering(min(min(a.x, b.x), c.x), max(max(a.x, b.x), c.x), params.columns);
     let stretches: u32 = (box.y - box.x + CELLS_PER_THREAD - 1u) / CELLS_PER_THREAD;
-    let row: u32 = u32(a.y / CELL) + (item - first_items[index]) / stretches;
+    let row: u32 = max(u32(a.y / CELL), params.first_row) + (item - first_items[index]) / stretches;
     let first: u32 = box.x + (item - first_items[index]) % stretches * CELLS_PER_THREAD;
 
     var outline: array<vec2<i32>, 5> = array<vec2<i32>, 5>(a.xz, c.xz, b.xz, b.xz, b.xz);
@@ -95,7 +99,8 @@ fn slice_of(item: u32) -> Slice {
     let cells: vec2<u32> = cells_covering(west, east, params.columns);
     // A slice of no width at the box's east edge lies one cell past the box.
     let end: u32 = select(first + CELLS_PER_THREAD, NONE, first + CELLS_PER_THREAD >= box.y);
-    return Slice(outline, row, vec2<u32>(max(cells.x, first), min(cells.y, end)), triangles[index].walkable);
+    let own: vec2<u32> = vec2<u32>(max(cells.x, first), min(cells.y, end));
+    return Slice(outline, row - params.first_row, own, triangles[index].walkable, triangles[index].base);
 }
 
 // Widens a range of heights by the part of an edge that lies in the cell starting at `west`.
@@ -120,6 +125,7 @@ fn heights_in(outline: array<vec2<i32>, 5>, x: u32) -> vec2<u32> {
     return vec2<u32>(include_edge(range, outline[4], outline[0], west));
 }
 
+// Takes the number of triangles, as `fill_slots` does.
 @compute @workgroup_size(GROUP_SIZE)
 fn count_fragments(@builtin(global_invocation_id) thread: vec3<u32>) {
     let item: u32 = item_of(thread);
@@ -130,12 +136,13 @@ fn count_fragments(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
 }
 
+// Takes 1 if there is terrain, which has the first slot of every column.
 @compute @workgroup_size(GROUP_SIZE)
 fn count_slots(@builtin(global_invocation_id) thread: vec3<u32>) {
     let column: u32 = item_of(thread);
     if column == NONE { return; }
-    let count: u32 = atomicExchange(&fragment_counts[column], 0u);
-    slot_starts[column] = select(params.bands, min(count, params.bands), count <= MOST_LOOSE_FRAGMENTS);
+    let count: u32 = atomicExchange(&fragment_counts[column], params.arguments.x) + params.arguments.x;
+    slot_starts[column] = select(params.layers, min(count, params.layers), count <= MOST_LOOSE_FRAGMENTS);
 }
 
 @compute @workgroup_size(GROUP_SIZE)
@@ -145,9 +152,9 @@ fn fill_slots(@builtin(global_invocation_id) thread: vec3<u32>) {
     let slice: Slice = slice_of(item);
     for (var x: u32 = slice.cells.x; x < slice.cells.y; x++) {
         let column: u32 = slice.row * params.columns + x;
-        let range: vec2<u32> = heights_in(slice.outline, x);
+        let range: vec2<u32> = min(heights_in(slice.outline, x), vec2<u32>(slice.base, NONE));
         var slot: u32 = slot_starts[column];
-        if slot_starts[column + 1u] - slot == params.bands {
+        if slot_starts[column + 1u] - slot == params.layers {
             slot += range.x / params.headroom;
         } else {
             slot += atomicAdd(&fragment_counts[column], 1u);
@@ -156,4 +163,32 @@ fn fill_slots(@builtin(global_invocation_id) thread: vec3<u32>) {
         atomicMax(&highs[slot], range.y);
         atomicMax(&treads[slot], range.y * slice.walkable);
     }
+}
+
+fn terrain_at(x: u32, y: u32) -> u32 {
+    if x >= params.columns || y >= params.arguments.y { return NO_FLOOR; }
+    return terrain[y * params.columns + x];
+}
+
+// The lesser rise on either side of a cell, so that the brink and the foot of a cliff are both flat.
+fn gradient(before: u32, here: u32, after: u32) -> u32 {
+    if before == NO_FLOOR || after == NO_FLOOR || (before < here) != (here < after) { return 0u; }
+    return min(u32(min(abs(i32(before) - i32(here)), abs(i32(here) - i32(after)))), 32768u);
+}
+
+// Takes the row of `terrain` at which this band starts, and how many rows it has.
+@compute @workgroup_size(GROUP_SIZE)
+fn fill_terrain(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let column: u32 = item_of(thread);
+    if column == NONE { return; }
+    let x: u32 = column % params.columns;
+    let y: u32 = column / params.columns + params.arguments.x;
+    let height: u32 = terrain_at(x, y);
+    if height == NO_FLOOR { return; }
+    let along_x: u32 = gradient(terrain_at(x - 1u, y), height, terrain_at(x + 1u, y));
+    let along_y: u32 = gradient(terrain_at(x, y - 1u), height, terrain_at(x, y + 1u));
+    let slot: u32 = slot_starts[column];
+    atomicStore(&inverted_lows[slot], NONE);
+    atomicStore(&highs[slot], height);
+    atomicStore(&treads[slot], select(NO_FLOOR, height, along_x * along_x + along_y * along_y <= params.rise * params.rise));
 }

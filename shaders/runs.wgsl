@@ -5,16 +5,17 @@ const HOPS: u32 = 16u;
 // Threads read pointers that others are advancing. Any value they see leads to the same end.
 @group(0) @binding(1) var<storage, read_write> pointers: array<atomic<u32>>;
 
+// Takes the side to point across.
 @compute @workgroup_size(GROUP_SIZE)
 fn point_back(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let cell: u32 = item_of(thread);
+    let cell: u32 = cell_of(thread);
     if cell == NONE { return; }
-    atomicStore(&pointers[cell], min(across(cell, params.argument), cell));
+    atomicStore(&pointers[cell], min(across(cell, params.arguments.x), cell));
 }
 
 @compute @workgroup_size(GROUP_SIZE)
 fn jump_pointers(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let cell: u32 = item_of(thread);
+    let cell: u32 = cell_of(thread);
     if cell == NONE { return; }
     var reached: u32 = cell;
     for (var hop: u32 = 0u; hop < HOPS; hop++) {

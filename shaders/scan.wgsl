@@ -1,4 +1,5 @@
 // An exclusive prefix sum in place: sum each block, scan those sums, and spread them back.
+// Both passes take the number of values.
 
 const BLOCK: u32 = 32u;
 
@@ -15,7 +16,7 @@ fn sum_blocks(@builtin(global_invocation_id) thread: vec3<u32>) {
     let block: u32 = item_of(thread);
     if block == NONE { return; }
     var sum: u32 = 0u;
-    for (var index: u32 = block * BLOCK; index < min((block + 1u) * BLOCK, params.argument); index++) {
+    for (var index: u32 = block * BLOCK; index < min((block + 1u) * BLOCK, params.arguments.x); index++) {
         sum = saturating_add(sum, values[index]);
     }
     sums[block] = sum;
@@ -25,16 +26,10 @@ fn sum_blocks(@builtin(global_invocation_id) thread: vec3<u32>) {
 fn spread_sums(@builtin(global_invocation_id) thread: vec3<u32>) {
     let block: u32 = item_of(thread);
     if block == NONE { return; }
-    var sum: u32 = sums[block];
-    for (var index: u32 = block * BLOCK; index < min((block + 1u) * BLOCK, params.argument); index++) {
+    var sum: u32 = select(sums[block], 0u, block == 0u);
+    for (var index: u32 = block * BLOCK; index < min((block + 1u) * BLOCK, params.arguments.x); index++) {
         let value: u32 = values[index];
         values[index] = sum;
         sum = saturating_add(sum, value);
     }
-}
-
-// Runs last in each submission, so that work cut short by a watchdog is not taken for a result.
-@compute @workgroup_size(GROUP_SIZE)
-fn mark_complete(@builtin(global_invocation_id) thread: vec3<u32>) {
-    if item_of(thread) != NONE { values[0] = params.argument; }
 }

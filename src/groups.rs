@@ -23,6 +23,20 @@ impl<T: Copy + Default> Groups<T> {
         Self { starts, items }
     }
 
+    /// Takes items that are already grouped. `starts` has each group's first index, and then the total.
+    pub fn from_parts(starts: Vec<u32>, items: Vec<T>) -> Self {
+        Self { starts, items }
+    }
+
+    /// Every item, group by group.
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    pub fn items_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+
     /// How many items come before a group. The key may be one past the last.
     pub fn start(&self, key: u32) -> u32 {
         self.starts[key as usize]

@@ -7,6 +7,7 @@ mod areas;
 mod bake;
 mod cone;
 mod corridor;
+mod debug;
 #[cfg(feature = "draw")]
 mod draw;
 mod error;
@@ -18,13 +19,13 @@ mod frame;
 mod funnel;
 mod gate;
 mod geom;
-#[cfg(feature = "wgpu-31")]
-mod gpu;
 mod graph;
 mod groups;
 #[cfg(feature = "import")]
 mod import;
 mod navmesh;
+mod majors;
+mod obstacle;
 mod path;
 mod planner;
 mod platformer;
@@ -47,6 +48,7 @@ pub use bake::bake_file;
 pub use bake::{Adapter, Backend, BakeOptions, adapters, bake};
 pub use cone::Cone;
 pub use corridor::Map;
+pub use debug::{DebugMesh, DebugVertex};
 pub use error::{Error, QueryError, Result};
 pub use frame::Up;
 pub use graph::{Edge, Graph, Node};
@@ -55,6 +57,13 @@ pub use import::{ImageKind, LevelOptions, QueryLine, read_queries};
 pub use navmesh::{Face, FaceId, Flaw, FlawKind, Navmesh, NavmeshOptions, NavmeshReport};
 pub use path::{Corridor, Disc, Gate, Hit, Island, Move, MoveKind, Path};
 pub use platformer::{Level, Material, Platformer, PlatformerOptions};
+#[cfg(feature = "wgpu-29")]
+pub use majors::wgpu29;
+#[cfg(feature = "wgpu-30")]
+pub use majors::wgpu30;
+#[cfg(feature = "wgpu-31")]
+pub use majors::wgpu31;
+pub use obstacle::{Obstacle, ObstacleId};
 pub use point::Point;
 pub use progress::BakeReport;
 pub use query::{Query, Route};

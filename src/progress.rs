@@ -26,7 +26,10 @@ impl Stages {
         }
         let started = Instant::now();
         let result = stage();
-        self.times.push((name, started.elapsed()));
+        match self.times.iter_mut().find(|(earlier, _)| *earlier == name) {
+            Some((_, time)) => *time += started.elapsed(),
+            None => self.times.push((name, started.elapsed())),
+        }
         result
     }
 }
@@ -38,11 +41,10 @@ pub struct BakeReport {
     /// The adapter that ran the shaders, or `None` if the CPU backend served.
     pub adapter: Option<String>,
     /// The time from a scene in memory to a map that answers queries, without opening the device.
+    /// The waypoints and the graph for exact routes are not in it: a map makes them when first asked.
     pub duration: Duration,
     /// The time of each stage, in order.
     pub stages: Vec<(&'static str, Duration)>,
-    /// How many waypoints the map has.
-    pub waypoints: usize,
     /// What was assumed, chosen or ignored, as sentences for the user.
     pub notes: Vec<String>,
 }

@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use crate::error::{Error, Result};
+use crate::obstacle::Obstacle;
 
 /// The most cells along one side of a map. It keeps the integer geometry exact.
 pub(crate) const MAX_SIDE: u32 = 32_767;
@@ -13,6 +14,7 @@ pub struct Scene {
     pub(crate) shape: Shape,
     /// What a reader assumed or ignored, for the user to see.
     pub(crate) notes: Vec<String>,
+    pub(crate) obstacles: Vec<Obstacle>,
 }
 
 #[derive(Clone, Debug)]
@@ -80,11 +82,18 @@ impl Scene {
     pub fn occupancy(columns: u32, rows: u32, free: Vec<bool>) -> Result<Self> {
         Ok(Shape::Occupancy(Occupancy::new([columns, rows], free, None)?).into())
     }
+
+    /// Adds an obstacle. Any part of it beyond the scene's own extent is left out.
+    pub fn add_obstacle(&mut self, obstacle: Obstacle) -> Result<()> {
+        obstacle.check()?;
+        self.obstacles.push(obstacle);
+        Ok(())
+    }
 }
 
 impl From<Shape> for Scene {
     fn from(shape: Shape) -> Self {
-        Self { shape, notes: Vec::new() }
+        Self { shape, notes: Vec::new(), obstacles: Vec::new() }
     }
 }
 

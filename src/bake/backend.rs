@@ -1,14 +1,13 @@
 //! From a volume to its outline and discs, on whichever backend serves.
 
+use std::sync::Arc;
+
 use super::Backend;
 use crate::corridor::discs::{self, Discs};
 use crate::error::{Error, Result};
-use crate::field::Volume;
-use crate::field::borders::borders;
-use crate::field::heightfield::heightfield;
-use crate::field::outline::{Outline, outline};
-#[cfg(feature = "wgpu-31")]
-use crate::gpu::Gpu;
+use crate::field::outline::Outline;
+use crate::field::{Volume, bands};
+use crate::majors::DRIVERS;
 use crate::progress::Stages;
 
 /// A GPU, or a program that imitates one.
@@ -25,69 +24,69 @@ pub struct Adapter {
 
 /// The adapters that can run the shaders. A bake uses the first.
 pub fn adapters() -> Vec<Adapter> {
-    #[cfg(feature = "wgpu-31")]
-    return crate::gpu::adapters();
-    #[cfg(not(feature = "wgpu-31"))]
-    Vec::new()
+    DRIVERS.first().map_or_else(Vec::new, |driver| (driver.adapters)())
 }
 
-pub enum Device {
-    Cpu,
-    #[cfg(feature = "wgpu-31")]
-    Gpu(std::sync::Arc<Gpu>),
+/// One major of wgpu.
+#[cfg_attr(not(feature = "gpu"), expect(dead_code))]
+pub struct Driver {
+    pub adapters: fn() -> Vec<Adapter>,
+    /// Takes whether a software adapter will do.
+    pub open: fn(bool) -> Result<Option<Device>>,
 }
 
-impl Device {
-    pub fn open(backend: Backend, notes: &mut Vec<String>) -> Result<Self> {
-        match backend {
-            Backend::Cpu => Ok(Self::Cpu),
-            Backend::Gpu => Self::open_gpu(true),
-            Backend::Auto => Ok(Self::open_gpu(false).unwrap_or_else(|cause| Self::fall_back(&cause, notes))),
-        }
-    }
+pub type Device = Arc<dyn Surveyor>;
 
-    pub fn fall_back(cause: &Error, notes: &mut Vec<String>) -> Self {
-        notes.push(format!("The CPU backend served, because {cause}."));
-        Self::Cpu
-    }
+/// Is offered an outline and the three sites of each disc that the flood found, and says whether they will do.
+pub type Accept<'a> = &'a mut dyn FnMut(&Outline, &[[u32; 3]], &mut Stages) -> bool;
 
-    #[cfg(feature = "wgpu-31")]
-    fn open_gpu(allow_software: bool) -> Result<Self> {
-        const NO_ADAPTER: &str = "no Vulkan, Metal or DX12 adapter was found. Install your GPU's driver, or a \
-            software adapter (on Debian and Ubuntu: apt install mesa-vulkan-drivers), or use --backend cpu";
-        let cause = if allow_software { NO_ADAPTER } else { "there is no hardware GPU" };
-        Gpu::shared(allow_software)?.map(Self::Gpu).ok_or_else(|| Error::Gpu(cause.into()))
-    }
+/// A device with the shaders on it.
+pub trait Surveyor: Send + Sync {
+    fn adapter(&self) -> &Adapter;
 
-    #[cfg(not(feature = "wgpu-31"))]
-    fn open_gpu(_: bool) -> Result<Self> {
-        Err(Error::Gpu("this build has no shaders, which the wgpu-31 feature adds".into()))
-    }
+    /// The outline of a volume's floors. It has its fans unless `accept` took the discs.
+    fn survey(&self, volume: &Volume, stages: &mut Stages, accept: Accept) -> Result<Outline>;
+}
 
-    pub fn adapter_name(&self) -> Option<String> {
-        match self {
-            Self::Cpu => None,
-            #[cfg(feature = "wgpu-31")]
-            Self::Gpu(gpu) => Some(gpu.adapter.name.clone()),
-        }
+/// The device for a backend, or nothing for the CPU.
+pub fn open(backend: Backend, notes: &mut Vec<String>) -> Result<Option<Device>> {
+    match backend {
+        Backend::Cpu => Ok(None),
+        Backend::Gpu => open_gpu(true).map(Some),
+        Backend::Auto => Ok(open_gpu(false).inspect_err(|cause| notes.push(fallback_note(cause))).ok()),
     }
+}
 
-    pub fn find_discs(&self, volume: &Volume, stages: &mut Stages) -> Result<(Outline, Discs)> {
-        match self {
-            Self::Cpu => {
-                let rows = stages.time("heightfield", || heightfield(volume))?;
-                let outline = stages.time("borders", || outline(&borders(volume, rows)));
-                let discs = stages.time("discs", || discs::from_rows(&outline));
-                Ok((outline, discs))
-            }
-            #[cfg(feature = "wgpu-31")]
-            Self::Gpu(gpu) => {
-                let (outline, found) = gpu.survey(volume, stages)?;
-                let mended = stages.time("discs", || discs::from_axis(&outline.sites, &found));
-                let discs =
-                    mended.unwrap_or_else(|| stages.time("discs afresh", || discs::from_rows(&outline)));
-                Ok((outline, discs))
-            }
-        }
-    }
+pub fn fallback_note(cause: &Error) -> String {
+    format!("The CPU backend served, because {cause}.")
+}
+
+fn open_gpu(allow_software: bool) -> Result<Device> {
+    const NO_SHADERS: &str = "this build has no shaders, which the wgpu-31 feature adds";
+    const NO_ADAPTER: &str = "no Vulkan, Metal or DX12 adapter was found. Install your GPU's driver, or a \
+        software adapter (on Debian and Ubuntu: apt install mesa-vulkan-drivers), or use --backend cpu";
+    let driver = DRIVERS.first().ok_or_else(|| Error::Gpu(NO_SHADERS.into()))?;
+    let cause = if allow_software { NO_ADAPTER } else { "there is no hardware GPU" };
+    (driver.open)(allow_software)?.ok_or_else(|| Error::Gpu(cause.into()))
+}
+
+/// Runs a survey, and mends the discs that it offers or else finds them from its runs.
+pub fn find_discs(
+    stages: &mut Stages,
+    survey: impl FnOnce(&mut Stages, Accept) -> Result<Outline>,
+) -> Result<(Outline, Discs)> {
+    let mut mended = None;
+    let outline = survey(stages, &mut |outline, found, stages| {
+        mended = stages.time("discs", || discs::from_axis(&outline.sites, found));
+        mended.is_some()
+    })?;
+    let discs = mended.unwrap_or_else(|| stages.time("discs from runs", || discs::from_rows(&outline)));
+    Ok((outline, discs))
+}
+
+pub fn survey(device: Option<&Device>, volume: &Volume, stages: &mut Stages) -> Result<(Outline, Discs)> {
+    find_discs(stages, |stages, accept| match device {
+        Some(device) => device.survey(volume, stages, accept),
+        None => stages.time("outline", || bands::survey(volume)),
+    })
 }

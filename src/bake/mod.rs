@@ -1,25 +1,27 @@
 //! The bake from end to end: picks a backend and calls the stages in order.
 
 mod backend;
+mod obstacles;
 mod options;
-mod quantise;
+pub(crate) mod quantise;
 
 use std::time::Instant;
 
-use glam::IVec2;
-
-use self::backend::Device;
+pub(crate) use self::backend::Driver;
+#[cfg(feature = "gpu")]
+pub(crate) use self::backend::{Accept, Surveyor, find_discs};
 pub use self::backend::{Adapter, adapters};
 pub use self::options::{Backend, BakeOptions};
-pub(crate) use self::quantise::quantise;
 use crate::corridor::Map;
+use crate::corridor::discs::Discs;
 use crate::corridor::layout::Layout;
+use crate::corridor::solids::Solids;
 use crate::error::{Error, Result};
 use crate::field::outline::Outline;
-use crate::field::{Matter, Triangle, UNITS_PER_CELL, Volume};
+use crate::field::{Triangle, Volume};
 use crate::frame::Frame;
 use crate::gate::Scratch;
-use crate::geom::orient;
+use crate::obstacle::Obstacle;
 use crate::point::Point;
 use crate::progress::{BakeReport, Stages};
 use crate::scene::Scene;
@@ -27,67 +29,108 @@ use crate::scene::Scene;
 /// Reads a mesh, image or map file, by its extension, and bakes it.
 #[cfg(feature = "import")]
 pub fn bake_file(path: impl AsRef<std::path::Path>, options: &BakeOptions) -> Result<Map> {
-    options.check()?;
     let path = path.as_ref();
-    bake(&crate::import::read_scene(path, &options.import)?, options).map_err(|error| error.in_file(path))
+    bake(&Scene::read(path, options)?, options).map_err(|error| error.in_file(path))
+}
+
+#[cfg(feature = "import")]
+impl Scene {
+    /// Reads a mesh, image or map file, by its extension. The options say how to read an image.
+    pub fn read(path: impl AsRef<std::path::Path>, options: &BakeOptions) -> Result<Self> {
+        options.check()?;
+        crate::import::read_scene(path.as_ref(), &options.import)
+    }
 }
 
 /// Turns a scene into a map that answers queries for agents of any radius.
 pub fn bake(scene: &Scene, options: &BakeOptions) -> Result<Map> {
     options.check()?;
     let mut notes = scene.notes.clone();
-    let mut device = Device::open(options.backend, &mut notes)?;
-    let (started, stages) =
-        (Instant::now(), &mut Stages { listener: options.listener.clone(), times: Vec::new() });
-
-    let (frame, volume) = stages.time("quantise", || quantise(scene, options, &mut notes))?;
-    let (outline, discs) = match device.find_discs(&volume, stages) {
+    let mut device = backend::open(options.backend, &mut notes)?;
+    let (started, mut stages) = (Instant::now(), options.stages());
+    let job = stages
+        .time("quantise", || Job::new(quantise::quantise(scene, options, &mut notes)?, &scene.obstacles))?;
+    let found = match backend::survey(device.as_ref(), &job.volume, &mut stages) {
         Err(cause @ Error::Gpu(_)) if options.backend == Backend::Auto => {
-            device = Device::fall_back(&cause, &mut notes);
-            device.find_discs(&volume, stages)?
+            device = None;
+            notes.push(backend::fallback_note(&cause));
+            backend::survey(None, &job.volume, &mut stages)?
         }
         found => found?,
     };
-    check_walkable(frame, &volume, &outline)?;
-    let layout = stages.time("gates", || {
-        keep_reachable(Layout::new(frame, volume, outline, discs)?, &options.reachable_from)
-    })?;
-    let mut map = Map::new(layout, stages);
-    let waypoints = stages.time("waypoints", || map.waypoint_count());
-
-    let (adapter, stages) = (device.adapter_name(), std::mem::take(&mut stages.times));
-    map.report = Some(BakeReport { adapter, duration: started.elapsed(), stages, waypoints, notes });
+    let mut map = job.finish(found, options, &mut stages)?;
+    let adapter = device.map(|device| device.adapter().name.clone());
+    map.report = Some(BakeReport { adapter, duration: started.elapsed(), stages: stages.times, notes });
     Ok(map)
+}
+
+/// A scene and its obstacles on the grid, ready for a backend.
+pub(crate) struct Job {
+    pub frame: Frame,
+    pub volume: Volume,
+    barriers: Vec<[[i32; 3]; 3]>,
+}
+
+impl Job {
+    pub fn new<'a>(
+        (frame, mut volume): (Frame, Volume),
+        obstacles: impl IntoIterator<Item = &'a Obstacle>,
+    ) -> Result<Self> {
+        Ok(Self { barriers: obstacles::place(obstacles, frame, &mut volume)?, frame, volume })
+    }
+
+    /// The stages that follow the backend's.
+    pub fn finish(
+        self,
+        (mut outline, discs): (Outline, Discs),
+        options: &BakeOptions,
+        stages: &mut Stages,
+    ) -> Result<Map> {
+        let Self { mut frame, volume, barriers } = self;
+        let layout = stages.time("gates", || {
+            check_walkable(frame, &volume, &outline)?;
+            let solids = if volume.matter.is_mesh() {
+                Solids::new(
+                    volume
+                        .matter
+                        .triangles()
+                        .iter()
+                        .map(|triangle| triangle.vertices)
+                        .chain(barriers)
+                        .collect(),
+                )
+            } else {
+                quantise::lower_terrain(&mut frame, &mut outline);
+                Solids::default()
+            };
+            keep_reachable(Layout::new(frame, &volume, outline, discs, solids)?, &options.reachable_from)
+        })?;
+        Ok(Map::new(layout, stages))
+    }
 }
 
 /// Refuses a scene with no floor, or one whose floors are slivers that only rounding up to cells made walkable.
 fn check_walkable(frame: Frame, volume: &Volume, outline: &Outline) -> Result<()> {
     let cells: f64 = outline.runs.iter().map(|run| f64::from(run.end - u32::from(run.start[0]))).sum();
-    let cause = match &volume.matter {
-        Matter::Triangles(triangles) => match triangles.iter().map(walkable_area).sum::<f64>() {
+    let cause = if volume.matter.is_mesh() {
+        let walkable =
+            volume.matter.triangles().iter().chain(&volume.lids).filter(|triangle| triangle.walkable == 1);
+        match walkable.map(Triangle::area).sum::<f64>() {
             0.0 => "no face is level and wide enough to be a floor; look at --up, --slope and --cell",
             _ if cells == 0.0 => "no floor has room above it; look at --height and --scale",
             area if area < cells / 2.0 => {
                 "the floors are much narrower than a cell; look at --cell and --scale"
             }
             _ => return Ok(()),
-        },
-        Matter::Terrain(_) if cells > 0.0 => return Ok(()),
-        Matter::Terrain(_) if frame.axes.dimensions() == 2 => {
-            "every cell is blocked; look at --image and --unknown-is-free"
         }
-        Matter::Terrain(_) => {
-            "every pixel is missing or too steep; look at --height-scale, --cell and --slope"
-        }
+    } else if cells > 0.0 {
+        return Ok(());
+    } else if frame.axes.dimensions() == 2 {
+        "every cell is blocked; look at --image and --unknown-is-free"
+    } else {
+        "every pixel is missing or too steep; look at --height-scale, --cell and --slope"
     };
     Err(Error::invalid(format!("nothing is walkable: {cause}")))
-}
-
-/// In cells, in plan view.
-fn walkable_area(triangle: &Triangle) -> f64 {
-    let [a, b, c] =
-        triangle.vertices.map(|[x, y, _]| IVec2::new(x, y).as_dvec2() / f64::from(UNITS_PER_CELL));
-    f64::from(triangle.walkable) * orient(a, b, c).abs() / 2.0
 }
 
 fn keep_reachable(layout: Layout, points: &[Point]) -> Result<Layout> {

@@ -7,7 +7,7 @@ use crate::frame::Up;
 #[cfg(feature = "import")]
 use crate::import::{ImageKind, ImportOptions};
 use crate::point::Point;
-use crate::progress::Listener;
+use crate::progress::{Listener, Stages};
 
 /// What runs the field stages. Every backend gives the same map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,11 +26,11 @@ pub enum Backend {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct BakeOptions {
-    pub(super) cell_size: Option<f64>,
+    pub(crate) cell_size: Option<f64>,
     pub(super) height: f64,
     pub(super) step: f64,
     pub(super) slope: f64,
-    pub(super) up: Up,
+    pub(crate) up: Up,
     pub(super) scale: f64,
     pub(super) height_scale: Option<f64>,
     pub(super) bounds: Option<[Point; 2]>,
@@ -138,7 +138,11 @@ impl BakeOptions {
         self
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn stages(&self) -> Stages {
+        Stages { listener: self.listener.clone(), times: Vec::new() }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
         let positive = [
             ("--cell", self.cell_size),
             ("--height", Some(self.height)),

@@ -1,11 +1,15 @@
 //! Puts a scene on the integer grid. All floating-point work happens here, before either backend.
 
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use super::BakeOptions;
 use crate::error::{Error, Result};
-use crate::field::{Body, MAX_HEIGHT, Matter, NO_FLOOR, Triangle, UNITS_PER_CELL, Volume};
+use crate::field::gauge::{Gauge, MAX_OFFSET};
+use crate::field::outline::Outline;
+use crate::field::{Body, MAX_HEIGHT, Matter, Triangle, UNITS_PER_CELL, Volume};
 use crate::frame::{Axes, Frame};
 use crate::geom::clip_to_box;
 use crate::scene::{Heightmap, MAX_SIDE, Mesh, Occupancy, Scene, Shape};
@@ -14,7 +18,7 @@ const UNITS: f64 = UNITS_PER_CELL as f64;
 /// The most cells that a mesh may cover.
 const MAX_CELLS: f64 = (1 << 28) as f64;
 /// A mesh may be this many times as tall as the agent, which bounds the loop over a column.
-const MAX_BANDS: f64 = 16_000.0;
+pub const MAX_LAYERS: f64 = 16_000.0;
 /// A cell size is chosen to give about this many cells at most.
 const USUAL_CELLS: f64 = 8e6;
 
@@ -33,6 +37,10 @@ pub fn quantise(scene: &Scene, options: &BakeOptions, notes: &mut Vec<String>) -
         Shape::Heightmap(heightmap) => quantise_heightmap(heightmap, options, notes),
         Shape::Occupancy(occupancy) => Ok(quantise_occupancy(occupancy, options, notes)),
     }
+}
+
+fn volume(size: [u32; 2], body: Body, matter: Matter) -> Volume {
+    Volume { size, body, matter: Arc::new(matter), lids: Vec::new() }
 }
 
 /// Each limit has a unit or two to spare, so that rounding never fails a ledge of exactly the step.
@@ -64,8 +72,8 @@ fn quantise_occupancy(
     if options.cell_size.is_some_and(|cell| cell != frame.cell) {
         notes.push(format!("--cell was ignored, because the map's own resolution is {}.", frame.cell));
     }
-    let matter = Matter::Terrain(occupancy.free.iter().map(|&free| u32::from(free)).collect());
-    (frame, Volume { size: occupancy.size, body: Body { headroom: 1, step: 0, rise: 0, climb: 0 }, matter })
+    let matter = Matter::Terrain(occupancy.free.par_iter().map(|&free| u32::from(free)).collect());
+    (frame, volume(occupancy.size, Body { headroom: 1, step: 0, rise: 0, climb: 0 }, matter))
 }
 
 fn quantise_heightmap(
@@ -83,26 +91,47 @@ fn quantise_heightmap(
         given => given.unwrap_or(1.0),
     };
     let [low, high] = [f32::min, f32::max]
-        .map(|pick| f64::from(heightmap.heights.iter().copied().fold(f32::NAN, pick)) * scale);
-    let base = base_height(low, high, cell)?;
-    let in_units = |&height: &f32| {
-        if height.is_nan() {
-            NO_FLOOR
-        } else {
-            ((f64::from(height) * scale - base) / cell * UNITS).round() as u32
-        }
-    };
-    let frame = Frame { axes: Axes::Solid(options.up), origin: DVec3::Z * base, cell, heading: DVec2::X };
+        .map(|pick| f64::from(heightmap.heights.par_iter().copied().reduce(|| f32::NAN, pick)) * scale);
+    let (frame, body) = terrain_frame(DVec2::ZERO, [low, high], cell, options)?;
+    let gauge = gauge(frame, [scale, 0.0], [f32::MIN, f32::MAX]);
+    let heights = heightmap.heights.par_iter().map(|&height| gauge.apply(height)).collect();
+    Ok((frame, volume(heightmap.size, body, Matter::Terrain(heights))))
+}
+
+/// The frame and body for terrain that starts at a corner and lies between two heights.
+pub fn terrain_frame(
+    corner: DVec2,
+    [low, high]: [f64; 2],
+    cell: f64,
+    options: &BakeOptions,
+) -> Result<(Frame, Body)> {
+    let origin = corner.extend(base_height(low, high, cell)?);
+    if (origin.z / cell * UNITS).abs() > MAX_OFFSET {
+        return Err(Error::invalid(format!(
+            "a height of {low} is too far from 0 for cells of {cell}; use a larger --cell"
+        )));
+    }
     let body = body(options, cell);
-    let body = Body { headroom: body.headroom.max(body.climb + 1), ..body };
-    Ok((
-        frame,
-        Volume {
-            size: heightmap.size,
-            body,
-            matter: Matter::Terrain(heightmap.heights.par_iter().map(in_units).collect()),
-        },
-    ))
+    let frame = Frame { axes: Axes::Solid(options.up), origin, cell, heading: DVec2::X };
+    Ok((frame, Body { headroom: body.headroom.max(body.climb + 1), ..body }))
+}
+
+/// Reads the values in a range as the world heights `value × scale + offset`.
+pub fn gauge(frame: Frame, [scale, offset]: [f64; 2], values: [f32; 2]) -> Gauge {
+    let zero = (frame.origin.z / frame.cell).round();
+    Gauge::new(scale / frame.cell * UNITS, (offset / frame.cell - zero) * UNITS, values)
+}
+
+/// Puts the grid's zero just under the lowest floor, so that a map does not depend on the range its heights came in.
+pub fn lower_terrain(frame: &mut Frame, outline: &mut Outline) {
+    let steps = outline.steps.items_mut();
+    let lowest = steps.par_iter().map(|step| step.height).min().unwrap_or(0);
+    let cells = (lowest / UNITS_PER_CELL).saturating_sub(1);
+    if cells > 0 {
+        steps.par_iter_mut().for_each(|step| step.height -= cells * UNITS_PER_CELL);
+        outline.sites.par_iter_mut().for_each(|site| site.packed -= cells * UNITS_PER_CELL);
+        frame.origin.z = ((frame.origin.z / frame.cell).round() + f64::from(cells)) * frame.cell;
+    }
 }
 
 /// The world height of the grid's zero: a whole number of cells, below everything.
@@ -134,9 +163,9 @@ fn quantise_mesh(mesh: &Mesh, options: &BakeOptions, notes: &mut Vec<String>) ->
     let extent = (high - low).truncate();
     let cell = options.cell_size.unwrap_or_else(|| choose_cell(extent, options.height));
     let size = grid_size(extent, cell)?;
-    if high.z - low.z + 2.0 * cell > MAX_BANDS * options.height {
+    if high.z - low.z + 2.0 * cell > MAX_LAYERS * options.height {
         return Err(Error::invalid(format!(
-            "the scene is over {MAX_BANDS} times as tall as --height; check --scale and --cell"
+            "the scene is over {MAX_LAYERS} times as tall as --height; check --scale and --cell"
         )));
     }
     let frame =
@@ -152,13 +181,13 @@ fn quantise_mesh(mesh: &Mesh, options: &BakeOptions, notes: &mut Vec<String>) ->
         ));
     }
     let on_grid = |&(corners, walkable): &([DVec3; 3], bool)| {
-        let mut vertices =
-            corners.map(|corner| ((corner - frame.origin) / cell * UNITS).round().as_ivec3().to_array());
-        vertices.sort_by_key(|vertex| vertex[1]);
-        Triangle { vertices, walkable: walkable.into() }
+        Triangle::new(
+            corners.map(|corner| ((corner - frame.origin) / cell * UNITS).round().as_ivec3().into()),
+            walkable,
+        )
     };
     let body = Body { climb: body.climb.min(body.headroom - 1), ..body };
-    Ok((frame, Volume { size, body, matter: Matter::Triangles(pieces.par_iter().map(on_grid).collect()) }))
+    Ok((frame, volume(size, body, Matter::Triangles(pieces.par_iter().map(on_grid).collect()))))
 }
 
 fn grid_size(extent: DVec2, cell: f64) -> Result<[u32; 2]> {

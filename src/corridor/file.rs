@@ -3,12 +3,12 @@
 use bytemuck::{Pod, Zeroable};
 use glam::DVec2;
 
-use super::ground::{Ground, Step};
+use super::ground::Ground;
 use super::layout::Layout;
 use super::solids::Solids;
 use crate::error::Result;
 use crate::field::MAX_HEIGHT;
-use crate::field::outline::Run;
+use crate::field::outline::{Run, Step};
 use crate::frame::{Axes, Frame, Up};
 use crate::gate::GateMesh;
 use crate::groups::Groups;
@@ -58,7 +58,6 @@ pub fn encode(layout: &Layout) -> Vec<u8> {
         step_count: ground.steps.get(index).len() as u16,
         west_site,
     };
-    let steps = (0..ground.runs.len() as u32).flat_map(|run| ground.steps.get(run));
     let mut writer = Writer::new(Kind::Corridors);
     writer
         .value(header)
@@ -67,8 +66,7 @@ pub fn encode(layout: &Layout) -> Vec<u8> {
         .array(&mesh.origins)
         .array(&mesh.twins)
         .array(&(0..).zip(&ground.runs).map(run).collect::<Vec<_>>())
-        .array(&steps.clone().map(|step| step.x as u16).collect::<Vec<_>>())
-        .array(&steps.map(|step| step.height).collect::<Vec<_>>())
+        .array(ground.steps.items())
         .array(&solids.triangles);
     writer.finish()
 }
@@ -107,32 +105,30 @@ fn decode_frame(header: &HeaderV1) -> Result<Frame> {
 }
 
 fn decode_ground(reader: &mut Reader, header: &HeaderV1, mesh: &GateMesh) -> Result<Ground> {
-    let (runs, columns, heights): (Vec<RunV1>, Vec<u16>, Vec<u32>) =
-        (reader.array()?, reader.array()?, reader.array()?);
-    let mut unread = &columns[..];
+    let (runs, steps): (Vec<RunV1>, Vec<Step>) = (reader.array()?, reader.array()?);
+    let mut unread = &steps[..];
     let mut is_sound = |run: &RunV1| {
         let Some(steps @ &[first, ..]) = unread.split_off(..usize::from(run.step_count)) else {
             return false;
         };
         let [x, y] = [run.start, run.row].map(f64::from);
         let wall = mesh.walls.get(run.west_site as usize).map(|&wall| mesh.ends(wall));
-        first == run.start
-            && steps.iter().chain([&run.end]).is_sorted_by(|a, b| a < b)
+        first.x == run.start
+            && steps.iter().map(|step| step.x).chain([run.end]).is_sorted_by(|a, b| a < b)
             && u32::from(run.end) <= header.size[0]
             && wall == Some([DVec2::new(x, y + 1.0), DVec2::new(x, y)])
     };
     if !runs.iter().all(&mut is_sound)
         || !unread.is_empty()
-        || heights.len() != columns.len()
         || !runs.is_sorted_by_key(|run| [run.row, run.start])
     {
         return Err(damaged("its floors do not fit its walls"));
     }
-    let owners = (0..).zip(&runs).flat_map(|(index, run)| std::iter::repeat_n(index, run.step_count.into()));
-    let steps = Groups::new(
-        runs.len(),
-        owners.zip(columns.iter().zip(&heights).map(|(&x, &height)| Step { x: x.into(), height })),
-    );
+    let ends = runs.iter().scan(0, |end, run| {
+        *end += u32::from(run.step_count);
+        Some(*end)
+    });
+    let steps = Groups::from_parts([0].into_iter().chain(ends).collect(), steps);
     let runs = runs
         .iter()
         .map(|run| Run { start: [run.start, run.row], end: run.end.into(), west_site: run.west_site })

@@ -2,20 +2,11 @@
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, IVec2};
 
 use crate::field::UNITS_PER_CELL;
-use crate::field::outline::Run;
+use crate::field::outline::{Run, Step};
 use crate::groups::Groups;
-
-/// The column at which a run takes a height.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Step {
-    pub x: u32,
-    pub height: u32,
-}
 
 /// A height in units, in cells.
 pub fn in_cells(height: u32) -> f64 {
@@ -70,7 +61,7 @@ impl Ground {
 
     pub fn height_in(&self, run: u32, x: i32) -> u32 {
         let steps = self.steps.get(run);
-        steps[steps.partition_point(|step| step.x as i32 <= x).max(1) - 1].height
+        steps[steps.partition_point(|step| i32::from(step.x) <= x).max(1) - 1].height
     }
 
     /// The run and height of each floor in a column.
@@ -82,8 +73,8 @@ impl Ground {
     /// The stretches of a run that have one height.
     pub fn levels_of(&self, run: u32) -> impl Iterator<Item = (Range<i32>, u32)> + '_ {
         let steps = self.steps.get(run);
-        let ends = steps[1..].iter().map(|step| step.x).chain([self.runs[run as usize].end]);
-        steps.iter().zip(ends).map(|(step, end)| (step.x as i32..end as i32, step.height))
+        let ends = steps[1..].iter().map(|step| u32::from(step.x)).chain([self.runs[run as usize].end]);
+        steps.iter().zip(ends).map(|(step, end)| (i32::from(step.x)..end as i32, step.height))
     }
 
     /// Walks a segment that crosses no wall from a floor of the given height, and returns the last floor's.

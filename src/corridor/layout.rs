@@ -3,11 +3,11 @@
 use glam::{DVec2, DVec3};
 
 use super::discs::Discs;
-use super::ground::{Ground, Step, in_cells};
+use super::ground::{Ground, in_cells};
 use super::solids::Solids;
 use crate::error::{Error, Result};
-use crate::field::outline::{Outline, Run};
-use crate::field::{Matter, Volume};
+use crate::field::Volume;
+use crate::field::outline::{Outline, Run, Site};
 use crate::frame::Frame;
 use crate::gate::{GateMesh, Scratch, Spot, edges_of};
 use crate::groups::Groups;
@@ -25,23 +25,24 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(frame: Frame, volume: Volume, outline: Outline, discs: Discs) -> Result<Self> {
+    pub fn new(
+        frame: Frame,
+        volume: &Volume,
+        outline: Outline,
+        discs: Discs,
+        solids: Solids,
+    ) -> Result<Self> {
         let sites = outline.sites.iter().map(|site| DVec2::from(site.position.map(f64::from))).collect();
-        let steps = outline.levels.iter().map(|level| (level.run, Step { x: level.x, height: level.height }));
-        let steps = Groups::new(outline.runs.len(), steps);
-        Ok(Self {
-            frame,
-            mesh: GateMesh::new(sites, discs.origins, discs.twins)
-                .map_err(|fault| Error::invalid(format!("the bake went wrong: {fault}")))?,
-            site_heights: outline.sites.iter().map(|site| site.height).collect(),
-            ground: Ground::new(volume.size, [volume.body.climb, volume.body.headroom], outline.runs, steps),
-            solids: match volume.matter {
-                Matter::Triangles(triangles) => {
-                    Solids::new(triangles.iter().map(|triangle| triangle.vertices).collect())
-                }
-                Matter::Terrain(_) => Solids::default(),
+        let (mesh, (site_heights, ground)) = rayon::join(
+            || GateMesh::new(sites, discs.origins, discs.twins),
+            || {
+                let body = [volume.body.climb, volume.body.headroom];
+                let heights = outline.sites.iter().map(Site::height).collect();
+                (heights, Ground::new(volume.size, body, outline.runs, outline.steps))
             },
-        })
+        );
+        let mesh = mesh.map_err(|fault| Error::invalid(format!("the bake went wrong: {fault}")))?;
+        Ok(Self { frame, mesh, site_heights, ground, solids })
     }
 
     pub fn is_flat(&self) -> bool {

@@ -1,6 +1,7 @@
 //! The world of medial-axis corridors, baked from a level.
 
 mod centre;
+mod debug;
 pub(crate) mod discs;
 mod drape;
 mod file;
@@ -13,7 +14,8 @@ mod paths;
 #[cfg(feature = "draw")]
 mod picture;
 mod probes;
-mod solids;
+pub(crate) mod solids;
+mod steering;
 mod waypoints;
 
 use std::fmt;
@@ -129,7 +131,8 @@ impl Map {
         graph
     }
 
-    pub(crate) fn waypoint_count(&self) -> usize {
+    /// How many waypoints the graph has. They are pruned from the axis when first needed.
+    pub fn waypoint_count(&self) -> usize {
         self.waypoints().waypoints.len()
     }
 

@@ -1,55 +1,192 @@
 //! Stage 2: links between neighbouring floors. Every side without one is a border.
+//!
+//! Floors are kept run by run, so links to the east and west need no memory and those between
+//! rows are found by comparing slices.
 
-use rayon::prelude::*;
+use std::ops::Range;
 
-use super::heightfield::{Floor, Row};
-use super::{ACROSS, Body, NORTH, SOUTH, Volume};
+use super::heightfield::Floor;
+use super::{Body, EAST, NORTH, SOUTH, WEST};
+use crate::search::NONE;
 
-/// In place of a link.
-pub const BORDER: u8 = u8::MAX;
-
-/// A floor, by its column and its index in its row.
+/// A floor, by its run and its column.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cell {
+    pub run: u32,
     pub x: u32,
-    pub y: u32,
-    pub index: u32,
 }
 
-/// Floors and the links between them.
+/// A run's row and columns, and where its floors are kept.
+#[derive(Clone, Copy, Debug)]
+pub struct Strip {
+    pub y: u32,
+    pub start: u32,
+    pub end: u32,
+    offset: u32,
+}
+
+impl Strip {
+    #[inline]
+    fn index(&self, x: u32) -> usize {
+        (self.offset + (x - self.start)) as usize
+    }
+
+    pub fn indices(&self) -> Range<usize> {
+        self.index(self.start)..self.index(self.end)
+    }
+}
+
+/// Some rows of floors and the links between them.
+#[derive(Default)]
 pub struct Linked {
-    pub size: [u32; 2],
-    pub rows: Vec<Row>,
-    /// For each floor and side, which of the next column's floors it leads to, counting from the bottom.
-    pub links: Vec<Vec<[u8; 4]>>,
+    /// By row, first column and height.
+    pub runs: Vec<Strip>,
+    pub heights: Vec<u32>,
+    ceilings: Vec<u32>,
+    /// The run that each floor leads to, or [`NONE`].
+    souths: Vec<u32>,
+    norths: Vec<u32>,
+    last_row: Range<u32>,
+    /// The run of each floor of the row being added.
+    owners: Vec<u32>,
+}
+
+/// At most one floor of a column qualifies, because the headroom is more than the climb.
+#[inline]
+fn joins([height, ceiling]: [u32; 2], [other, other_ceiling]: [u32; 2], body: Body) -> bool {
+    (height.abs_diff(other) <= body.climb) & (ceiling.min(other_ceiling) >= height.max(other) + body.headroom)
 }
 
 impl Linked {
-    pub fn links(&self, cell: Cell) -> [u8; 4] {
-        self.links[cell.y as usize][cell.index as usize]
+    pub fn clear(&mut self) {
+        self.runs.clear();
+        self.last_row = 0..0;
+        [&mut self.heights, &mut self.ceilings, &mut self.souths, &mut self.norths]
+            .into_iter()
+            .for_each(Vec::clear);
     }
 
-    pub fn height(&self, cell: Cell) -> u32 {
-        self.rows[cell.y as usize].floors[cell.index as usize].height
+    /// Adds the row north of the last one, given by column and then from the bottom up.
+    pub fn add_row(&mut self, y: u32, floors: &[Floor], body: Body) {
+        let (first_run, first_floor) = (self.runs.len(), self.heights.len());
+        if floors.windows(2).all(|pair| pair[0].x != pair[1].x) {
+            self.add_single_storey(y, floors, body);
+        } else {
+            self.add_storeys(y, floors, body);
+        }
+        self.souths.resize(first_floor + floors.len(), NONE);
+        self.norths.resize(first_floor + floors.len(), NONE);
+        let row = first_run as u32..self.runs.len() as u32;
+        let south = std::mem::replace(&mut self.last_row, row.clone());
+        self.link_rows([south, row], body);
     }
 
-    pub fn across(&self, cell: Cell, side: usize) -> Option<Cell> {
-        let storey = Some(self.links(cell)[side]).filter(|&storey| storey != BORDER)?;
-        let (x, y) =
-            (cell.x.wrapping_add_signed(ACROSS[side][0]), cell.y.wrapping_add_signed(ACROSS[side][1]));
-        Some(Cell { x, y, index: self.rows[y as usize].starts[x as usize] + u32::from(storey) })
+    fn add_single_storey(&mut self, y: u32, floors: &[Floor], body: Body) {
+        let mut offset = self.heights.len() as u32;
+        for run in floors
+            .chunk_by(|a, b| a.x + 1 == b.x && joins([a.height, a.ceiling], [b.height, b.ceiling], body))
+        {
+            self.runs.push(Strip { y, start: run[0].x, end: run[0].x + run.len() as u32, offset });
+            offset += run.len() as u32;
+        }
+        self.heights.extend(floors.iter().map(|floor| floor.height));
+        self.ceilings.extend(floors.iter().map(|floor| floor.ceiling));
     }
 
-    /// Visits a row's floors in order.
+    fn add_storeys(&mut self, y: u32, floors: &[Floor], body: Body) {
+        let first_run = self.runs.len();
+        self.owners.clear();
+        // Floors are in order, so the one that can join the next never lies before the one that could join this.
+        let mut west = 0;
+        for floor in floors {
+            let reach = (floor.x, floor.height.saturating_sub(body.climb));
+            while (floors[west].x + 1, floors[west].height) < reach {
+                west += 1;
+            }
+            let mut candidates =
+                (west..).zip(&floors[west..]).take_while(|(_, other)| other.x + 1 == floor.x).take(2);
+            let here = [floor.height, floor.ceiling];
+            let joined = candidates.find(|(_, other)| joins([other.height, other.ceiling], here, body));
+            let run = joined.map_or(self.runs.len() as u32, |(index, _)| self.owners[index]);
+            match self.runs.get_mut(run as usize) {
+                Some(run) => run.end += 1,
+                None => self.runs.push(Strip { y, start: floor.x, end: floor.x + 1, offset: 0 }),
+            }
+            self.owners.push(run);
+        }
+        let mut offset = self.heights.len() as u32;
+        for run in &mut self.runs[first_run..] {
+            run.offset = offset;
+            offset += run.end - run.start;
+        }
+        self.heights.resize(offset as usize, 0);
+        self.ceilings.resize(offset as usize, 0);
+        for (floor, &run) in floors.iter().zip(&self.owners) {
+            let index = self.runs[run as usize].index(floor.x);
+            (self.heights[index], self.ceilings[index]) = (floor.height, floor.ceiling);
+        }
+    }
+
+    /// Sweeps two rows of runs from west to east, linking each pair that overlaps.
+    fn link_rows(&mut self, mut rows: [Range<u32>; 2], body: Body) {
+        let mut open: [Vec<u32>; 2] = Default::default();
+        loop {
+            let starts =
+                rows.clone().map(|mut row| row.next().map_or(NONE, |run| self.runs[run as usize].start));
+            let row = usize::from(starts[1] < starts[0]);
+            let Some(run) = rows[row].next() else { return };
+            open[1 - row].retain(|&other| self.runs[other as usize].end > starts[row]);
+            open[1 - row].iter().for_each(|&other| self.link_runs(run.min(other), run.max(other), body));
+            open[row].push(run);
+        }
+    }
+
+    fn link_runs(&mut self, south: u32, north: u32, body: Body) {
+        let [below, above] = [south, north].map(|run| self.runs[run as usize]);
+        let (start, end) = (below.start.max(above.start), below.end.min(above.end));
+        let [below, above] = [below, above].map(|run| run.index(start)..run.index(end));
+        let floors = |part: Range<usize>| self.heights[part.clone()].iter().zip(&self.ceilings[part]);
+        let links = self.norths[below.clone()].iter_mut().zip(&mut self.souths[above.clone()]);
+        for ((to_north, to_south), (a, b)) in links.zip(floors(below).zip(floors(above))) {
+            let joined = joins([*a.0, *a.1], [*b.0, *b.1], body);
+            *to_north = if joined { north } else { *to_north };
+            *to_south = if joined { south } else { *to_south };
+        }
+    }
+
     #[inline]
-    pub fn for_each_in_row(&self, y: u32, mut visit: impl FnMut(Cell, [u8; 4])) {
-        let links = &self.links[y as usize];
-        for (x, bounds) in (0..).zip(self.rows[y as usize].starts.windows(2)) {
-            (bounds[0]..bounds[1]).for_each(|index| visit(Cell { x, y, index }, links[index as usize]));
+    pub fn index(&self, cell: Cell) -> usize {
+        self.runs[cell.run as usize].index(cell.x)
+    }
+
+    #[inline]
+    pub fn across(&self, cell: Cell, side: usize) -> Option<Cell> {
+        let run = &self.runs[cell.run as usize];
+        let in_run = |run: u32| (run != NONE).then_some(Cell { run, ..cell });
+        match side {
+            SOUTH => in_run(self.souths[run.index(cell.x)]),
+            NORTH => in_run(self.norths[run.index(cell.x)]),
+            EAST => (cell.x + 1 < run.end).then_some(Cell { x: cell.x + 1, ..cell }),
+            _ => (cell.x > run.start).then(|| Cell { x: cell.x - 1, ..cell }),
+        }
+    }
+
+    /// Visits each floor of a run that has a border, with a bit for each side that is one.
+    #[inline]
+    pub fn for_each_edge_cell(&self, run: u32, mut visit: impl FnMut(Cell, u8)) {
+        let strip = self.runs[run as usize];
+        let links = self.souths[strip.indices()].iter().zip(&self.norths[strip.indices()]);
+        for (x, (&south, &north)) in (strip.start..).zip(links) {
+            if south == NONE || north == NONE || x == strip.start || x + 1 == strip.end {
+                let bit = |is_border: bool, side: usize| u8::from(is_border) << side;
+                let along = bit(south == NONE, SOUTH) | bit(north == NONE, NORTH);
+                visit(Cell { run, x }, along | bit(x + 1 == strip.end, EAST) | bit(x == strip.start, WEST));
+            }
         }
     }
 
     /// The floors round the site where a border starts, counter-clockwise, each with its corner that lies there.
+    #[inline]
     pub fn fan(&self, cell: Cell, border: usize) -> impl Iterator<Item = (Cell, usize)> + '_ {
         std::iter::successors(Some((cell, border)), |&(cell, corner)| {
             Some((self.across(cell, (corner + 3) % 4)?, (corner + 1) % 4))
@@ -57,6 +194,7 @@ impl Linked {
     }
 
     /// The border that starts at a floor's corner, unless the corner is surrounded by floor.
+    #[inline]
     pub fn border_at(&self, mut cell: Cell, mut corner: usize) -> Option<(Cell, usize)> {
         for _ in 0..4 {
             let Some(next) = self.across(cell, corner) else { return Some((cell, corner)) };
@@ -64,61 +202,30 @@ impl Linked {
         }
         None
     }
-}
 
-pub fn borders(volume: &Volume, rows: Vec<Row>) -> Linked {
-    let links = (0..volume.size[1]).into_par_iter().map(|y| link_row(volume, &rows, y)).collect();
-    let mut linked = Linked { size: volume.size, rows, links };
-    cut_spirals(&mut linked);
-    linked
-}
-
-fn link_row(volume: &Volume, rows: &[Row], y: u32) -> Vec<[u8; 4]> {
-    let row = &rows[y as usize];
-    let [south, north] = [y.wrapping_sub(1), y + 1].map(|y| rows.get(y as usize));
-    let mut links = Vec::with_capacity(row.floors.len());
-    for x in 0..volume.size[0] {
-        for &floor in row.column(x) {
-            let to = |row: Option<&Row>, x: u32| {
-                row.filter(|_| x < volume.size[0])
-                    .map_or(BORDER, |row| link(floor, row.column(x), volume.body))
-            };
-            links.push([to(south, x), to(Some(row), x + 1), to(north, x), to(Some(row), x.wrapping_sub(1))]);
+    /// Where floors wind more than once round a single corner, cuts the links east of it.
+    /// Every site then has at most a full circle of floor, so a direction from it names one storey.
+    pub fn cut_spirals(&mut self) {
+        let mut cuts = Vec::new();
+        for run in 0..self.runs.len() as u32 {
+            self.for_each_edge_cell(run, |cell, borders| {
+                for border in sides(borders).filter(|&border| self.fan(cell, border).nth(4).is_some()) {
+                    cuts.extend(self.fan(cell, border).map(|(cell, corner)| (self.index(cell), corner)));
+                }
+            });
+        }
+        for (index, corner) in cuts {
+            match corner {
+                0 => self.souths[index] = NONE,
+                3 => self.norths[index] = NONE,
+                _ => (),
+            }
         }
     }
-    links
 }
 
-/// At most one floor of a column qualifies, because the headroom is more than the climb.
-fn link(from: Floor, column: &[Floor], body: Body) -> u8 {
-    let joins = |to: &Floor| {
-        from.height.abs_diff(to.height) <= body.climb
-            && from.ceiling.min(to.ceiling) >= from.height.max(to.height) + body.headroom
-    };
-    column.iter().position(joins).map_or(BORDER, |storey| storey as u8)
-}
-
-/// Where floors wind more than once round a single corner, cuts the links east of it.
-/// Every site then has at most a full circle of floor, so a direction from it names one storey.
-fn cut_spirals(linked: &mut Linked) {
-    let cuts_in_row = |y: u32| {
-        let mut cuts = Vec::new();
-        linked.for_each_in_row(y, |cell, links| {
-            for border in (0..4).filter(|&side| links[side] == BORDER) {
-                if linked.fan(cell, border).nth(4).is_some() {
-                    cuts.extend(
-                        linked
-                            .fan(cell, border)
-                            .filter(|&(_, corner)| corner == SOUTH || corner == NORTH + 1),
-                    );
-                }
-            }
-        });
-        cuts
-    };
-    let cuts: Vec<(Cell, usize)> = (0..linked.size[1]).into_par_iter().flat_map_iter(cuts_in_row).collect();
-    for (cell, corner) in cuts {
-        linked.links[cell.y as usize][cell.index as usize][if corner == SOUTH { SOUTH } else { NORTH }] =
-            BORDER;
-    }
+/// The sides whose bits are set.
+#[inline]
+pub fn sides(borders: u8) -> impl Iterator<Item = usize> {
+    (0..4).filter(move |side| borders >> side & 1 == 1)
 }

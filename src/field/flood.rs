@@ -2,80 +2,85 @@
 //!
 //! The CPU backend has no use for them: it reaches the same discs sooner from the runs.
 
+use std::collections::HashMap;
+
 use super::borders::{Cell, Linked};
-use super::outline::{Site, borders_before};
+use super::outline::Outline;
 use super::{SOUTH, WEST};
 use crate::search::NONE;
 
 /// Every floor, numbered as the shaders number them.
 pub struct Floors<'a> {
     linked: &'a Linked,
-    sites: &'a [Site],
+    outline: &'a Outline,
     pub cells: Vec<Cell>,
-    row_starts: Vec<usize>,
+    /// The number of each floor, in the order that `linked` keeps them.
+    ids: Vec<usize>,
+    columns: HashMap<[u32; 2], Vec<usize>>,
     first_sites: Vec<u32>,
     /// The number of each floor's west-east run, and the first floor of its south-north run.
     runs: Vec<[u32; 2]>,
 }
 
 impl<'a> Floors<'a> {
-    pub fn new(linked: &'a Linked, sites: &'a [Site]) -> Self {
-        let mut floors = Self {
-            linked,
-            sites,
-            cells: Vec::new(),
-            row_starts: Vec::new(),
-            first_sites: Vec::new(),
-            runs: Vec::new(),
-        };
-        let (mut site_count, mut run_count) = (0, 0);
-        for y in 0..linked.size[1] {
-            floors.row_starts.push(floors.cells.len());
-            linked.for_each_in_row(y, |cell, links| {
-                let inherited = |side, axis: usize| {
-                    linked.across(cell, side).map(|other| floors.runs[floors.id(other)][axis])
-                };
-                let runs = [
-                    inherited(WEST, 0).unwrap_or(run_count),
-                    inherited(SOUTH, 1).unwrap_or(floors.cells.len() as u32),
-                ];
-                run_count = run_count.max(runs[0] + 1);
-                floors.runs.push(runs);
-                floors.cells.push(cell);
-                floors.first_sites.push(site_count);
-                site_count += borders_before(links, 4);
-            });
+    pub fn new(linked: &'a Linked, outline: &'a Outline) -> Self {
+        let runs = (0..).zip(&linked.runs);
+        let mut cells: Vec<Cell> =
+            runs.flat_map(|(run, strip)| (strip.start..strip.end).map(move |x| Cell { run, x })).collect();
+        cells.sort_by_key(|&cell| {
+            (linked.runs[cell.run as usize].y, cell.x, linked.heights[linked.index(cell)])
+        });
+        let (ids, columns, first_sites, runs) = (vec![0; cells.len()], HashMap::new(), vec![0], Vec::new());
+        let mut floors = Self { linked, outline, cells, ids, columns, first_sites, runs };
+        for (id, cell) in floors.cells.clone().into_iter().enumerate() {
+            floors.ids[linked.index(cell)] = id;
+            floors.columns.entry(floors.position(cell)).or_default().push(id);
+            floors.first_sites.push(floors.first_sites[id] + floors.borders_before(cell, 4));
+            let south = linked.across(cell, SOUTH).map(|south| floors.runs[floors.id(south)][1]);
+            floors.runs.push([cell.run, south.unwrap_or(id as u32)]);
         }
         floors
     }
 
     fn id(&self, cell: Cell) -> usize {
-        self.row_starts[cell.y as usize] + cell.index as usize
+        self.ids[self.linked.index(cell)]
+    }
+
+    pub fn position(&self, cell: Cell) -> [u32; 2] {
+        [cell.x, self.linked.runs[cell.run as usize].y]
     }
 
     fn column(&self, x: u32, y: u32) -> impl Iterator<Item = usize> + '_ {
-        let row = self.linked.rows.get(y as usize).filter(|_| x < self.linked.size[0]);
-        let indices = row.map_or(0..0, |row| row.starts[x as usize]..row.starts[x as usize + 1]);
-        indices.map(move |index| self.id(Cell { x, y, index }))
+        self.columns.get(&[x, y]).into_iter().flatten().copied()
+    }
+
+    /// For each side, which of the next column's floors it leads to, or 255 for a border.
+    pub fn links(&self, cell: Cell) -> [u8; 4] {
+        let storey = |other: Cell| (self.id(other) - self.columns[&self.position(other)][0]) as u8;
+        [0, 1, 2, 3].map(|side| self.linked.across(cell, side).map_or(u8::MAX, storey))
+    }
+
+    fn borders_before(&self, cell: Cell, side: usize) -> u32 {
+        (0..side).filter(|&side| self.linked.across(cell, side).is_none()).count() as u32
     }
 
     fn site_at(&self, cell: Cell, corner: usize) -> Option<u32> {
         let (cell, side) = self.linked.border_at(cell, corner)?;
-        Some(self.first_sites[self.id(cell)] + borders_before(self.linked.links(cell), side))
+        Some(self.first_sites[self.id(cell)] + self.borders_before(cell, side))
     }
 
     pub fn squared_distance(&self, cell: Cell, site: u32) -> u32 {
-        let [x, y] = self.sites[site as usize].position.map(u32::from);
-        x.abs_diff(cell.x).pow(2) + y.abs_diff(cell.y).pow(2)
+        let [x, y] = self.outline.sites[site as usize].position.map(u32::from);
+        x.abs_diff(cell.x).pow(2) + y.abs_diff(self.position(cell)[1]).pow(2)
     }
 
     /// Whether walking along y and then along x leads from a floor to a site.
     fn reaches(&self, cell: Cell, site: u32) -> bool {
-        let site = &self.sites[site as usize];
-        let [x, y] = site.position.map(u32::from);
-        let corner = [[0, 1], [3, 2]][usize::from(y > cell.y)][usize::from(x > cell.x)];
-        let wanted = [site.runs[corner], self.runs[self.id(cell)][1]];
-        self.column(cell.x, y - u32::from(y > cell.y)).any(|floor| self.runs[floor] == wanted)
+        let [x, y] = self.outline.sites[site as usize].position.map(u32::from);
+        let is_north = y > self.position(cell)[1];
+        let corner = [[0, 1], [3, 2]][usize::from(is_north)][usize::from(x > cell.x)];
+        let wanted = [self.outline.fans[site as usize][corner], self.runs[self.id(cell)][1]];
+        self.column(cell.x, y - u32::from(is_north)).any(|floor| self.runs[floor] == wanted)
     }
 
     /// The site nearest to each floor's corner 0, as far as jumps of these sizes find it.
@@ -97,7 +102,7 @@ impl<'a> Floors<'a> {
                 }
                 let shifts = [jump.wrapping_neg(), 0, jump];
                 let jump_along = |axis: usize, from: usize| {
-                    let Cell { x, y, .. } = self.cells[from];
+                    let [x, y] = self.position(self.cells[from]);
                     let columns = shifts.map(|shift| {
                         if axis == 0 { (x.wrapping_add(shift), y) } else { (x, y.wrapping_add(shift)) }
                     });

@@ -5,12 +5,17 @@
 //! A cell's corners are numbered counter-clockwise from its lowest x and y, and side `n` runs from
 //! corner `n` to the next. So the sides are south, east, north, west.
 
+pub mod bands;
 pub mod borders;
-#[cfg(all(test, feature = "wgpu-31"))]
+#[cfg(all(test, feature = "gpu"))]
 pub mod flood;
+pub mod gauge;
 pub mod heightfield;
 pub mod outline;
 mod raster;
+
+use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -27,16 +32,18 @@ pub const SOUTH: usize = 0;
 pub const EAST: usize = 1;
 pub const NORTH: usize = 2;
 pub const WEST: usize = 3;
-/// The step across each side.
-pub const ACROSS: [[i32; 2]; 4] = [[0, -1], [1, 0], [0, 1], [-1, 0]];
 /// Each corner's offset from corner 0.
 pub const CORNERS: [[u32; 2]; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
 
 /// A scene on the grid.
+#[derive(Clone)]
 pub struct Volume {
     pub size: [u32; 2],
     pub body: Body,
-    pub matter: Matter,
+    /// Shared between re-bakes, which upload it only once.
+    pub matter: Arc<Matter>,
+    /// The tops of the obstacles.
+    pub lids: Vec<Triangle>,
 }
 
 /// What the agent can get over and under, in units.
@@ -56,6 +63,23 @@ pub enum Matter {
     Triangles(Vec<Triangle>),
     /// One height per column.
     Terrain(Vec<u32>),
+    /// Terrain that only the GPU holds.
+    #[cfg(feature = "gpu")]
+    Captured,
+}
+
+impl Matter {
+    pub fn triangles(&self) -> &[Triangle] {
+        if let Self::Triangles(triangles) = self { triangles } else { &[] }
+    }
+
+    pub fn terrain(&self) -> &[u32] {
+        if let Self::Terrain(heights) = self { heights } else { &[] }
+    }
+
+    pub fn is_mesh(&self) -> bool {
+        matches!(self, Self::Triangles(_))
+    }
 }
 
 /// A triangle inside the grid, in units, with its vertices in order of y.
@@ -65,11 +89,25 @@ pub struct Triangle {
     pub vertices: [[i32; 3]; 3],
     /// 1 if it is gentle enough to walk on.
     pub walkable: u32,
+    /// It is solid down to this height, if that is below it.
+    pub base: u32,
 }
 
 impl Triangle {
+    /// A surface with nothing under it.
+    pub fn new(mut vertices: [[i32; 3]; 3], walkable: bool) -> Self {
+        vertices.sort_by_key(|vertex| vertex[1]);
+        Self { vertices, walkable: walkable.into(), base: MAX_HEIGHT }
+    }
+
+    /// In cells, in plan view.
+    pub fn area(&self) -> f64 {
+        let [a, b, c] = self.vertices.map(|[x, y, _]| glam::IVec2::new(x, y).as_dvec2());
+        (b - a).perp_dot(c - a).abs() / f64::from(2 * UNITS_PER_CELL * UNITS_PER_CELL)
+    }
+
     /// The first cell that it touches along a plan axis, and the one after the last.
-    pub fn cells(&self, axis: usize, size: [u32; 2]) -> std::ops::Range<u32> {
+    pub fn cells(&self, axis: usize, size: [u32; 2]) -> Range<u32> {
         let [a, b, c] = self.vertices.map(|vertex| vertex[axis]);
         raster::cells_covering(a.min(b).min(c), a.max(b).max(c), size[axis])
     }

@@ -1,10 +1,10 @@
 //! The compact result of the field stages: sites along the borders, and the floors as runs.
 
 use bytemuck::{Pod, Zeroable};
-use rayon::prelude::*;
 
-use super::borders::{BORDER, Cell, Linked};
-use super::{CORNERS, EAST, WEST};
+use super::borders::{Cell, Linked, sides};
+use super::{CORNERS, MAX_HEIGHT, WEST};
+use crate::groups::Groups;
 use crate::search::NONE;
 
 /// A cell corner on a border, together with the fan of linked floors round it.
@@ -17,10 +17,18 @@ pub struct Site {
     pub position: [u16; 2],
     /// The site at the other end of its border.
     pub next: u32,
-    /// The height of its border's floor.
-    pub height: u32,
-    /// The run of the floor that has its corner `n` here, or [`NONE`].
-    pub runs: [u32; 4],
+    /// The height of its border's floor, and above that a bit for each corner `n` that a floor has here.
+    pub packed: u32,
+}
+
+impl Site {
+    pub fn height(&self) -> u32 {
+        self.packed % MAX_HEIGHT
+    }
+
+    pub fn has_floor(&self, corner: usize) -> bool {
+        self.packed & (MAX_HEIGHT << corner) != 0
+    }
 }
 
 /// Floors linked from west to east, from one border to the next.
@@ -35,97 +43,93 @@ pub struct Run {
     pub west_site: u32,
 }
 
-/// Where a run takes a new height. Every run starts with one.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Level {
-    pub run: u32,
-    pub x: u32,
+/// The column at which a run takes a height. Files hold these as they are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C, packed(2))]
+pub struct Step {
+    pub x: u16,
     pub height: u32,
 }
 
 /// Everything is in the order of the floors that it starts at: by row, column and height.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct Outline {
     pub sites: Vec<Site>,
+    /// For each site, the run of the floor that has its corner `n` there, or [`NONE`].
+    /// A GPU bake reads these back only when it needs them.
+    pub fans: Vec<[u32; 4]>,
     pub runs: Vec<Run>,
-    pub levels: Vec<Level>,
+    /// Each run's steps, from west to east. The first is at its start.
+    pub steps: Groups<Step>,
 }
 
-/// One row's share of the outline, numbered from the start of the row.
-struct RowOutline {
-    /// Each site's floor and border.
-    borders: Vec<(Cell, usize)>,
-    runs: Vec<Run>,
-    levels: Vec<Level>,
-    /// For each floor, its first site and its run.
-    numbers: Vec<[u32; 2]>,
-}
-
-pub fn outline(linked: &Linked) -> Outline {
-    let rows: Vec<RowOutline> = (0..linked.size[1]).into_par_iter().map(|y| outline_row(linked, y)).collect();
-    let mut firsts = vec![[0, 0]];
-    for row in &rows {
-        let [site, run] = firsts[firsts.len() - 1];
-        firsts.push([site + row.borders.len() as u32, run + row.runs.len() as u32]);
+/// `numbers` is scratch memory.
+pub fn outline(linked: &Linked, numbers: &mut Vec<u32>) -> Outline {
+    let edge_cells = edge_cells(linked);
+    // Each such floor's first site, above the bits of its borders.
+    numbers.resize(linked.heights.len().max(numbers.len()), 0);
+    let mut count = 0;
+    for &(cell, borders) in &edge_cells {
+        numbers[linked.index(cell)] = count << 4 | u32::from(borders);
+        count += borders.count_ones();
     }
-    let number = |cell: Cell, kind: usize| {
-        firsts[cell.y as usize][kind] + rows[cell.y as usize].numbers[cell.index as usize][kind]
+    let number = |(cell, side): (Cell, usize)| {
+        let number = numbers[linked.index(cell)];
+        (number >> 4) + (number % (1 << side)).count_ones()
     };
-    let site = |&(cell, border): &(Cell, usize)| {
-        let mut runs = [NONE; 4];
-        linked.fan(cell, border).for_each(|(cell, corner)| runs[corner] = number(cell, 1));
-        let next = linked.border_at(cell, (border + 1) % 4);
-        Site {
-            position: [cell.x + CORNERS[border][0], cell.y + CORNERS[border][1]].map(|value| value as u16),
-            next: next
-                .map_or(NONE, |(cell, side)| number(cell, 0) + borders_before(linked.links(cell), side)),
-            height: linked.height(cell),
-            runs,
-        }
-    };
-    let mut outline = Outline {
-        sites: rows.par_iter().flat_map_iter(|row| row.borders.iter().map(site)).collect(),
-        ..Outline::default()
-    };
-    for (row, &[first_site, first_run]) in rows.iter().zip(&firsts) {
-        outline.runs.extend(row.runs.iter().map(|&run| Run { west_site: first_site + run.west_site, ..run }));
-        outline.levels.extend(row.levels.iter().map(|&level| Level { run: first_run + level.run, ..level }));
-    }
-    outline
-}
-
-pub fn borders_before(links: [u8; 4], side: usize) -> u32 {
-    links[..side].iter().filter(|&&link| link == BORDER).count() as u32
-}
-
-fn outline_row(linked: &Linked, y: u32) -> RowOutline {
-    let floors = &linked.rows[y as usize];
-    let numbers = Vec::with_capacity(floors.floors.len());
-    let mut row = RowOutline { borders: Vec::new(), runs: Vec::new(), levels: Vec::new(), numbers };
-    linked.for_each_in_row(y, |cell, links| {
-        let (first_site, height) = (row.borders.len() as u32, floors.floors[cell.index as usize].height);
-        let west = (links[WEST] != BORDER)
-            .then(|| floors.starts[cell.x as usize - 1] as usize + usize::from(links[WEST]));
-        let run = west.map_or(row.runs.len() as u32, |west| row.numbers[west][1]);
-        row.numbers.push([first_site, run]);
-        if west.is_none_or(|west| floors.floors[west].height != height) {
-            row.levels.push(Level { run, x: cell.x, height });
-        }
-        if !links.contains(&BORDER) {
-            return;
-        }
-        row.borders.extend((0..4).filter(|&side| links[side] == BORDER).map(|side| (cell, side)));
-        if west.is_none() {
-            row.runs.push(Run {
-                start: [cell.x as u16, y as u16],
-                end: 0,
-                west_site: first_site + borders_before(links, WEST),
+    let (mut sites, mut fans) = (Vec::with_capacity(count as usize), Vec::with_capacity(count as usize));
+    for (cell, borders) in edge_cells {
+        let (y, height) = (linked.runs[cell.run as usize].y, linked.heights[linked.index(cell)]);
+        for border in sides(borders) {
+            let (mut fan, mut packed) = ([NONE; 4], height);
+            for (cell, corner) in linked.fan(cell, border) {
+                fan[corner] = cell.run;
+                packed |= MAX_HEIGHT << corner;
+            }
+            fans.push(fan);
+            sites.push(Site {
+                position: [cell.x + CORNERS[border][0], y + CORNERS[border][1]].map(|value| value as u16),
+                next: linked.border_at(cell, (border + 1) % 4).map_or(NONE, number),
+                packed,
             });
         }
-        if links[EAST] == BORDER {
-            row.runs[run as usize].end = cell.x + 1;
-        }
+    }
+    let runs = (0..).zip(&linked.runs).map(|(run, strip)| Run {
+        start: [strip.start as u16, strip.y as u16],
+        end: strip.end,
+        west_site: number((Cell { run, x: strip.start }, WEST)),
     });
-    row
+    Outline { sites, fans, runs: runs.collect(), steps: steps(linked) }
+}
+
+/// The floors that have borders, by row, column and height.
+fn edge_cells(linked: &Linked) -> Vec<(Cell, u8)> {
+    let (mut cells, mut first) = (Vec::new(), 0);
+    for row in linked.runs.chunk_by(|a, b| a.y == b.y) {
+        let (start, end) = (cells.len(), first + row.len() as u32);
+        (first..end)
+            .for_each(|run| linked.for_each_edge_cell(run, |cell, borders| cells.push((cell, borders))));
+        if row.windows(2).any(|pair| pair[0].end > pair[1].start) {
+            cells[start..].sort_by(|(a, _), (b, _)| {
+                a.x.cmp(&b.x)
+                    .then_with(|| linked.heights[linked.index(*a)].cmp(&linked.heights[linked.index(*b)]))
+            });
+        }
+        first = end;
+    }
+    cells
+}
+
+fn steps(linked: &Linked) -> Groups<Step> {
+    let (mut starts, mut steps) = (vec![0], Vec::new());
+    for run in &linked.runs {
+        let mut level = NONE;
+        for (x, &height) in (run.start..).zip(&linked.heights[run.indices()]) {
+            if std::mem::replace(&mut level, height) != height {
+                steps.push(Step { x: x as u16, height });
+            }
+        }
+        starts.push(steps.len() as u32);
+    }
+    Groups::from_parts(starts, steps)
 }

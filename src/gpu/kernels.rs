@@ -1,62 +1,61 @@
-//! Compiles the shaders, and learns from their source what each buffer and entry point is called.
+//! Compiles the shaders, and learns from their source what each entry point binds.
 
 use std::collections::HashMap;
+
+use super::wgpu::{self, naga};
+use crate::error::{Error, Result};
 
 const COMMON: &str = include_str!("../../shaders/common.wgsl");
 const FLOORS: &str = include_str!("../../shaders/floors.wgsl");
 
 /// Each shader, after any that it builds on.
-const SHADERS: [&[&str]; 8] = [
+const SHADERS: [&[&str]; 10] = [
     &[COMMON, include_str!("../../shaders/scan.wgsl")],
+    &[COMMON, include_str!("../../shaders/totals.wgsl")],
+    &[COMMON, include_str!("../../shaders/capture.wgsl")],
     &[COMMON, include_str!("../../shaders/raster.wgsl")],
     &[COMMON, include_str!("../../shaders/heightfield.wgsl")],
     &[COMMON, FLOORS, include_str!("../../shaders/borders.wgsl")],
     &[COMMON, FLOORS, include_str!("../../shaders/runs.wgsl")],
     &[COMMON, FLOORS, include_str!("../../shaders/outline.wgsl")],
     &[COMMON, FLOORS, include_str!("../../shaders/flood.wgsl")],
-    &[COMMON, FLOORS, include_str!("../../shaders/axis.wgsl")],
+    &[COMMON, FLOORS, include_str!("../../shaders/axis.wgsl"), include_str!("../../shaders/publish.wgsl")],
 ];
 
 pub struct Kernel {
     pub pipeline: wgpu::ComputePipeline,
-    /// The binding of each buffer that its shader declares.
-    pub bindings: HashMap<String, u32>,
+    /// The name and number of each resource that it uses.
+    pub bindings: Vec<(String, u32)>,
 }
 
 /// Every entry point, by name.
-pub struct Kernels(pub HashMap<String, Kernel>);
+pub type Kernels = HashMap<String, Kernel>;
 
-impl Kernels {
-    pub fn compile(device: &wgpu::Device) -> Self {
-        let mut kernels = HashMap::new();
-        for source in SHADERS.map(<[&str]>::concat) {
-            let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: None,
-                source: wgpu::ShaderSource::Wgsl(source.as_str().into()),
+pub fn compile(device: &wgpu::Device) -> Result<Kernels> {
+    let mut kernels = Kernels::new();
+    for source in SHADERS.map(<[&str]>::concat) {
+        let parsed = naga::front::wgsl::parse_str(&source).map_err(|error| Error::Gpu(error.emit_to_string(&source)))?;
+        let uses = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default())
+            .validate(&parsed)
+            .map_err(|error| Error::Gpu(format!("a shader is invalid: {error:?}")))?;
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some("clearway"),
+            source: wgpu::ShaderSource::Wgsl(source.as_str().into()),
+        });
+        for (index, entry_point) in parsed.entry_points.iter().enumerate() {
+            let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(&entry_point.name),
+                layout: None,
+                module: &module,
+                entry_point: Some(&entry_point.name),
+                compilation_options: wgpu::PipelineCompilationOptions::default(),
+                cache: None,
             });
-            for name in source.split("@compute").skip(1).filter_map(|rest| between(rest, "fn ", '(')) {
-                let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                    label: Some(name),
-                    layout: None,
-                    module: &module,
-                    entry_point: Some(name),
-                    compilation_options: wgpu::PipelineCompilationOptions::default(),
-                    cache: None,
-                });
-                kernels.insert(
-                    name.to_owned(),
-                    Kernel { pipeline, bindings: source.lines().filter_map(binding).collect() },
-                );
-            }
+            let bindings = (parsed.global_variables.iter())
+                .filter(|&(handle, _)| !uses.get_entry_point(index)[handle].is_empty())
+                .filter_map(|(_, global)| Some((global.name.clone()?, global.binding.as_ref()?.binding)));
+            kernels.insert(entry_point.name.clone(), Kernel { pipeline, bindings: bindings.collect() });
         }
-        Self(kernels)
     }
-}
-
-fn binding(line: &str) -> Option<(String, u32)> {
-    Some((between(line, "> ", ':')?.to_owned(), between(line, "@binding(", ')')?.parse().ok()?))
-}
-
-fn between<'a>(text: &'a str, opening: &str, closing: char) -> Option<&'a str> {
-    Some(text.split_once(opening)?.1.split_once(closing)?.0)
+    Ok(kernels)
 }

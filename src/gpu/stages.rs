@@ -1,75 +1,39 @@
-//! The shader stages in order, each a function from one set of buffers to the next.
+//! The shader stages in order. Each leaves its result in the buffers that the next one names.
 
-use wgpu::Buffer;
+use std::ops::Range;
 
-use super::job::Job;
-use super::{Gpu, catching_errors};
-use crate::error::{Error, Result};
-use crate::field::outline::{Level, Outline, Run, Site};
-use crate::field::{MAX_STOREYS, Matter, SOUTH, Triangle, Volume, WEST, too_many_storeys};
-use crate::progress::Stages;
+pub use super::plan::Plan;
+use super::upload::Batch;
+use super::workspace::Total;
+use crate::field::gauge::Gauge;
+use crate::field::{MAX_STOREYS, SOUTH, Volume, WEST};
 
-/// The stretch of a row that one thread of `raster.wgsl` clips a triangle to.
-const CELLS_PER_THREAD: u32 = 32;
 /// The pointers that one thread of `runs.wgsl` follows.
 const HOPS: u32 = 16;
 
-/// Unmerged spans, grouped by column.
-struct Slots {
-    starts: Buffer,
-    inverted_lows: Buffer,
-    highs: Buffer,
-    treads: Buffer,
+/// Reads the texture named `source` into the terrain.
+pub fn capture(plan: &mut Plan, gauge: Gauge, is_flipped: bool) {
+    plan.stage = "heightfield";
+    plan.workspace.upload("gauge", &[gauge]);
+    plan.reserve(&["terrain"], plan.columns());
+    plan.run_with("capture", plan.columns(), &[is_flipped.into()], &[]);
 }
 
-pub(super) struct Floors {
-    pub count: u32,
-    pub column_starts: Buffer,
-    pub positions: Buffer,
-    pub heights: Buffer,
-    pub ceilings: Buffer,
-}
-
-pub(super) struct Linked {
-    pub floors: Floors,
-    pub links: Buffer,
-}
-
-/// The outline, with what the flood needs to start.
-pub(super) struct Traced {
-    /// How many sites, runs and levels there are.
-    counts: [u32; 3],
-    sites: Buffer,
-    runs: Buffer,
-    levels: Buffer,
-    first_sites: Buffer,
-    x_runs: Buffer,
-    y_runs: Buffer,
-    seeds: Buffer,
-}
-
-impl Gpu {
-    /// The outline of a volume's floors, and the three sites of each disc on their medial axis.
-    pub fn survey(&self, volume: &Volume, stages: &mut Stages) -> Result<(Outline, Vec<[u32; 3]>)> {
-        catching_errors(&self.device, || {
-            let job = &mut Job::new(self, volume, bands(volume));
-            let floors = stages.time("heightfield", || heightfield(job, volume))?;
-            let (linked, traced) = stages.time("borders", || {
-                let linked = borders(job, floors)?;
-                outline(job, &linked, volume.size).map(|traced| (linked, traced))
-            })?;
-            let seeds = stages.time("flood", || flood(job, &linked, &traced, &jumps(volume.size)))?;
-            let (discs, count) = stages.time("axis", || axis(job, &linked, &traced, &seeds))?;
-            stages.time("read-back", || Ok((traced.read(job)?, job.read_values(&discs, count)?)))
-        })
+/// Plans every stage for some rows, after [`Plan::start`]. Returns nothing if they do not fit the limit.
+///
+/// Discs can span bands, so only a whole volume is flooded.
+pub fn bake(plan: &mut Plan, volume: &Volume, rows: &Range<u32>) -> Option<()> {
+    heightfield(plan, volume, rows)?;
+    borders(plan);
+    outline(plan);
+    if rows.len() as u32 == volume.size[1] {
+        let seeds = flood(plan, &jumps(volume.size));
+        axis(plan, seeds);
+        if let Some(arguments) = plan.workspace.publish {
+            plan.run_with("publish", plan.columns(), &arguments, &[("seeds", seeds)]);
+        }
     }
-}
-
-/// How many bands, each as tall as the headroom, cover the volume's heights.
-pub(super) fn bands(volume: &Volume) -> u32 {
-    let Matter::Triangles(triangles) = &volume.matter else { return 1 };
-    let top = triangles.iter().flat_map(|triangle| triangle.vertices).map(|[_, _, z]| z as u32).max();
-    top.unwrap_or(0) / volume.body.headroom + 1
+    Some(())
 }
 
 /// A jump of 1 first, then halving from the widest disc that could fit, then 2 and 1 again to mend errors.
@@ -79,200 +43,101 @@ pub(super) fn jumps([columns, rows]: [u32; 2]) -> Vec<u32> {
     [1].into_iter().chain(halving).chain([2, 1]).collect()
 }
 
-impl Slots {
-    fn new(job: &Job, starts: Buffer, count: u32) -> Result<Self> {
-        let [inverted_lows, highs, treads] = job.words(count)?;
-        Ok(Self { starts, inverted_lows, highs, treads })
-    }
+pub(super) fn heightfield(plan: &mut Plan, volume: &Volume, rows: &Range<u32>) -> Option<()> {
+    let columns = Some(plan.columns()).filter(|&columns| u64::from(columns) < plan.workspace.limit / 4)?;
+    let scene = plan.workspace.settle(volume, rows)?;
+    let batches = [scene.batch, plan.workspace.batch(["lids", "lid_items"], &volume.lids, volume.size, rows)?];
+    plan.params.layers = batches[0].top.max(batches[1].top) / volume.body.headroom + 1;
+    let [slots, floors] = [0, 1].map(|kind| {
+        let terrain = if scene.terrain.is_some() { columns } else { 0 };
+        let most = u64::from(columns) * u64::from(plan.params.layers);
+        (u64::from(terrain) + batches[0].fragments[kind] + batches[1].fragments[kind]).clamp(1, most)
+    });
+    let sites = floors / 6 + 1024;
+    plan.workspace.make_room([slots, floors, sites, sites / 2, floors, sites * 2]);
 
-    fn with<'a>(&'a self, others: &[(&'a str, &'a Buffer)]) -> Vec<(&'a str, &'a Buffer)> {
-        [
-            &[("slot_starts", &self.starts), ("inverted_lows", &self.inverted_lows), ("highs", &self.highs)],
-            others,
-        ]
-        .concat()
-    }
-}
-
-fn rasterise(job: &mut Job, triangles: &[Triangle], size: [u32; 2]) -> Result<Slots> {
-    let mut items = 0_u32;
-    let mut first_items = Vec::with_capacity(triangles.len());
-    for triangle in triangles {
-        first_items.push(items);
-        let [columns, rows] = [0, 1].map(|axis| triangle.cells(axis, size).len() as u32);
-        let too_many = || {
-            Error::Gpu(
-                "the triangles cover too many cells for the GPU; use a larger --cell or --backend cpu".into(),
-            )
-        };
-        items = items.checked_add(columns.div_ceil(CELLS_PER_THREAD) * rows).ok_or_else(too_many)?;
-    }
-    let (columns, count) = (size[0] * size[1], triangles.len() as u32);
-    let (triangles, first_items) = (job.upload(triangles)?, job.upload(&first_items)?);
-    let [fragment_counts, starts] = job.words(columns + 1)?;
-    let sources =
-        [("triangles", &triangles), ("first_items", &first_items), ("fragment_counts", &fragment_counts)];
-    job.run("count_fragments", items, count, &sources);
-    job.run("count_slots", columns, 0, &[("fragment_counts", &fragment_counts), ("slot_starts", &starts)]);
-    job.scan(&starts, columns)?;
-    let [total] = job.read_words([(&starts, columns)])?;
-    let slots = Slots::new(job, starts, total)?;
-    job.run("fill_slots", items, count, &slots.with(&[&sources[..], &[("treads", &slots.treads)]].concat()));
-    Ok(slots)
-}
-
-pub(super) fn heightfield(job: &mut Job, volume: &Volume) -> Result<Floors> {
-    let columns = volume.size[0] * volume.size[1];
-    let slots = match &volume.matter {
-        Matter::Triangles(triangles) => rasterise(job, triangles, volume.size)?,
-        Matter::Terrain(heights) => {
-            let (terrain, slots) =
-                (job.upload(heights)?, Slots::new(job, job.buffer::<u32>(columns + 1)?, columns)?);
-            job.run(
-                "fill_terrain",
-                columns,
-                0,
-                &slots.with(&[("terrain", &terrain), ("treads", &slots.treads)]),
-            );
-            slots
+    plan.stage = "heightfield";
+    let for_triangles = |plan: &mut Plan, entry_point| {
+        for Batch { names, count, items, .. } in batches {
+            plan.run_with(entry_point, items, &[count], &[("triangles", names[0]), ("first_items", names[1])]);
         }
     };
-    let (column_starts, most_storeys) = (job.buffer::<u32>(columns + 1)?, job.buffer::<u32>(1)?);
-    let buffers =
-        [("treads", &slots.treads), ("column_starts", &column_starts), ("most_storeys", &most_storeys)];
-    job.run("merge_spans", columns, 0, &slots.with(&buffers));
-    job.scan(&column_starts, columns)?;
-    let [count, storeys] = job.read_words([(&column_starts, columns), (&most_storeys, 0)])?;
-    if storeys as usize > MAX_STOREYS {
-        return Err(too_many_storeys());
+    plan.zeroed(&["fragment_counts"], columns);
+    plan.reserve(&["slot_starts", "column_starts"], columns + 1);
+    plan.zeroed(&["inverted_lows", "highs", "treads"], plan.capacity(Total::Slots));
+    for_triangles(plan, "count_fragments");
+    plan.run_with("count_slots", columns, &[scene.terrain.is_some().into()], &[]);
+    plan.count(Total::Slots, "slot_starts", columns);
+    if let Some(held) = scene.terrain {
+        plan.run_with("fill_terrain", columns, &[rows.start - held.start, held.len() as u32], &[]);
     }
-    let [positions, heights, ceilings] = job.words(count)?;
-    let buffers = [
-        ("column_starts", &column_starts),
-        ("positions", &positions),
-        ("heights", &heights),
-        ("ceilings", &ceilings),
-    ];
-    job.run("list_floors", columns, 0, &slots.with(&buffers));
-    Ok(Floors { count, column_starts, positions, heights, ceilings })
+    for_triangles(plan, "fill_slots");
+
+    plan.zeroed(&["most_storeys"], 1);
+    plan.run("merge_spans", columns);
+    plan.note(Total::Storeys, "most_storeys", 0, MAX_STOREYS as u32);
+    plan.count(Total::Floors, "column_starts", columns);
+    plan.reserve(&["positions", "heights", "ceilings"], plan.capacity(Total::Floors));
+    plan.run("list_floors", columns);
+    Some(())
 }
 
-impl Linked {
-    /// Runs an entry point on every floor, with the buffers that walking between floors needs.
-    fn walk(&self, job: &mut Job, entry_point: &str, argument: u32, others: &[(&str, &Buffer)]) {
-        let floors = &self.floors;
-        let own = [
-            ("column_starts", &floors.column_starts),
-            ("positions", &floors.positions),
-            ("links", &self.links),
-        ];
-        job.run(entry_point, floors.count, argument, &[&own, others].concat());
+pub(super) fn borders(plan: &mut Plan) {
+    plan.stage = "borders";
+    let floors = plan.capacity(Total::Floors);
+    // The flood's second buffer is free until it starts.
+    plan.reserve(&["links", "next_seeds"], floors);
+    plan.run_with("link_floors", floors, &[], &[("links", "next_seeds")]);
+    plan.run_with("cut_spirals", floors, &[], &[("links", "next_seeds"), ("cut_links", "links")]);
+}
+
+/// For each floor, finds the last one reached by walking across a side for at most `longest` cells.
+fn find_run_starts(plan: &mut Plan, name: &'static str, side: usize, longest: u32) {
+    let (floors, aliases) = (plan.capacity(Total::Floors), [("pointers", name)]);
+    plan.reserve(&[name], floors);
+    plan.run_with("point_back", floors, &[side as u32], &aliases);
+    (0..=longest.ilog(HOPS)).for_each(|_| plan.run_with("jump_pointers", floors, &[], &aliases));
+}
+
+pub(super) fn outline(plan: &mut Plan) {
+    let floors = plan.capacity(Total::Floors);
+    let firsts = [(Total::Sites, "first_sites"), (Total::Runs, "first_runs"), (Total::Levels, "first_levels")];
+    plan.zeroed(&firsts.map(|(_, name)| name), floors + 1);
+    plan.run("count_outline", floors);
+    firsts.into_iter().for_each(|(total, name)| plan.count(total, name, floors));
+    find_run_starts(plan, "x_runs", WEST, plan.params.size[0]);
+    find_run_starts(plan, "y_runs", SOUTH, plan.params.size[1]);
+    plan.reserve(&["seeds"], floors);
+    plan.run("plant_seeds", floors);
+    plan.run("number_runs", floors);
+
+    for (name, total, words) in
+        [("sites", Total::Sites, 3), ("fans", Total::Sites, 4), ("runs", Total::Runs, 3), ("levels", Total::Levels, 2)]
+    {
+        plan.reserve(&[name], plan.capacity(total) * words);
     }
+    plan.run("list_sites", floors);
+    plan.run("list_runs", floors);
 }
 
-pub(super) fn borders(job: &mut Job, floors: Floors) -> Result<Linked> {
-    let [links, cut_links] = job.words(floors.count)?;
-    let uncut = Linked { floors, links };
-    uncut.walk(
-        job,
-        "link_floors",
-        0,
-        &[("heights", &uncut.floors.heights), ("ceilings", &uncut.floors.ceilings)],
-    );
-    uncut.walk(job, "cut_spirals", 0, &[("cut_links", &cut_links)]);
-    Ok(Linked { links: cut_links, ..uncut })
-}
-
-/// For each floor, the last one reached by walking across a side for at most `longest` cells.
-fn run_starts(job: &mut Job, linked: &Linked, side: usize, longest: u32) -> Result<Buffer> {
-    let [pointers] = job.words(linked.floors.count)?;
-    linked.walk(job, "point_back", side as u32, &[("pointers", &pointers)]);
-    for _ in 0..=longest.ilog(HOPS) {
-        job.run("jump_pointers", linked.floors.count, 0, &[("pointers", &pointers)]);
-    }
-    Ok(pointers)
-}
-
-pub(super) fn outline(job: &mut Job, linked: &Linked, size: [u32; 2]) -> Result<Traced> {
-    let count = linked.floors.count;
-    let [first_sites, first_runs, first_levels, seeds] = job.words(count + 1)?;
-    let (heights, numbered) = (("heights", &linked.floors.heights), ("first_sites", &first_sites));
-    linked.walk(
-        job,
-        "count_outline",
-        0,
-        &[heights, numbered, ("first_runs", &first_runs), ("first_levels", &first_levels)],
-    );
-    let firsts = [&first_sites, &first_runs, &first_levels];
-    firsts.iter().try_for_each(|values| job.scan(values, count))?;
-    let (x_runs, y_runs) =
-        (run_starts(job, linked, WEST, size[0])?, run_starts(job, linked, SOUTH, size[1])?);
-    linked.walk(
-        job,
-        "plant_seeds",
-        0,
-        &[numbered, ("x_runs", &x_runs), ("y_runs", &y_runs), ("seeds", &seeds)],
-    );
-    job.run("number_runs", count, 0, &[("x_runs", &x_runs), ("first_runs", &first_runs)]);
-
-    let counts = job.read_words(firsts.map(|values| (values, count)))?;
-    let (sites, runs, levels) =
-        (job.buffer::<Site>(counts[0])?, job.buffer::<Run>(counts[1])?, job.buffer::<Level>(counts[2])?);
-    linked.walk(job, "list_sites", 0, &[heights, numbered, ("x_runs", &x_runs), ("sites", &sites)]);
-    let sources = [
-        ("positions", &linked.floors.positions),
-        ("links", &linked.links),
-        heights,
-        numbered,
-        ("x_runs", &x_runs),
-    ];
-    job.run(
-        "list_runs",
-        count,
-        0,
-        &[&sources[..], &[("first_levels", &first_levels), ("runs", &runs), ("levels", &levels)]].concat(),
-    );
-    Ok(Traced { counts, sites, runs, levels, first_sites, x_runs, y_runs, seeds })
-}
-
-impl Traced {
-    pub fn read(&self, job: &mut Job) -> Result<Outline> {
-        Ok(Outline {
-            sites: job.read_values(&self.sites, self.counts[0])?,
-            runs: job.read_values(&self.runs, self.counts[1])?,
-            levels: job.read_values(&self.levels, self.counts[2])?,
-        })
-    }
-}
-
-pub(super) fn flood(job: &mut Job, linked: &Linked, traced: &Traced, jumps: &[u32]) -> Result<Buffer> {
-    let floors = &linked.floors;
-    let (mut seeds, mut next_seeds) = (traced.seeds.clone(), job.buffer::<u32>(floors.count)?);
+/// Returns the name of the buffer that the seeds end in.
+pub(super) fn flood(plan: &mut Plan, jumps: &[u32]) -> &'static str {
+    plan.stage = "flood";
+    let mut names = ["seeds", "next_seeds"];
     for &jump in jumps {
-        let buffers = [
-            ("column_starts", &floors.column_starts),
-            ("positions", &floors.positions),
-            ("sites", &traced.sites),
-            ("x_runs", &traced.x_runs),
-            ("y_runs", &traced.y_runs),
-            ("seeds", &seeds),
-            ("next_seeds", &next_seeds),
-        ];
-        job.run("flood", floors.count, jump, &buffers);
-        std::mem::swap(&mut seeds, &mut next_seeds);
+        let aliases = [("seeds", names[0]), ("next_seeds", names[1])];
+        plan.run_with("flood", plan.capacity(Total::Floors), &[jump], &aliases);
+        names.reverse();
     }
-    // Waiting here keeps the flood's time out of the next stage's.
-    job.read_words([])?;
-    Ok(seeds)
+    names[0]
 }
 
-pub(super) fn axis(job: &mut Job, linked: &Linked, traced: &Traced, seeds: &Buffer) -> Result<(Buffer, u32)> {
-    let [first_discs] = job.words(linked.floors.count + 1)?;
-    let sources = [("first_sites", &traced.first_sites), ("seeds", seeds), ("first_discs", &first_discs)];
-    linked.walk(job, "count_discs", 0, &sources);
-    job.scan(&first_discs, linked.floors.count)?;
-    let [count] = job.read_words([(&first_discs, linked.floors.count)])?;
-    let discs = job.buffer::<[u32; 3]>(count)?;
-    linked.walk(job, "list_discs", 0, &[&sources[..], &[("discs", &discs)]].concat());
-    Ok((discs, count))
+pub(super) fn axis(plan: &mut Plan, seeds: &'static str) {
+    plan.stage = "axis";
+    let floors = plan.capacity(Total::Floors);
+    plan.zeroed(&["first_discs"], floors + 1);
+    plan.run_with("count_discs", floors, &[], &[("seeds", seeds)]);
+    plan.count(Total::Discs, "first_discs", floors);
+    plan.reserve(&["discs"], plan.capacity(Total::Discs) * 3);
+    plan.run_with("list_discs", floors, &[], &[("seeds", seeds)]);
 }

@@ -2,16 +2,25 @@
 
 use std::io::Write;
 
-use super::job::Job;
-use super::{Gpu, catching_errors, stages};
-use crate::bake::{BakeOptions, quantise};
+use bytemuck::Pod;
+
+use super::device::Gpu;
+use super::stages::{self, Plan};
+use super::survey::{Courier, Survey};
+use super::trip::Delivery;
+use super::workspace::{Total, Workspace};
+use super::catching_errors;
+use crate::bake::quantise::quantise;
+use crate::bake::{BakeOptions, Job};
 use crate::corridor::discs::{from_axis, from_rows};
 use crate::error::{Error, Result};
-use crate::field::Volume;
-use crate::field::borders::{Linked, borders};
+use crate::field::borders::Linked;
 use crate::field::flood::Floors;
-use crate::field::heightfield::heightfield;
-use crate::field::outline::outline;
+use crate::field::heightfield::Heightfield;
+use crate::field::outline::{Outline, outline};
+use crate::field::{Volume, bands};
+use crate::obstacle::Obstacle;
+use crate::progress::Stages;
 use crate::scene::Scene;
 
 fn volume(scene: Result<Scene>, options: BakeOptions) -> Volume {
@@ -63,14 +72,78 @@ fn newel() -> Volume {
     volume(Scene::mesh(&vertices, &triangles), BakeOptions::new().cell_size(0.25).height(0.6).step(0.3))
 }
 
+/// Terrain under a crowd of obstacles, some of them in the air.
+fn cluttered() -> Volume {
+    let (mut random, scene) = (fastrand::Rng::with_seed(3), Scene::heightmap(40, 150, vec![0.0; 6000]).unwrap());
+    let obstacle = |index: u32| {
+        let position = [random.f64() * 40.0, f64::from(index % 4) * 2.5, random.f64() * if index < 90 { 150.0 } else { 2.0 }];
+        Obstacle::cuboid([random.f64() * 30.0 + 0.1, 6.0], random.f64() + 0.1).at(position).turned(random.f64())
+    };
+    let obstacles: Vec<Obstacle> = (0..200).map(obstacle).collect();
+    Job::new(quantise(&scene, &BakeOptions::new(), &mut Vec::new()).unwrap(), &obstacles).unwrap().volume
+}
+
 fn volumes() -> Vec<Volume> {
     let plans =
         [plan(1, [1, 1], 0.0), plan(2, [65, 3], 0.1), plan(3, [300, 70], 0.002), plan(4, [47, 53], 0.35)];
-    plans.into_iter().chain([terrain(5), newel()]).chain((6..12).map(soup)).collect()
+    plans.into_iter().chain([terrain(5), newel(), cluttered()]).chain((6..12).map(soup)).collect()
 }
 
-/// Runs a check on each volume, with its floors as the CPU links them.
-fn for_each(volumes: Vec<Volume>, check: impl Fn(&mut Job, &Volume, &Linked) -> Result<()>) {
+/// Stages 1 and 2 on the CPU, with no bands.
+fn link(volume: &Volume) -> (Linked, Outline) {
+    let (mut linked, triangles) = (Linked::default(), volume.matter.triangles().iter().chain(&volume.lids).collect());
+    bands::link(volume, 0..volume.size[1], triangles, &mut Heightfield::default(), &mut linked).unwrap();
+    let outline = outline(&linked, &mut Vec::new());
+    (linked, outline)
+}
+
+/// One volume on the device.
+struct Rig<'a> {
+    gpu: &'a Gpu,
+    workspace: Workspace,
+    volume: &'a Volume,
+}
+
+impl Rig<'_> {
+    /// Runs some passes and reads whole buffers back.
+    fn run(&mut self, names: &[&'static str], passes: impl Fn(&mut Plan)) -> Result<Delivery> {
+        loop {
+            let mut plan = Plan::new(&mut self.workspace);
+            plan.start(self.volume, &(0..self.volume.size[1]));
+            passes(&mut plan);
+            let trip = plan.finish(&names.iter().map(|&name| (name, u64::MAX)).collect::<Vec<_>>());
+            let delivery = self.gpu.wait(self.gpu.send(&trip, &mut Stages::default())?)?;
+            if delivery.totals.overflowed == 0 {
+                return Ok(delivery);
+            }
+            assert!(self.workspace.grow(&delivery.totals)?);
+        }
+    }
+
+    /// One value for each floor, after every stage.
+    fn per_floor<T: Pod>(&mut self, name: &'static str) -> Result<Vec<T>> {
+        let volume = self.volume;
+        let delivery = self.run(&[name], |plan| stages::bake(plan, volume, &(0..volume.size[1])).unwrap())?;
+        delivery.values(name, delivery.totals.counts[Total::Floors as usize])
+    }
+
+    fn seeds(&mut self) -> Result<Vec<u32>> {
+        self.per_floor(["seeds", "next_seeds"][stages::jumps(self.volume.size).len() % 2])
+    }
+
+    /// The outline with its fans, and the discs that were offered.
+    fn survey(&mut self) -> Result<(Outline, Option<Vec<[u32; 3]>>)> {
+        let (workspace, stages, mut discs) = (&mut self.workspace, &mut Stages::default(), None);
+        let outline = Survey { workspace, volume: self.volume, courier: self.gpu, stages }.run(None, &mut |_, found, _| {
+            discs = Some(found.to_vec());
+            false
+        })?;
+        Ok((outline, discs))
+    }
+}
+
+/// Runs a check on each volume, with its floors and outline as the CPU finds them.
+fn for_each(volumes: Vec<Volume>, check: impl Fn(&mut Rig, &Linked, &Outline) -> Result<()>) {
     let Some(gpu) = Gpu::shared(true).unwrap() else {
         assert!(
             std::env::var_os("CLEARWAY_REQUIRE_GPU").is_none(),
@@ -78,32 +151,22 @@ fn for_each(volumes: Vec<Volume>, check: impl Fn(&mut Job, &Volume, &Linked) -> 
         );
         return writeln!(std::io::stderr(), "skipped a shader test: there is no adapter").unwrap();
     };
-    for volume in volumes {
-        let linked = borders(&volume, heightfield(&volume).unwrap());
-        catching_errors(&gpu.device, || {
-            check(&mut Job::new(&gpu, &volume, stages::bands(&volume)), &volume, &linked)
-        })
-        .unwrap();
+    for volume in &volumes {
+        let ((linked, outline), mut rig) = (link(volume), Rig { gpu: &gpu, workspace: gpu.blank.fresh(), volume });
+        catching_errors(&gpu.blank.device, || check(&mut rig, &linked, &outline)).unwrap();
     }
-}
-
-fn up_to_outline(job: &mut Job, volume: &Volume) -> Result<(stages::Linked, stages::Traced)> {
-    let floors = stages::heightfield(job, volume)?;
-    let linked = stages::borders(job, floors)?;
-    let traced = stages::outline(job, &linked, volume.size)?;
-    Ok((linked, traced))
 }
 
 #[test]
 fn scan_matches_a_running_sum() {
-    for_each(vec![plan(0, [1, 1], 0.0)], |job, _, _| {
-        for count in [0, 1, 31, 32, 1023, 1024, 40_000] {
+    for_each(vec![plan(0, [1, 1], 0.0)], |rig, _, _| {
+        for count in [40_000, 0, 1, 31, 32, 1023, 1024] {
             let values: Vec<u32> = (0..=count).map(|index| index % 7).collect();
             let expected: Vec<u32> =
                 values.iter().scan(0, |sum, value| Some(std::mem::replace(sum, *sum + value))).collect();
-            let buffer = job.upload(&values)?;
-            job.scan(&buffer, count)?;
-            assert_eq!(job.read_values::<u32>(&buffer, count + 1)?, expected);
+            rig.workspace.upload("values", &values);
+            let delivery = rig.run(&["values"], |plan| plan.scan("values", count))?;
+            assert_eq!(delivery.values::<u32>("values", count + 1)?, expected);
         }
         Ok(())
     });
@@ -115,83 +178,77 @@ fn heightfield_matches_the_cpu() {
     let long = [[0.0, 0.0, 0.0], [30_000.0, 29_000.0, 0.3], [29_000.0, 28_034.0, 3.0]];
     let long =
         volume(Scene::mesh(&long, &[[0, 1, 2]]), BakeOptions::new().cell_size(1.0).height(9.0).slope(89.0));
-    for_each(volumes().into_iter().chain([long]).collect(), |job, volume, expected| {
-        let floors = stages::heightfield(job, volume)?;
-        let cpu = || expected.rows.iter().flat_map(|row| &row.floors);
-        assert!(floors.count > 0);
-        assert_eq!(
-            job.read_values::<u32>(&floors.heights, floors.count)?,
-            cpu().map(|floor| floor.height).collect::<Vec<_>>()
-        );
-        assert_eq!(
-            job.read_values::<u32>(&floors.ceilings, floors.count)?,
-            cpu().map(|floor| floor.ceiling).collect::<Vec<_>>()
-        );
-        let positions: Vec<[u16; 2]> =
-            Floors::new(expected, &[]).cells.iter().map(|cell| [cell.x as u16, cell.y as u16]).collect();
-        assert_eq!(job.read_values::<[u16; 2]>(&floors.positions, floors.count)?, positions);
+    for_each(volumes().into_iter().chain([long]).collect(), |rig, _, _| {
+        let (volume, mut expected) = (rig.volume, Vec::new());
+        for y in 0..volume.size[1] {
+            let triangles = volume.matter.triangles().iter().chain(&volume.lids);
+            let touching: Vec<_> = triangles.filter(|triangle| triangle.cells(1, volume.size).contains(&y)).collect();
+            let mut heightfield = Heightfield::default();
+            expected.extend(heightfield.row(volume, y, &touching)?.iter().map(|floor| [floor.x | y << 16, floor.height, floor.ceiling]));
+        }
+        let names = ["positions", "heights", "ceilings"];
+        let delivery = rig.run(&names, |plan| stages::heightfield(plan, volume, &(0..volume.size[1])).unwrap())?;
+        assert!(!expected.is_empty());
+        for (index, name) in names.into_iter().enumerate() {
+            let found = delivery.values::<u32>(name, delivery.totals.counts[Total::Floors as usize])?;
+            assert_eq!(found, expected.iter().map(|floor| floor[index]).collect::<Vec<_>>(), "{name}");
+        }
         Ok(())
     });
 }
 
 #[test]
 fn borders_and_outline_match_the_cpu() {
-    for_each(volumes(), |job, volume, expected| {
-        let (linked, traced) = up_to_outline(job, volume)?;
-        assert_eq!(job.read_values::<[u8; 4]>(&linked.links, linked.floors.count)?, expected.links.concat());
-        assert_eq!(traced.read(job)?, outline(expected));
+    for_each(volumes(), |rig, linked, outline| {
+        let floors = Floors::new(linked, outline);
+        assert_eq!(rig.per_floor::<[u8; 4]>("links")?, floors.cells.iter().map(|&cell| floors.links(cell)).collect::<Vec<_>>());
+        assert_eq!(rig.survey()?.0, *outline);
         Ok(())
     });
 }
 
 #[test]
 fn flood_and_axis_match_the_cpu() {
-    for_each(volumes(), |job, volume, expected| {
-        let ((linked, traced), jumps, outline) =
-            (up_to_outline(job, volume)?, stages::jumps(volume.size), outline(expected));
-        let reference = Floors::new(expected, &outline.sites);
-        let seeds = stages::flood(job, &linked, &traced, &jumps)?;
-        assert_eq!(job.read_values::<u32>(&seeds, linked.floors.count)?, reference.flood(&jumps));
-        let (discs, count) = stages::axis(job, &linked, &traced, &seeds)?;
-        assert_eq!(job.read_values::<[u32; 3]>(&discs, count)?, reference.axis(&reference.flood(&jumps)));
+    for_each(volumes(), |rig, linked, outline| {
+        let reference = Floors::new(linked, outline);
+        let seeds = reference.flood(&stages::jumps(rig.volume.size));
+        assert_eq!(rig.seeds()?, seeds);
+        assert_eq!(rig.survey()?.1, Some(reference.axis(&seeds)));
         Ok(())
     });
 }
 
 #[test]
 fn distance_field_matches_brute_force() {
-    for_each(
-        vec![plan(1, [200, 150], 0.003), plan(2, [90, 70], 0.2), terrain(3)],
-        |job, volume, expected| {
-            let ((linked, traced), outline) = (up_to_outline(job, volume)?, outline(expected));
-            let seeds = stages::flood(job, &linked, &traced, &stages::jumps(volume.size))?;
-            let (seeds, floors) =
-                (job.read_values::<u32>(&seeds, linked.floors.count)?, Floors::new(expected, &outline.sites));
-            let errors = floors.cells.iter().zip(seeds).map(|(&cell, seed)| {
-                let nearest = (0..outline.sites.len() as u32)
-                    .map(|site| floors.squared_distance(cell, site))
-                    .min()
-                    .unwrap();
-                f64::from(floors.squared_distance(cell, seed)).sqrt() - f64::from(nearest).sqrt()
-            });
-            // A jump flood may err where a site's region is a sliver, and nothing trusts it unchecked.
-            let wrong: Vec<f64> = errors.filter(|&error| error != 0.0).collect();
-            assert!(
-                wrong.len() * 2000 <= floors.cells.len() && wrong.iter().all(|&error| error < 1.0),
-                "{wrong:?}"
-            );
-            Ok(())
-        },
-    );
+    for_each(vec![plan(1, [200, 150], 0.003), plan(2, [90, 70], 0.2), terrain(3)], |rig, linked, outline| {
+        let floors = Floors::new(linked, outline);
+        let errors = floors.cells.iter().zip(rig.seeds()?).map(|(&cell, seed)| {
+            let nearest = (0..outline.sites.len() as u32).map(|site| floors.squared_distance(cell, site)).min().unwrap();
+            f64::from(floors.squared_distance(cell, seed)).sqrt() - f64::from(nearest).sqrt()
+        });
+        // A jump flood may err where a site's region is a sliver, and nothing trusts it unchecked.
+        let wrong: Vec<f64> = errors.filter(|&error| error != 0.0).collect();
+        assert!(wrong.len() * 2000 <= floors.cells.len() && wrong.iter().all(|&error| error < 1.0), "{wrong:?}");
+        Ok(())
+    });
+}
+
+#[test]
+fn bands_join_with_no_seams() {
+    volumes().iter().for_each(|volume| assert_eq!(bands::survey(volume).unwrap(), link(volume).1));
+    for_each(vec![plan(3, [30, 270], 0.2), terrain(5), cluttered(), soup(6), soup(7)], |rig, _, outline| {
+        rig.workspace.limit = outline.sites.len() as u64 / 2 * 16;
+        assert_eq!(rig.survey()?, (link(rig.volume).1, None));
+        Ok(())
+    });
 }
 
 #[test]
 fn flood_errors_never_reach_the_discs() {
     let (mut mended, mut tried) = (0, 0);
     for volume in volumes() {
-        let linked = borders(&volume, heightfield(&volume).unwrap());
-        let outline = outline(&linked);
-        let (floors, expected) = (Floors::new(&linked, &outline.sites), from_rows(&outline));
+        let (linked, outline) = link(&volume);
+        let (floors, expected) = (Floors::new(&linked, &outline), from_rows(&outline));
         assert_eq!(
             from_axis(&outline.sites, &floors.axis(&floors.flood(&stages::jumps(volume.size)))).as_ref(),
             Some(&expected)
@@ -207,11 +264,10 @@ fn flood_errors_never_reach_the_discs() {
 }
 
 #[test]
-fn a_buffer_past_the_limit_is_an_error() {
-    for_each(vec![plan(0, [1, 1], 0.0)], |job, _, _| {
-        assert!(
-            matches!(job.buffer::<u64>(u32::MAX), Err(Error::Gpu(cause)) if cause.contains("--backend cpu"))
-        );
+fn a_row_past_the_limit_is_an_error() {
+    for_each(vec![plan(0, [300, 9], 0.0)], |rig, _, _| {
+        rig.workspace.limit = 1024;
+        assert!(matches!(rig.survey(), Err(Error::Gpu(cause)) if cause.contains("--backend cpu")));
         Ok(())
     });
 }

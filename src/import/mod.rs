@@ -115,5 +115,5 @@ fn parse(format: Format, bytes: &[u8], folder: &Path, options: &ImportOptions) -
         Format::MovingAi => Shape::Occupancy(moving_ai::parse(&text::decode(bytes)?, &mut notes)?),
         Format::Ros => Shape::Occupancy(ros::parse(&text::decode(bytes)?, folder, options, &mut notes)?),
     };
-    Ok(Scene { shape, notes })
+    Ok(Scene { notes, ..shape.into() })
 }

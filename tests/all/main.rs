@@ -3,12 +3,15 @@
 mod areas;
 mod baking_cases;
 mod cli;
+mod embedding;
 mod files;
 mod floor_cases;
 mod navmesh;
+mod obstacles;
 mod path_cases;
 mod platformer;
 mod random_levels;
 mod random_plans;
 mod real_data;
+mod steering;
 mod support;

@@ -31,7 +31,7 @@ fn random_grid(random: &mut Rng) -> Grid {
 }
 
 /// Calls a check with maps, radii and pairs of legal points. `CLEARWAY_SEEDS` asks for more maps.
-fn for_each_query(first_seed: u64, maps: u64, mut check: impl FnMut(&Grid, &Map, f64, [Xy; 2])) {
+pub fn for_each_query(first_seed: u64, maps: u64, mut check: impl FnMut(&Grid, &Map, f64, [Xy; 2])) {
     let maps = std::env::var("CLEARWAY_SEEDS").map_or(maps, |count| count.parse().unwrap());
     for seed in first_seed..first_seed + maps {
         let random = &mut Rng::with_seed(seed);

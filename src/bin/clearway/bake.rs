@@ -39,7 +39,7 @@ impl Bake {
             let (file, device) = (self.output.display(), report.adapter.as_deref().unwrap_or("the CPU"));
             return output.line(format_args!(
                 "{file}: {columns}×{rows} cells of {cell}, {} waypoints, baked in {total:.1} ms on {device}",
-                report.waypoints
+                map.waypoint_count()
             ));
         }
         output.line(json!({
@@ -47,7 +47,7 @@ impl Bake {
             "adapter": report.adapter,
             "cells": [columns, rows],
             "cell": cell,
-            "waypoints": report.waypoints,
+            "waypoints": map.waypoint_count(),
             "bake_ms": total,
             "stages_ms": Value::from_iter(report.stages.iter().map(|&(name, duration)| (name, milliseconds(duration)))),
         }))

@@ -7,7 +7,6 @@ use petgraph::unionfind::UnionFind;
 
 use super::in_circle;
 use crate::field::outline::Site;
-use crate::search::NONE;
 
 /// Tiling a cavity takes time in the square of its edges. Past this many, starting afresh is quicker.
 const MOST_EDGES: usize = 4096;
@@ -118,7 +117,7 @@ pub fn lies_on_floor(sites: &[Site], triangle: [u32; 3]) -> bool {
         let (opening, closing) = (corners[(index + 1) % 3] - here, corners[(index + 2) % 3] - here);
         // The closing edge may lie on the far boundary of its quadrant.
         let last = quadrant(closing) + if closing.x * closing.y == 0 { 3 } else { 0 };
-        (quadrant(opening) + 4 - border) % 4 <= (last + 4 - border) % 4 && site.runs[last % 4] != NONE
+        (quadrant(opening) + 4 - border) % 4 <= (last + 4 - border) % 4 && site.has_floor(last % 4)
     };
     (corners[1] - corners[0]).perp_dot(corners[2] - corners[0]) > 0 && (0..3).all(within_fan)
 }

@@ -22,9 +22,8 @@ struct Rows<'a> {
 }
 
 pub fn from_rows(outline: &Outline) -> Discs {
-    let Outline { sites, runs, .. } = outline;
-    let sides_touched = |(id, site): (u32, &Site)| {
-        let [north_east, north_west, south_west, south_east] = site.runs;
+    let Outline { sites, fans, runs, .. } = outline;
+    let sides_touched = |(id, &[north_east, north_west, south_west, south_east]): (u32, &[u32; 4])| {
         let unless_same = |run, other| if run == other { NONE } else { run };
         let touched = [
             (north_east, 0),
@@ -34,7 +33,7 @@ pub fn from_rows(outline: &Outline) -> Discs {
         ];
         touched.into_iter().filter(|&(run, _)| run != NONE).map(move |(run, side)| (run * 2 + side, id))
     };
-    let mut sides = Groups::new(runs.len() * 2, (0..).zip(sites).flat_map(sides_touched));
+    let mut sides = Groups::new(runs.len() * 2, (0..).zip(fans).flat_map(sides_touched));
     sides.sort_each_by_key(|&site| sites[site as usize].position[0]);
     let first_triangles: Vec<u32> =
         (0..=runs.len() as u32).map(|run| sides.start(run * 2) - run * 2).collect();

@@ -51,7 +51,7 @@ pub fn on_both_backends(options: &BakeOptions, bake: impl Fn(&BakeOptions) -> cl
         let shaded = bake(&options.clone().backend(Backend::Gpu)).unwrap();
         let report = shaded.report().unwrap();
         assert!(
-            report.adapter.is_some() && report.stages.iter().all(|(name, _)| *name != "discs afresh"),
+            report.adapter.is_some() && report.stages.iter().all(|(name, _)| *name != "discs from runs"),
             "{report:?}"
         );
         assert!(shaded.to_bytes() == map.to_bytes(), "the backends disagree");
