@@ -46,9 +46,28 @@ impl<T: Copy + Default> Groups<T> {
         &self.items[self.start(key) as usize..self.start(key + 1) as usize]
     }
 
-    pub fn sort_each_by_key<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
-        for bounds in self.starts.windows(2) {
-            self.items[bounds[0] as usize..bounds[1] as usize].sort_unstable_by_key(&key);
-        }
+    pub fn sort_each_by_key<K: Ord>(&mut self, key: impl Fn(&T) -> K + Sync)
+    where
+        T: Send,
+    {
+        sort_groups(&self.starts, &mut self.items, &key);
+    }
+}
+
+/// `items` begin at the first of `starts`.
+fn sort_groups<T: Send, K: Ord>(starts: &[u32], items: &mut [T], key: &(impl Fn(&T) -> K + Sync)) {
+    const GROUPS_PER_TASK: usize = 1 << 14;
+    let offset = |start: u32| (start - starts[0]) as usize;
+    if starts.len() > GROUPS_PER_TASK {
+        let middle = starts.len() / 2;
+        let (early, late) = items.split_at_mut(offset(starts[middle]));
+        rayon::join(
+            || sort_groups(&starts[..=middle], early, key),
+            || sort_groups(&starts[middle..], late, key),
+        );
+    } else {
+        starts
+            .windows(2)
+            .for_each(|bounds| items[offset(bounds[0])..offset(bounds[1])].sort_unstable_by_key(key));
     }
 }

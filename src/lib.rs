@@ -64,6 +64,8 @@ pub use majors::wgpu30;
 #[cfg(feature = "wgpu-31")]
 pub use majors::wgpu31;
 pub use obstacle::{Obstacle, ObstacleId};
+pub use path::{Corridor, Disc, Gate, Hit, Island, Move, MoveKind, Path};
+pub use platformer::{Level, Material, Platformer, PlatformerOptions};
 pub use point::Point;
 pub use progress::BakeReport;
 pub use query::{Query, Route};

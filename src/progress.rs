@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 
 /// Told the name of each stage as it starts.
 #[derive(Clone, Default)]
-pub struct Listener(pub Option<Arc<dyn Fn(&str) + Send + Sync>>);
+pub struct Listener(pub Option<Arc<Announce>>);
+
+type Announce = dyn Fn(&str) + Send + Sync;
 
 impl std::fmt::Debug for Listener {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -4,7 +4,9 @@ use glam::{Vec2, vec2};
 
 /// The ground, in metres.
 pub const SIZE: Vec2 = vec2(112.0, 72.0);
-/// The door is open for this many seconds, and then shut for as long.
+/// When the door first shuts, in seconds.
+const DOOR_DELAY: f32 = 1.5;
+/// The door is shut for this many seconds, and then open for as long.
 const DOOR_PERIOD: f32 = 6.0;
 
 /// A box standing on the ground.
@@ -64,5 +66,8 @@ pub fn movers(seconds: f32) -> Vec<Block> {
         Block::new([x + along * 9.0, z], [7.0, 2.6], 2.8, [0.95, 0.62, 0.05])
     };
     let lorries = [(20.0, 32.5, 0.0), (33.0, 39.5, 2.5), (79.0, 32.5, 4.0), (92.0, 39.5, 1.2)].map(lorry);
-    lorries.into_iter().chain((seconds % (2.0 * DOOR_PERIOD) >= DOOR_PERIOD).then_some(DOOR)).collect()
+    lorries
+        .into_iter()
+        .chain(((seconds - DOOR_DELAY).rem_euclid(2.0 * DOOR_PERIOD) < DOOR_PERIOD).then_some(DOOR))
+        .collect()
 }

@@ -29,13 +29,20 @@ use crate::scene::Scene;
 pub struct Desk {
     workspace: Workspace,
     fields: Option<Fields>,
-    /// The last scene in memory, on its grid, with the notes that this made.
-    scene: Option<(Arc<Scene>, (Frame, Volume), Vec<String>)>,
+    last: Option<Quantised>,
+}
+
+/// A scene in memory, on its grid.
+#[derive(Clone)]
+struct Quantised {
+    scene: Arc<Scene>,
+    grid: (Frame, Volume),
+    notes: Vec<String>,
 }
 
 impl Desk {
     pub fn new(workspace: Workspace) -> Self {
-        Self { workspace, fields: None, scene: None }
+        Self { workspace, fields: None, last: None }
     }
 
     /// The fields, if the last bake wrote them.
@@ -69,7 +76,7 @@ pub struct Errand {
 
 /// A bake on its own thread. Dropping it abandons the bake.
 pub struct Flight {
-    thread: Option<JoinHandle<Option<(Desk, Result<Map>)>>>,
+    thread: Option<JoinHandle<(Desk, Result<Map>)>>,
     outbox: std::sync::Mutex<mpsc::Receiver<wgpu::CommandBuffer>>,
     abandoned: Arc<AtomicBool>,
     failure: Option<Error>,
@@ -98,8 +105,8 @@ impl Errand {
             Kind::Buffers(buffers) => {
                 buffers.fetch(&mut desk.workspace).map(|(packing, trip)| (Work::Unpack(packing), Some(trip)))
             }
-            Kind::Scene(scene) => match desk.scene.clone() {
-                Some((last, grid, notes)) if Arc::ptr_eq(&last, scene) && desk.workspace.holds(&grid.1, &(0..grid.1.size[1])) => {
+            Kind::Scene(scene) => match desk.last.clone() {
+                Some(Quantised { scene: last, grid, notes }) if Arc::ptr_eq(&last, scene) && desk.workspace.holds(&grid.1, &(0..grid.1.size[1])) => {
                     self.notes = notes;
                     Ok(plan(desk, Job::new(grid, scene.obstacles.iter().chain(&self.obstacles))?, None))
                 }
@@ -114,9 +121,9 @@ impl Errand {
         let abandoned = Arc::new(AtomicBool::new(false));
         let courier = Outbox { device: desk.workspace.device.clone(), sender, abandoned: abandoned.clone() };
         let thread = std::thread::Builder::new().name("clearway bake".into()).spawn(move || {
-            let receipt = receipts.recv().ok()?;
+            let receipt = receipts.recv().ok().flatten();
             let outcome = catching_errors(&courier.device, || self.finish(&mut desk, work, receipt, &courier));
-            Some((desk, outcome))
+            (desk, outcome)
         });
         let thread = thread.map_err(|error| Error::Gpu(format!("cannot start the bake's thread: {error}")))?;
         handover.send(record()).map_err(unfinished)?;
@@ -148,7 +155,7 @@ impl Errand {
         self.notes.clone_from(&scene.notes);
         let grid = quantise(&scene, &self.options, &mut self.notes)?;
         let job = Job::new(grid.clone(), scene.obstacles.iter().chain(&self.obstacles))?;
-        desk.scene = Some((scene, grid, self.notes.clone()));
+        desk.last = Some(Quantised { scene, grid, notes: self.notes.clone() });
         desk.set_grid(&job);
         Ok(job)
     }
@@ -196,7 +203,7 @@ impl Flight {
             self.failure.get_or_insert(error);
         }
         match self.thread.take_if(|thread| thread.is_finished())?.join() {
-            Ok(Some((desk, outcome))) => Some((Some(desk), self.failure.take().map_or(outcome, Err))),
+            Ok((desk, outcome)) => Some((Some(desk), self.failure.take().map_or(outcome, Err))),
             _ => Some((None, Err(unfinished("its thread panicked")))),
         }
     }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::heightfield::Floor;
-use super::{Body, EAST, NORTH, SOUTH, WEST};
+use super::{Body, EAST, MAX_HEIGHT, NORTH, SOUTH, WEST};
 use crate::search::NONE;
 
 /// A floor, by its run and its column.
@@ -23,9 +23,15 @@ pub struct Strip {
     pub start: u32,
     pub end: u32,
     offset: u32,
+    /// Bounds on its floors' heights, which tell most storeys apart at once.
+    heights: [u32; 2],
 }
 
 impl Strip {
+    fn new(y: u32, columns: Range<u32>, offset: u32) -> Self {
+        Self { y, start: columns.start, end: columns.end, offset, heights: [0, MAX_HEIGHT] }
+    }
+
     #[inline]
     fn index(&self, x: u32) -> usize {
         (self.offset + (x - self.start)) as usize
@@ -86,7 +92,7 @@ impl Linked {
         for run in floors
             .chunk_by(|a, b| a.x + 1 == b.x && joins([a.height, a.ceiling], [b.height, b.ceiling], body))
         {
-            self.runs.push(Strip { y, start: run[0].x, end: run[0].x + run.len() as u32, offset });
+            self.runs.push(Strip::new(y, run[0].x..run[0].x + run.len() as u32, offset));
             offset += run.len() as u32;
         }
         self.heights.extend(floors.iter().map(|floor| floor.height));
@@ -96,21 +102,24 @@ impl Linked {
     fn add_storeys(&mut self, y: u32, floors: &[Floor], body: Body) {
         let first_run = self.runs.len();
         self.owners.clear();
-        // Floors are in order, so the one that can join the next never lies before the one that could join this.
         let mut west = 0;
-        for floor in floors {
-            let reach = (floor.x, floor.height.saturating_sub(body.climb));
-            while (floors[west].x + 1, floors[west].height) < reach {
-                west += 1;
-            }
-            let mut candidates =
-                (west..).zip(&floors[west..]).take_while(|(_, other)| other.x + 1 == floor.x).take(2);
-            let here = [floor.height, floor.ceiling];
-            let joined = candidates.find(|(_, other)| joins([other.height, other.ceiling], here, body));
-            let run = joined.map_or(self.runs.len() as u32, |(index, _)| self.owners[index]);
+        for (index, floor) in floors.iter().enumerate() {
+            let leads_here = |other: &Floor| {
+                other.x + 1 == floor.x
+                    && joins([other.height, other.ceiling], [floor.height, floor.ceiling], body)
+            };
+            // Most floors follow on from the one after the last floor's own.
+            let joined = if leads_here(&floors[west]) {
+                Some(west)
+            } else {
+                let near = floors[..index].iter().rev().take_while(|other| other.x + 1 >= floor.x);
+                near.zip((0..index).rev()).find(|(other, _)| leads_here(other)).map(|(_, other)| other)
+            };
+            west = joined.map_or(west, |other| other + 1);
+            let run = joined.map_or(self.runs.len() as u32, |other| self.owners[other]);
             match self.runs.get_mut(run as usize) {
                 Some(run) => run.end += 1,
-                None => self.runs.push(Strip { y, start: floor.x, end: floor.x + 1, offset: 0 }),
+                None => self.runs.push(Strip::new(y, floor.x..floor.x + 1, 0)),
             }
             self.owners.push(run);
         }
@@ -124,6 +133,10 @@ impl Linked {
         for (floor, &run) in floors.iter().zip(&self.owners) {
             let index = self.runs[run as usize].index(floor.x);
             (self.heights[index], self.ceilings[index]) = (floor.height, floor.ceiling);
+        }
+        for run in &mut self.runs[first_run..] {
+            let heights = self.heights[run.indices()].iter().copied();
+            run.heights = [heights.clone().fold(MAX_HEIGHT, u32::min), heights.fold(0, u32::max)];
         }
     }
 
@@ -143,6 +156,11 @@ impl Linked {
 
     fn link_runs(&mut self, south: u32, north: u32, body: Body) {
         let [below, above] = [south, north].map(|run| self.runs[run as usize]);
+        if below.heights[0] > above.heights[1] + body.climb
+            || above.heights[0] > below.heights[1] + body.climb
+        {
+            return;
+        }
         let (start, end) = (below.start.max(above.start), below.end.min(above.end));
         let [below, above] = [below, above].map(|run| run.index(start)..run.index(end));
         let floors = |part: Range<usize>| self.heights[part.clone()].iter().zip(&self.ceilings[part]);
@@ -206,10 +224,16 @@ impl Linked {
     /// Where floors wind more than once round a single corner, cuts the links east of it.
     /// Every site then has at most a full circle of floor, so a direction from it names one storey.
     pub fn cut_spirals(&mut self) {
+        // That takes two floors in one column.
+        if self.runs.windows(2).all(|pair| pair[0].y != pair[1].y || pair[0].end <= pair[1].start) {
+            return;
+        }
         let mut cuts = Vec::new();
         for run in 0..self.runs.len() as u32 {
             self.for_each_edge_cell(run, |cell, borders| {
-                for border in sides(borders).filter(|&border| self.fan(cell, border).nth(4).is_some()) {
+                // A fan starts at a border and must get past the side before it.
+                let open = borders & !(borders << 1 | borders >> 3);
+                for border in sides(open).filter(|&border| self.fan(cell, border).nth(4).is_some()) {
                     cuts.extend(self.fan(cell, border).map(|(cell, corner)| (self.index(cell), corner)));
                 }
             });

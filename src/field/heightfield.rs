@@ -44,9 +44,15 @@ impl Heightfield {
         add_terrain(spans, volume, y);
         spans.resize(columns as usize, EMPTY);
         for triangle in triangles {
-            self.profile.rasterise(triangle, y, columns, |x, low, high| {
-                add(spans, x, Span { low, high, tread: high * triangle.walkable, above: NONE }, headroom);
-            });
+            self.profile.rasterise(
+                triangle,
+                y,
+                columns,
+                #[inline(always)]
+                |x, low, high| {
+                    add(spans, x, Span { low, high, tread: high * triangle.walkable, above: NONE }, headroom);
+                },
+            );
         }
         self.floors.clear();
         let is_floor = |span: &Span| span.tread != NO_FLOOR && span.high - span.tread <= step;
@@ -90,17 +96,25 @@ fn gradient(before: u32, here: u32, after: u32) -> u32 {
     if steady { before.abs_diff(here).min(here.abs_diff(after)).min(1 << 15) } else { 0 }
 }
 
-#[inline]
+#[inline(always)]
 fn add(spans: &mut Vec<Span>, x: u32, span: Span, headroom: u32) {
     let lowest = &mut spans[x as usize];
     if lowest.high == NO_FLOOR {
         *lowest = span;
+    } else if lowest.above == NONE && span.low < lowest.high + headroom && lowest.low < span.high + headroom {
+        *lowest = merge(span, *lowest);
     } else {
         insert(spans, x as usize, span, headroom);
     }
 }
 
+#[inline]
+fn merge(new: Span, old: Span) -> Span {
+    Span { low: new.low.min(old.low), high: new.high.max(old.high), tread: new.tread.max(old.tread), ..old }
+}
+
 /// Puts a span in the list that starts at `slot`, merging it with those that leave no headroom between.
+#[inline(never)]
 fn insert(spans: &mut Vec<Span>, mut slot: usize, mut span: Span, headroom: u32) {
     let spare = spans.len() as u32;
     while span.low >= spans[slot].high + headroom {
@@ -112,12 +126,7 @@ fn insert(spans: &mut Vec<Span>, mut slot: usize, mut span: Span, headroom: u32)
     }
     span.above = slot as u32;
     while let Some(other) = spans.get(span.above as usize).filter(|other| other.low < span.high + headroom) {
-        span = Span {
-            low: span.low.min(other.low),
-            high: span.high.max(other.high),
-            tread: span.tread.max(other.tread),
-            above: other.above,
-        };
+        span = merge(span, *other);
     }
     if span.above == slot as u32 {
         span.above = spare;

@@ -79,13 +79,19 @@ impl Profile {
         };
         let ((mut risen, mut remainder), (rise, excess)) =
             (divide(boundaries.start * CELL - x0), divide(CELL));
-        for boundary in boundaries {
-            let z = z0 + (sign * risen) as i32;
-            self.widen(boundary - first as i32 - 1, z);
-            self.widen(boundary - first as i32, z);
-            let carry = i64::from(remainder + excess >= whole);
+        let mut crossing = || {
+            let (z, carry) = (z0 + (sign * risen) as i32, i64::from(remainder + excess >= whole));
             (risen, remainder) = (risen + rise + carry, remainder + excess - carry * whole);
+            z
+        };
+        let (first, mut entry) = (boundaries.start - first as i32, crossing());
+        let last = first + boundaries.len() as i32 - 1;
+        self.widen(first - 1, entry);
+        for [low, high] in self.0.iter_mut().take(last as usize).skip(first as usize) {
+            let exit = crossing();
+            (*low, *high, entry) = (entry.min(exit).min(*low), entry.max(exit).max(*high), exit);
         }
+        self.widen(last, entry);
     }
 }
 

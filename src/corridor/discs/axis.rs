@@ -3,6 +3,8 @@
 //! Counted with their signs, the flood's triangles always add up to the floor. Where the flood
 //! erred some are folded over; those and their neighbours are removed and the cavity is tiled again.
 
+use rayon::prelude::*;
+
 use super::Discs;
 use super::cavity::{lies_on_floor, refill};
 use super::delaunay::Tiling;
@@ -27,9 +29,7 @@ pub fn from_axis(sites: &[Site], found: &[[u32; 3]]) -> Option<Discs> {
             continue;
         }
         if let Some(tiling) = stitch(sites, &triangles, &mut suspects) {
-            tiling.flip_all(
-                &mut (0..tiling.edge_count()).rev().filter(|&edge| edge < tiling.twin(edge)).collect(),
-            );
+            tiling.flip_all(&mut tiling.flaws());
             return Some(tiling.finish());
         }
     }
@@ -46,20 +46,20 @@ fn cancel_opposites(sites: &[Site], found: &[[u32; 3]], suspects: &mut [bool]) -
     let unordered = |&[b, c]: &[u32; 2]| [b.min(c), b.max(c)];
     let mut groups = Groups::new(sites.len(), found.iter().map(by_lowest));
     groups.sort_each_by_key(unordered);
-    let mut triangles = Vec::with_capacity(sites.len());
-    for a in 0..sites.len() as u32 {
-        for copies in groups.get(a).chunk_by(|one, other| unordered(one) == unordered(other)) {
-            let net: i32 = copies.iter().map(|[b, c]| if b < c { 1 } else { -1 }).sum();
-            let [b, c] = unordered(&copies[0]);
-            let triangle = if net > 0 { [a, b, c] } else { [a, c, b] };
-            if net != 0 {
-                triangles.push(triangle);
-                if net.abs() > 1 || !lies_on_floor(sites, triangle) {
-                    triangle.iter().for_each(|&site| suspects[site as usize] = true);
-                }
-            }
-        }
-    }
+    let nets = |a: u32| {
+        groups.get(a).chunk_by(move |one, other| unordered(one) == unordered(other)).filter_map(
+            move |copies| {
+                let net: i32 = copies.iter().map(|[b, c]| if b < c { 1 } else { -1 }).sum();
+                let [b, c] = unordered(&copies[0]);
+                let triangle = if net > 0 { [a, b, c] } else { [a, c, b] };
+                (net != 0).then(|| (triangle, net.abs() == 1 && lies_on_floor(sites, triangle)))
+            },
+        )
+    };
+    let (triangles, sound): (Vec<[u32; 3]>, Vec<bool>) =
+        (0..sites.len() as u32).into_par_iter().flat_map_iter(nets).unzip();
+    let wrong = triangles.iter().zip(sound).filter(|&(_, is_sound)| !is_sound);
+    wrong.flat_map(|(triangle, _)| triangle).for_each(|&site| suspects[site as usize] = true);
     triangles
 }
 
@@ -76,18 +76,23 @@ fn stitch(sites: &[Site], triangles: &[[u32; 3]], suspects: &mut [bool]) -> Opti
         edges.binary_search_by_key(&to, |&[target, _]| target).ok().map(|index| edges[index][1])
     };
     let tiling = Tiling::new(sites, triangles.len() * 3, 0);
-    (0..).zip(triangles).for_each(|(index, &triangle)| tiling.set_triangle(index, triangle));
-    for (from, site) in (0..).zip(sites) {
-        let edges = leaving.get(from);
-        let mut sound =
-            find(from, site.next).is_some() && edges.windows(2).all(|pair| pair[0][0] != pair[1][0]);
-        for &[to, edge] in edges.iter().filter(|&&[to, _]| to != site.next) {
-            match find(to, from).filter(|_| sites[to as usize].next != from) {
-                Some(twin) => tiling.link(edge, twin),
-                None => sound = false,
+    triangles
+        .par_iter()
+        .enumerate()
+        .for_each(|(index, &triangle)| tiling.set_triangle(index as u32, triangle));
+    (0..sites.len() as u32).into_par_iter().zip(sites).zip(&mut *suspects).for_each(
+        |((from, site), is_suspect)| {
+            let edges = leaving.get(from);
+            let mut sound =
+                find(from, site.next).is_some() && edges.windows(2).all(|pair| pair[0][0] != pair[1][0]);
+            for &[to, edge] in edges.iter().filter(|&&[to, _]| to != site.next) {
+                match find(to, from).filter(|_| sites[to as usize].next != from) {
+                    Some(twin) => tiling.link(edge, twin),
+                    None => sound = false,
+                }
             }
-        }
-        suspects[from as usize] = !sound;
-    }
+            *is_suspect = !sound;
+        },
+    );
     (!suspects.contains(&true)).then_some(tiling)
 }

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use glam::I64Vec2;
+use rayon::prelude::*;
 
 use super::{Discs, in_circle};
 use crate::field::outline::Site;
@@ -19,11 +20,14 @@ pub struct Tiling {
     twins: Vec<AtomicU32>,
 }
 
+fn unset(count: usize) -> Vec<AtomicU32> {
+    (0..count).into_par_iter().map(|_| AtomicU32::new(NONE)).collect()
+}
+
 impl Tiling {
     pub fn new(sites: &[Site], edges: usize, hooks: usize) -> Self {
-        let unset = |count| (0..count).map(|_| AtomicU32::new(NONE)).collect();
         Self {
-            positions: sites.iter().map(|site| site.position).collect(),
+            positions: sites.par_iter().map(|site| site.position).collect(),
             origins: unset(edges),
             twins: unset(edges + hooks),
         }
@@ -55,18 +59,36 @@ impl Tiling {
         }
     }
 
+    /// An edge's twin and the four sites round it, if it ought to flip.
+    #[inline]
+    fn flaw(&self, edge: u32) -> Option<(u32, [u32; 4])> {
+        let twin = Some(self.twin(edge)).filter(|&twin| twin < self.edge_count())?;
+        let sites = [
+            self.origin(edge),
+            self.origin(twin),
+            self.origin(previous_edge(edge)),
+            self.origin(previous_edge(twin)),
+        ];
+        let at = |site: u32| {
+            let [x, y] = self.positions[site as usize];
+            I64Vec2::new(x.into(), y.into())
+        };
+        should_flip([at(sites[0]), at(sites[1]), at(sites[2]), at(sites[3])]).then_some((twin, sites))
+    }
+
+    /// One side of each edge that is not Delaunay.
+    pub fn flaws(&self) -> Vec<u32> {
+        (0..self.edge_count())
+            .into_par_iter()
+            .filter(|&edge| edge < self.twin(edge) && self.flaw(edge).is_some())
+            .collect()
+    }
+
     /// Flips until the pending edges, and all that this disturbs, are Delaunay.
     pub fn flip_all(&self, pending: &mut Vec<u32>) {
         while let Some(edge) = pending.pop() {
-            let twin = self.twin(edge);
-            if twin >= self.edge_count() {
-                continue;
-            }
+            let Some((twin, sites)) = self.flaw(edge) else { continue };
             let (before, twin_before) = (previous_edge(edge), previous_edge(twin));
-            let sites = [edge, twin, before, twin_before].map(|edge| self.origin(edge));
-            if !should_flip(sites.map(|site| I64Vec2::from(self.positions[site as usize].map(i64::from)))) {
-                continue;
-            }
             self.origins[edge as usize].store(sites[3], Relaxed);
             self.origins[twin as usize].store(sites[2], Relaxed);
             let (outer, twin_outer) = (self.twin(before), self.twin(twin_before));
@@ -79,30 +101,33 @@ impl Tiling {
 
     /// Orders triangles by their lowest site and then counter-clockwise round it.
     pub fn finish(&self) -> Discs {
-        let mut walls = vec![NONE; self.positions.len()];
-        for edge in (0..self.edge_count()).filter(|&edge| self.twin(edge) == NONE) {
-            walls[self.origin(edge) as usize] = edge;
-        }
-        let mut order = Vec::with_capacity(self.origins.len());
-        for (site, &wall) in (0..).zip(&walls) {
-            let mut edge = wall;
-            while edge != NONE {
-                let (after, before) = (next_edge(edge), previous_edge(edge));
-                if site < self.origin(after) && site < self.origin(before) {
-                    order.extend([edge, after, before]);
-                }
-                edge = self.twin(before);
-            }
-        }
-        let mut renamed = vec![NONE; self.origins.len()];
-        (0..).zip(&order).for_each(|(new, &old)| renamed[old as usize] = new);
-        Discs {
-            origins: order.iter().map(|&edge| self.origin(edge)).collect(),
-            twins: order
-                .iter()
-                .map(|&edge| renamed.get(self.twin(edge) as usize).copied().unwrap_or(NONE))
-                .collect(),
-        }
+        let walls = unset(self.positions.len());
+        let edges = (0..self.edge_count()).into_par_iter();
+        edges
+            .filter(|&edge| self.twin(edge) == NONE)
+            .for_each(|edge| walls[self.origin(edge) as usize].store(edge, Relaxed));
+        let leading = |wall: &AtomicU32| {
+            let onward = |&edge: &u32| Some(self.twin(previous_edge(edge))).filter(|&edge| edge != NONE);
+            let is_lowest = |&edge: &u32| {
+                self.origin(edge) < self.origin(next_edge(edge)).min(self.origin(previous_edge(edge)))
+            };
+            std::iter::successors(Some(wall.load(Relaxed)), onward).filter(is_lowest)
+        };
+        let order: Vec<u32> = walls.par_iter().flat_map_iter(leading).collect();
+        // Each triangle's new first edge, plus how far round its old first edge has moved.
+        let renamed = unset(order.len());
+        order.par_iter().enumerate().for_each(|(new, &old)| {
+            renamed[old as usize / 3].store(new as u32 * 3 + (3 - old % 3) % 3, Relaxed)
+        });
+        let rename = |edge: u32| {
+            let first = renamed.get(edge as usize / 3).map(|first| first.load(Relaxed));
+            first.map_or(NONE, |first| first / 3 * 3 + (first + edge) % 3)
+        };
+        let (origins, twins): (Vec<[u32; 3]>, Vec<[u32; 3]>) = (order.par_iter())
+            .map(|&edge| [edge, next_edge(edge), previous_edge(edge)])
+            .map(|edges| (edges.map(|edge| self.origin(edge)), edges.map(|edge| rename(self.twin(edge)))))
+            .unzip();
+        Discs { origins: origins.into_flattened(), twins: twins.into_flattened() }
     }
 }
 

@@ -17,7 +17,7 @@ pub const ROUTES: [Route; 3] = [Route::Short, Route::Exact, Route::Centre];
 
 /// Goes past the test harness, which hides what passing tests print.
 fn announce(message: &str) {
-    writeln!(std::io::stderr(), "{message}").unwrap();
+    std::io::stderr().write_all(format!("{message}\n").as_bytes()).unwrap();
 }
 
 pub fn has_adapter() -> bool {
