@@ -23,8 +23,8 @@ mod graph;
 mod groups;
 #[cfg(feature = "import")]
 mod import;
-mod navmesh;
 mod majors;
+mod navmesh;
 mod obstacle;
 mod path;
 mod planner;
@@ -54,15 +54,13 @@ pub use frame::Up;
 pub use graph::{Edge, Graph, Node};
 #[cfg(feature = "import")]
 pub use import::{ImageKind, LevelOptions, QueryLine, read_queries};
-pub use navmesh::{Face, FaceId, Flaw, FlawKind, Navmesh, NavmeshOptions, NavmeshReport};
-pub use path::{Corridor, Disc, Gate, Hit, Island, Move, MoveKind, Path};
-pub use platformer::{Level, Material, Platformer, PlatformerOptions};
 #[cfg(feature = "wgpu-29")]
 pub use majors::wgpu29;
 #[cfg(feature = "wgpu-30")]
 pub use majors::wgpu30;
 #[cfg(feature = "wgpu-31")]
 pub use majors::wgpu31;
+pub use navmesh::{Face, FaceId, Flaw, FlawKind, Navmesh, NavmeshOptions, NavmeshReport};
 pub use obstacle::{Obstacle, ObstacleId};
 pub use path::{Corridor, Disc, Gate, Hit, Island, Move, MoveKind, Path};
 pub use platformer::{Level, Material, Platformer, PlatformerOptions};
