@@ -37,10 +37,10 @@ fn measure(name: &str, level: &Level, options: &PlatformerOptions, builds: usize
     let mut least = f64::MAX;
     for _ in 0..builds {
         let started = Instant::now();
-        black_box(Platformer::build(level, options)?);
+        black_box(Platformer::new(level, options)?);
         least = least.min(started.elapsed().as_secs_f64() * 1e3);
     }
-    let world = Platformer::build(level, options)?;
+    let world = Platformer::new(level, options)?;
     let (graph, mut random) = (world.graph(), fastrand::Rng::with_seed(2));
     let places: Vec<_> = graph.nodes().map(|node| node.position).collect();
     let (queries, started) = ((2_000_000 / places.len()).clamp(10, 2000), Instant::now());
@@ -68,7 +68,7 @@ fn main() -> Result<()> {
                 .fold(LevelOptions::new(), |options, &name| options.layer(name, Material::Solid));
             measure(
                 name,
-                &Level::read(shared.join("data/platformer").join(name), &options)?,
+                &Level::import(shared.join("data/platformer").join(name), &options)?,
                 &character(tile),
                 9,
             )?;

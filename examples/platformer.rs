@@ -4,11 +4,11 @@ use clearway::{Level, LevelOptions, Platformer, PlatformerOptions, Query, View};
 
 fn main() -> clearway::Result<()> {
     let level =
-        Level::read(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/cave.json"), &LevelOptions::new())?;
+        Level::import(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/cave.json"), &LevelOptions::new())?;
     let goblin = PlatformerOptions::new().physics(20.0, 10.0, 4.0).body(0.6, 1.2).timestep(1.0 / 60.0);
     let (start, treasure) = ([1.0, 0.0], [1.0, 9.0]);
 
-    let world = Platformer::build(&level, &goblin)?;
+    let world = Platformer::new(&level, &goblin)?;
     let path = world.path(start, treasure, &Query::new())?;
     for step in path.moves() {
         println!(
@@ -18,7 +18,7 @@ fn main() -> clearway::Result<()> {
     }
 
     let dog = goblin.body(1.0, 0.6).climb_speed(0.0);
-    if let Err(error) = Platformer::build(&level, &dog)?.path(start, treasure, &Query::new()) {
+    if let Err(error) = Platformer::new(&level, &dog)?.path(start, treasure, &Query::new()) {
         println!("dog: {error}");
     }
 

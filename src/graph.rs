@@ -15,12 +15,15 @@ pub struct Node {
     /// For a waypoint, the distance to the nearest wall in world units.
     pub radius: Option<f64>,
     /// In a platformer graph, the number that it shares with the waypoints of every surface that touches its own.
+    /// In a surface graph, the number of its island.
     pub group: Option<usize>,
+    /// In a surface graph, the unit normal of its face.
+    pub normal: Option<Point>,
 }
 
 impl Node {
     pub(crate) fn at(position: Point) -> Self {
-        Self { position, radius: None, group: None }
+        Self { position, radius: None, group: None, normal: None }
     }
 }
 

@@ -38,6 +38,7 @@ mod search;
 #[cfg(feature = "draw")]
 mod sketch;
 mod store;
+mod surface;
 #[cfg(feature = "draw")]
 mod view;
 mod world;
@@ -66,10 +67,11 @@ pub use path::{Corridor, Disc, Gate, Hit, Island, Move, MoveKind, Path};
 pub use platformer::{Level, Material, Platformer, PlatformerOptions};
 pub use point::Point;
 pub use progress::BakeReport;
-pub use query::{Query, Route};
+pub use query::{Facing, Query, Route};
 pub use scene::Scene;
 #[cfg(feature = "draw")]
 pub use sketch::Sketch;
+pub use surface::{Surface, SurfaceOptions};
 #[cfg(feature = "draw")]
 pub use view::{Stage, View};
 pub use world::World;

@@ -8,6 +8,7 @@ pub struct Path {
     points: Vec<Point>,
     length: f64,
     pub(crate) moves: Vec<Move>,
+    pub(crate) normals: Vec<Point>,
     pub(crate) corridor: Option<Box<Corridor>>,
     pub(crate) passage: Option<Box<Passage>>,
 }
@@ -23,7 +24,7 @@ pub(crate) struct Passage {
 impl Path {
     pub(crate) fn new(points: Vec<Point>) -> Self {
         let length = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-        Self { points, length, moves: Vec::new(), corridor: None, passage: None }
+        Self { points, length, moves: Vec::new(), normals: Vec::new(), corridor: None, passage: None }
     }
 
     /// Two or more points, from the start that was used to the goal that was used.
@@ -39,6 +40,11 @@ impl Path {
     /// In a [`Platformer`](crate::Platformer), what the character does, in order. Empty in other worlds.
     pub fn moves(&self) -> &[Move] {
         &self.moves
+    }
+
+    /// In a [`Surface`](crate::Surface), the unit normal of the face at each point. Empty in other worlds.
+    pub fn normals(&self) -> &[Point] {
+        &self.normals
     }
 
     /// The free space that the path runs through, if [`Query::corridor`](crate::Query::corridor) asked for it.

@@ -18,6 +18,17 @@ pub enum Route {
 }
 
 pub(crate) const ONLY_AREAS_ARE_DIRECT: QueryError = QueryError::Invalid("only areas have a direct route");
+/// Which way a face of a [`Surface`](crate::Surface) looks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Facing {
+    /// Within 45° of straight up.
+    Floor,
+    /// Neither a floor nor a ceiling.
+    Wall,
+    /// Within 45° of straight down.
+    Ceiling,
+}
 
 /// The agent and the options of a query. Distances are in world units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -29,6 +40,9 @@ pub struct Query {
     pub(crate) snap: Option<f64>,
     pub(crate) partial: bool,
     pub(crate) corridor: bool,
+    pub(crate) fewest_hops: bool,
+    /// A bit for each [`Facing`].
+    avoided: u8,
 }
 
 impl Query {
@@ -66,6 +80,20 @@ impl Query {
     /// Whether the path should carry its [`Corridor`](crate::Corridor).
     pub fn corridor(self, corridor: bool) -> Self {
         Self { corridor, ..self }
+    }
+
+    /// In a [`Surface`](crate::Surface), whether to take the fewest shots, and only then the shortest way.
+    pub fn fewest_hops(self, fewest_hops: bool) -> Self {
+        Self { fewest_hops, ..self }
+    }
+
+    /// In a [`Surface`](crate::Surface), adds a kind of face not to stop on between the start and the goal.
+    pub fn avoid(self, facing: Facing) -> Self {
+        Self { avoided: self.avoided | 1 << facing as u8, ..self }
+    }
+
+    pub(crate) fn avoids(&self, facing: Facing) -> bool {
+        self.avoided & 1 << facing as u8 != 0
     }
 
     pub(crate) fn check(&self) -> Result<(), QueryError> {

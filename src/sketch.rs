@@ -49,6 +49,8 @@ pub struct Sketch {
     window: [DVec2; 2],
     /// Pixels per cell.
     pub(crate) scale: f64,
+    /// How far a cell of height moves a point along the grid's y, in an oblique picture.
+    pub(crate) lean: f64,
     pub(crate) size: [u32; 2],
     /// The pixels behind the shapes, row by row.
     pub(crate) backdrop: Vec<Colour>,
@@ -69,6 +71,7 @@ impl Sketch {
             frame,
             window,
             scale,
+            lean: 0.0,
             size,
             backdrop: vec![PAPER; size[0] as usize * size[1] as usize],
             shapes: Vec::new(),
@@ -90,8 +93,11 @@ impl Sketch {
         )
     }
 
-    fn place(&self, point: Point) -> Option<DVec2> {
-        self.frame.to_grid(point).ok().map(|grid| self.to_page(grid.truncate()))
+    pub(crate) fn place(&self, point: Point) -> Option<DVec2> {
+        self.frame
+            .to_grid(point)
+            .ok()
+            .map(|grid| self.to_page(grid.truncate() + DVec2::Y * self.lean * grid.z))
     }
 
     /// Draws a path, on a translucent band as wide as an agent of this radius.

@@ -24,10 +24,11 @@ pub enum Kind {
     Navmesh = 2,
     Areas = 3,
     Platformer = 4,
+    Surface = 5,
 }
 
 impl Kind {
-    const ALL: &[Self] = &[Self::Corridors, Self::Navmesh, Self::Areas, Self::Platformer];
+    const ALL: &[Self] = &[Self::Corridors, Self::Navmesh, Self::Areas, Self::Platformer, Self::Surface];
 
     /// Reads the start of a file's header.
     pub fn of(bytes: &[u8]) -> Result<Self> {

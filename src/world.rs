@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::navmesh::Navmesh;
 use crate::platformer::Platformer;
 use crate::store::{self, Kind};
+use crate::surface::Surface;
 
 /// Any kind of world.
 #[derive(Debug)]
@@ -20,6 +21,8 @@ pub enum World {
     Areas(Areas),
     /// Waypoints and jumps in a side-view level.
     Platformer(Platformer),
+    /// Points and shots on floors, walls and ceilings.
+    Surface(Surface),
 }
 
 impl World {
@@ -35,6 +38,7 @@ impl World {
             Kind::Navmesh => Navmesh::from_bytes(bytes).map(Self::Navmesh),
             Kind::Areas => Areas::from_bytes(bytes).map(Self::Areas),
             Kind::Platformer => Platformer::from_bytes(bytes).map(Self::Platformer),
+            Kind::Surface => Surface::from_bytes(bytes).map(Self::Surface),
         }
     }
 }

@@ -26,7 +26,10 @@ fn with_motion(mut object: Value, edge: Edge) -> Value {
 
 pub fn plain(graph: &Graph, paths: &[Path]) -> String {
     let node = |node: &Node| {
-        without_nulls(json!({"position": *node.position, "radius": node.radius, "group": node.group}))
+        let Node { position, radius, group, normal, .. } = node;
+        without_nulls(
+            json!({"position": **position, "radius": radius, "group": group, "normal": normal.as_deref()}),
+        )
     };
     let edge = |edge: Edge| {
         let Edge { from, to, cost, clearance, .. } = edge;
@@ -54,7 +57,7 @@ pub fn features(graph: &Graph, paths: &[Path]) -> String {
         json!({"type": "Feature", "geometry": geometry, "properties": without_nulls(properties)})
     };
     let nodes = graph.nodes().enumerate().map(|(id, node)| {
-        feature("Point", positions[id].clone(), json!({"id": id, "radius": node.radius, "group": node.group}))
+        feature("Point", positions[id].clone(), json!({"id": id, "radius": node.radius, "group": node.group, "normal": node.normal.map(position)}))
     });
     let edges = (positions.len()..).zip(graph.edges()).map(|(id, edge)| {
         let Edge { from, to, cost, clearance, .. } = edge;

@@ -13,6 +13,7 @@ mod polygon;
 mod queries;
 mod raster;
 mod ros;
+mod surface;
 mod text;
 mod triangles;
 

@@ -56,7 +56,7 @@ impl Polygon {
 
 /// The geometry of a side-view level, in any order and direction.
 ///
-/// One level serves any number of characters: [`build`](crate::Platformer::build) a graph for each.
+/// One level serves any number of characters: build a [`Platformer`](crate::Platformer) for each.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Level {
     y_down: bool,

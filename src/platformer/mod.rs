@@ -40,7 +40,7 @@ use crate::store;
 /// let mut level = Level::new();
 /// level.add_segment(Material::Solid, [[0, 0], [10, 0]]).add_segment(Material::Solid, [[12, 1], [18, 1]]);
 /// let goblin = PlatformerOptions::new().physics(20.0, 10.0, 4.0).body(0.6, 1.2).timestep(1.0 / 60.0);
-/// let path = Platformer::build(&level, &goblin)?.path([1.0, 0.0], [17.0, 1.0], &Query::new())?;
+/// let path = Platformer::new(&level, &goblin)?.path([1.0, 0.0], [17.0, 1.0], &Query::new())?;
 /// assert_eq!(path.moves()[1].kind, MoveKind::Jump);
 /// # Ok::<(), clearway::Error>(())
 /// ```
@@ -56,12 +56,12 @@ pub struct Platformer {
 
 impl Platformer {
     /// Builds the graph for one character, across rayon's threads.
-    pub fn build(level: &Level, options: &PlatformerOptions) -> Result<Self> {
+    pub fn new(level: &Level, options: &PlatformerOptions) -> Result<Self> {
         let (network, notes) = Network::build(level, options)?;
-        Ok(Self { notes, ..Self::new(network) })
+        Ok(Self { notes, ..Self::assemble(network) })
     }
 
-    fn new(network: Network) -> Self {
+    fn assemble(network: Network) -> Self {
         let start =
             |waypoint: usize| network.links.partition_point(|link| (link.from as usize) < waypoint) as u32;
         let pace = |link: &Link| {
@@ -84,7 +84,7 @@ impl Platformer {
 
     /// Reads the contents of a `.nav` file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        file::decode(bytes).map(Self::new)
+        file::decode(bytes).map(Self::assemble)
     }
 
     /// Writes a `.nav` file. If that fails, any file already there is left whole.

@@ -46,11 +46,12 @@ impl Platformer {
         }
         SEARCH.with_borrow_mut(|search| {
             if let Some(legs) = self.route(search, start, goal) {
-                return Ok(self.assemble(start, &legs));
+                return Ok(self.join_legs(start, &legs));
             }
             let nearest = query.partial.then(|| self.nearest_in_reach(search, start, target));
             let legs = nearest.and_then(|goal| self.route(search, start, Some(goal)));
-            Err(legs.map_or(QueryError::Unreachable, |legs| QueryError::Partial(self.assemble(start, &legs))))
+            Err(legs
+                .map_or(QueryError::Unreachable, |legs| QueryError::Partial(self.join_legs(start, &legs))))
         })
     }
 
@@ -170,7 +171,7 @@ impl Platformer {
     }
 
     /// Joins legs that run on in a straight line, and leaves out those that go nowhere.
-    fn assemble(&self, start: Spot, legs: &[Leg]) -> Path {
+    fn join_legs(&self, start: Spot, legs: &[Leg]) -> Path {
         let network = &self.network;
         let (mut points, mut moves) = (vec![network.point(start.position)], Vec::<Move>::new());
         for leg @ (link, [from, to]) in

@@ -15,3 +15,4 @@ mod random_plans;
 mod real_data;
 mod steering;
 mod support;
+mod surface;

@@ -10,7 +10,9 @@ mod navmesh;
 mod output;
 mod path;
 mod platformer;
+mod progress;
 mod source;
+mod surface;
 mod trace;
 mod values;
 mod worlds;
@@ -42,6 +44,7 @@ enum Command {
     Navmesh(navmesh::BuildNavmesh),
     Areas(areas::BuildAreas),
     Platformer(platformer::BuildPlatformer),
+    Surface(surface::BuildSurface),
     Path(path::FindPath),
     Trace(trace::Trace),
     Draw(draw::Draw),
@@ -63,6 +66,7 @@ fn run(arguments: Arguments, output: &mut Output) -> Outcome {
         Command::Navmesh(command) => command.run(output),
         Command::Areas(command) => command.run(output),
         Command::Platformer(command) => command.run(output),
+        Command::Surface(command) => command.run(output),
         Command::Path(command) => command.run(output),
         Command::Trace(command) => command.run(output),
         Command::Draw(command) => command.run(),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clearway::{Move, Path, Point, Query, QueryError, Route, Sketch};
+use clearway::{Facing, Move, Path, Point, Query, QueryError, Route, Sketch};
 use serde_json::{Value, json};
 
 use crate::changes::Changes;
@@ -74,6 +74,12 @@ pub struct RouteFlags {
     /// If the goal is out of reach, go as near to it as possible
     #[arg(long)]
     partial: bool,
+    /// On a surface graph, take the fewest shots instead of the shortest way
+    #[arg(long)]
+    fewest_hops: bool,
+    /// On a surface graph, a kind of face not to stop on; may be repeated
+    #[arg(long, value_name = "FACES", value_delimiter = ',', value_parser = one_of(&[("floors", Facing::Floor), ("walls", Facing::Wall), ("ceilings", Facing::Ceiling)]))]
+    avoid: Vec<Facing>,
 }
 
 impl AgentFlags {
@@ -84,6 +90,7 @@ impl AgentFlags {
 
 impl RouteFlags {
     pub fn apply(&self, query: Query) -> Query {
+        let query = self.avoid.iter().copied().fold(query.fewest_hops(self.fewest_hops), Query::avoid);
         query.route(self.route).preferred_clearance(self.clearance).partial(self.partial)
     }
 }
@@ -220,6 +227,10 @@ fn to_json(status: &str, path: Option<&Path>, world: &dyn World) -> Value {
     let Some(path) = path else { return json!({"status": status}) };
     let points: Value = path.points().iter().map(|&point| digits.point(point)).collect();
     let mut answer = json!({"status": status, "length": digits.number(path.length()), "points": points});
+    if !path.normals().is_empty() {
+        answer["normals"] =
+            path.normals().iter().map(|&normal| Digits::for_machines(1.0).point(normal)).collect();
+    }
     if world.has_moves() {
         let to_json = |step: &Move| {
             let [from, to] = [step.from, step.to].map(|end| digits.point(end));

@@ -2,14 +2,13 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use clap::Args;
 use clearway::{Backend, BakeOptions, ImageKind, Map, Point, Up};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::changes::Changes;
 use crate::output::{Failure, Outcome, note};
+use crate::progress::Progress;
 use crate::values::{corners, one_of, point, set};
 use crate::worlds::{self, World};
 
@@ -123,22 +122,10 @@ impl Source {
                 && &magic == b"CLEARWAY")
     }
 
-    /// Shows the running stage on a terminal. In a log, it names the stages once the bake has proved slow.
     pub fn bake(&self) -> Outcome<Map> {
-        const SLOW: Duration = Duration::from_secs(3);
-        let style = ProgressStyle::with_template("{spinner} {elapsed} {msg}")
-            .unwrap_or_else(|_| ProgressStyle::default_spinner());
-        let spinner = ProgressBar::new_spinner().with_style(style).with_message("reading");
-        spinner.enable_steady_tick(Duration::from_millis(120));
-        let shown = spinner.clone();
-        let options = self.flags.options().on_stage(move |stage| {
-            if shown.is_hidden() && shown.elapsed() > SLOW {
-                note(format_args!("Baking for {} s; now at {stage}.", shown.elapsed().as_secs()));
-            }
-            shown.set_message(format!("baking: {stage}"));
-        });
-        let map = clearway::bake_file(&self.file, &options);
-        spinner.finish_and_clear();
+        let progress = Progress::start();
+        let map = clearway::bake_file(&self.file, &self.flags.options().on_stage(progress.listener()));
+        drop(progress);
         map.iter().filter_map(Map::report).flat_map(|report| &report.notes).for_each(note);
         Ok(map?)
     }

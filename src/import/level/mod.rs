@@ -18,7 +18,7 @@ impl Level {
     /// Reads Clearway's platformer JSON, a Tiled map (`.tmx` or JSON) or an LDtk project.
     ///
     /// The contents decide which it is. [`notes`](Self::notes) says what was assumed.
-    pub fn read(path: impl AsRef<Path>, options: &LevelOptions) -> Result<Self> {
+    pub fn import(path: impl AsRef<Path>, options: &LevelOptions) -> Result<Self> {
         let path = path.as_ref();
         parse(&file::read(path)?, path.parent().unwrap_or(Path::new("")), options)
             .map_err(|error| error.in_file(path))

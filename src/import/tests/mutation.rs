@@ -129,7 +129,7 @@ fn ros() {
 fn level_survives(sample: &str, folder: &Path) {
     let character = PlatformerOptions::new().physics(20.0, 10.0, 4.0).body(0.5, 1.0).spacing(1e5);
     survives(sample.as_bytes(), |bytes| {
-        Platformer::build(&level::parse(bytes, folder, &LevelOptions::new())?, &character).map(drop)
+        Platformer::new(&level::parse(bytes, folder, &LevelOptions::new())?, &character).map(drop)
     });
 }
 

@@ -17,7 +17,7 @@ fn wall(x: f64, low: f64, high: f64) -> Segment {
 }
 
 fn build(segments: &[Segment], options: PlatformerOptions) -> Platformer {
-    Platformer::build(&level(segments), &options).unwrap()
+    Platformer::new(&level(segments), &options).unwrap()
 }
 
 /// The kinds of move on the way, walks aside, or `None` if there is no way.
@@ -176,7 +176,7 @@ fn nothing_stands_inside_a_filled_shape() {
     level
         .add_polygon(Solid, &[[0, 0], [9, 0], [9, 9], [0, 9]])
         .add_polygon(Solid, &[[3, 5], [12, 5], [12, 6], [3, 6]]);
-    let graph = Platformer::build(&level, &HERO.options()).unwrap().graph();
+    let graph = Platformer::new(&level, &HERO.options()).unwrap().graph();
     assert!(
         graph
             .nodes()
@@ -186,12 +186,12 @@ fn nothing_stands_inside_a_filled_shape() {
 }
 
 fn cave() -> Level {
-    Level::read(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/cave.json"), &Default::default()).unwrap()
+    Level::import(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/cave.json"), &Default::default()).unwrap()
 }
 
 #[test]
 fn routes_are_the_quickest_in_the_graph() {
-    let world = Platformer::build(&cave(), &HERO.options()).unwrap();
+    let world = Platformer::new(&cave(), &HERO.options()).unwrap();
     let graph = world.graph();
     let nodes: Vec<_> = graph.nodes().collect();
     let peer = petgraph::graph::DiGraph::<(), f64>::from_edges(
@@ -213,7 +213,7 @@ fn routes_are_the_quickest_in_the_graph() {
 
 #[test]
 fn order_direction_and_threads_change_nothing() {
-    let mut segments = super::saved_segments(&Platformer::build(&cave(), &HERO.options()).unwrap());
+    let mut segments = super::saved_segments(&Platformer::new(&cave(), &HERO.options()).unwrap());
     let mut random = fastrand::Rng::with_seed(4);
     for options in [HERO.options(), PlatformerOptions::new().link_distance(4.0)] {
         let expected = build(&segments, options).to_bytes();
@@ -240,7 +240,7 @@ fn bad_input_is_named() {
         (&flat, PlatformerOptions::new().timestep(0.1), "--timestep"),
     ];
     for (segments, options, expected) in cases {
-        let message = Platformer::build(&level(segments), &options).unwrap_err().to_string();
+        let message = Platformer::new(&level(segments), &options).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
     }
 }

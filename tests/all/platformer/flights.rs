@@ -96,7 +96,7 @@ fn every_link_on_random_levels_lands() {
         let segments = random_level(&mut random, 25, [24.0, 20.0], true);
         let game = Game { segments: &segments, character: random_character(&mut random), skin: 1e-5 };
         let options = game.character.options().fixed_jump(seed % 5 == 0);
-        let world = Platformer::build(&level(&segments), &options).unwrap();
+        let world = Platformer::new(&level(&segments), &options).unwrap();
         flights += make_every_move(&game, &world, 1.0, &format!("seed {seed}"));
     }
     println!("{flights} flights");
@@ -153,7 +153,7 @@ fn brute_force_reaches_at_most_two_percent_more() {
         let mut random = Rng::with_seed(1000 + seed);
         let segments = random_level(&mut random, 8, [13.0, 9.0], false);
         let game = Game { segments: &segments, character: random_character(&mut random), skin: 1e-5 };
-        let world = Platformer::build(&level(&segments), &game.character.options()).unwrap();
+        let world = Platformer::new(&level(&segments), &game.character.options()).unwrap();
         let rows = standing_rows(&game);
         let next: Vec<_> = rows.iter().map(|row| rows_in_one_flight(&game, &rows, row)).collect();
         for start in 0..rows.len() {
@@ -191,7 +191,7 @@ fn real_levels_build_route_draw_and_fly() {
     for (name, tile, layers, [from, to]) in levels {
         let options =
             layers.iter().fold(LevelOptions::new(), |options, &name| options.layer(name, Material::Solid));
-        let level = Level::read(folder.join(name), &options).unwrap();
+        let level = Level::import(folder.join(name), &options).unwrap();
         for body in [[0.7, 0.9], [1.0, 1.5]] {
             let character = Character {
                 gravity: 30.0 * tile,
@@ -199,7 +199,7 @@ fn real_levels_build_route_draw_and_fly() {
                 run: 6.0 * tile,
                 body: body.map(|side| side * tile),
             };
-            let world = Platformer::build(&level, &character.options()).unwrap();
+            let world = Platformer::new(&level, &character.options()).unwrap();
             let segments = saved_segments(&world);
             let flights = make_every_move(
                 &Game { segments: &segments, character, skin: tile * 1e-5 },

@@ -15,12 +15,12 @@ fn read(files: &[(&str, &str)], options: &LevelOptions) -> Result<Level, String>
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("parts")).unwrap();
     files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
-    Level::read(folder.path().join(files[0].0), options).map_err(|error| error.to_string())
+    Level::import(folder.path().join(files[0].0), options).map_err(|error| error.to_string())
 }
 
 /// The corners of what is made of a material, in pixels with y down.
 fn corners(level: &Level, material: Material) -> Vec<[i32; 2]> {
-    let segments = saved_segments(&Platformer::build(level, &PlatformerOptions::new()).unwrap());
+    let segments = saved_segments(&Platformer::new(level, &PlatformerOptions::new()).unwrap());
     let ends = segments.iter().filter(|it| it.0 == material).flat_map(|it| it.1);
     let corners: std::collections::BTreeSet<_> =
         ends.map(|[x, y]| [x.round() as i32, -y.round() as i32]).collect();

@@ -5,6 +5,7 @@ mod corridors;
 mod islands;
 pub mod navmesh;
 pub mod platformer;
+pub mod surface;
 
 use std::path::Path as File;
 
@@ -70,6 +71,7 @@ pub fn load(file: &File) -> Outcome<Box<dyn World>> {
         clearway::World::Navmesh(navmesh) => Ok(Box::new(navmesh)),
         clearway::World::Areas(areas) => Ok(Box::new(areas)),
         clearway::World::Platformer(world) => Ok(Box::new(world)),
+        clearway::World::Surface(world) => Ok(Box::new(world)),
         _ => Err(Failure::Usage(format!("{}: this command cannot use that kind of world", file.display()))),
     }
 }

@@ -1,0 +1,125 @@
+//! Finds the place on a face that a point stands for, and what a shot would hit.
+
+use glam::DVec3;
+
+use super::options::LARGEST;
+use super::space::Perch;
+use super::{Surface, to_point};
+use crate::error::QueryError;
+use crate::frame::Axes;
+use crate::path::Hit;
+use crate::point::Point;
+use crate::query::Query;
+
+/// A point may be this share of the spacing behind a face and still be moved onto it.
+const BEHIND: f64 = 0.01;
+
+/// An end of a path.
+#[derive(Clone, Copy)]
+pub struct End {
+    pub perch: Perch,
+    /// The graph's point that it is, if it is one.
+    pub point: Option<u32>,
+}
+
+impl Surface {
+    /// Where a path from this point would start.
+    pub fn nearest(&self, point: impl Into<Point>, query: &Query) -> Result<Point, QueryError> {
+        let end = self.locate(self.read(point.into())?, query)?.ok_or(QueryError::StartOffMap)?;
+        Ok(to_point(end.perch.position))
+    }
+
+    /// What stops the bot on a straight shot, or `None` if nothing does. The range does not apply.
+    ///
+    /// An end on a face stands for the bot resting there, and any other for its centre.
+    /// A hit gives the centre, and the distance in three dimensions.
+    pub fn trace(
+        &self,
+        from: impl Into<Point>,
+        to: impl Into<Point>,
+        query: &Query,
+    ) -> Result<Option<Hit>, QueryError> {
+        let centre = |point: Point| {
+            let position = self.read(point)?;
+            let resting = self.locate(position, &query.snap(0.0))?;
+            Ok(resting.map_or(position, |end| self.space.centre(&end.perch)))
+        };
+        let [from, to]: [DVec3; 2] = [centre(from.into())?, centre(to.into())?];
+        let Some(mut face) = self.space.blocker([from, to]) else { return Ok(None) };
+        let (mut clear, mut blocked) = (from, to);
+        for _ in 0..64 {
+            let middle = clear.midpoint(blocked);
+            match self.space.blocker([clear, middle]) {
+                Some(nearer) => (blocked, face) = (middle, nearer),
+                None => clear = middle,
+            }
+        }
+        let normal = (clear - face.closest(clear)).normalize_or(face.normal);
+        Ok(Some(Hit { point: to_point(clear), normal: to_point(normal), distance: from.distance(clear) }))
+    }
+
+    pub(super) fn read(&self, point: Point) -> Result<DVec3, QueryError> {
+        Axes::Solid(self.settings.up).read(point)?;
+        Ok(point.vector().clamp(DVec3::splat(-10.0 * LARGEST), DVec3::splat(10.0 * LARGEST)))
+    }
+
+    /// The nearest place within the snap distance where the bot fits, and that is not behind another face.
+    pub(super) fn locate(&self, position: DVec3, query: &Query) -> Result<Option<End>, QueryError> {
+        query.check()?;
+        if query.radius > self.radius() {
+            return Err(QueryError::Invalid(
+                "this graph was built for a smaller radius; build it again with this one",
+            ));
+        }
+        let skin = self.space.skin;
+        // Where points coincide, as on the two sides of a sheet, the side that the position is on decides.
+        let side = |&point: &u32| self.cloud.get(point).normal.dot(position - self.cloud.get(point).position);
+        let on_point = self
+            .cloud
+            .within(position, skin / 100.0)
+            .max_by(|a, b| side(a).total_cmp(&side(b)).then(b.cmp(a)));
+        if let Some(point) = on_point {
+            return Ok(Some(End { perch: Perch { position, ..*self.cloud.get(point) }, point: Some(point) }));
+        }
+        let snap = query.snap.unwrap_or(self.spacing() + self.radius()).min(100.0 * LARGEST) + skin;
+        let mut reach = skin;
+        loop {
+            let found = self.nearest_within(position, reach);
+            if found.is_some() || reach >= snap {
+                return Ok(found);
+            }
+            reach = (reach * 4.0).max(self.spacing() / 2.0).min(snap);
+        }
+    }
+
+    fn nearest_within(&self, position: DVec3, reach: f64) -> Option<End> {
+        let (space, mut ends) = (&self.space, Vec::new());
+        space.visit([position; 2], reach, |face| {
+            let closest = face.closest(position);
+            // A legal end does not move, even by a rounding error.
+            let position = if closest.distance(position) <= space.skin / 1000.0 { position } else { closest };
+            ends.push(End { perch: Perch { position, normal: face.normal }, point: None });
+        });
+        // The nearest place on a face may be too deep in a corner for the bot, and the graph's points never are.
+        ends.extend(
+            self.cloud
+                .within(position, reach)
+                .map(|point| End { perch: *self.cloud.get(point), point: Some(point) }),
+        );
+        let height = |end: &End| end.perch.normal.dot(position - end.perch.position);
+        let distance = |end: &End| end.perch.position.distance(position);
+        ends.retain(|end| distance(end) <= reach && height(end) >= -BEHIND * self.spacing());
+        ends.sort_by_cached_key(|end| {
+            (distance(end) + if height(end) < 0.0 { space.skin } else { 0.0 }).to_bits()
+        });
+        ends.into_iter().find(|end| {
+            let perch = &end.perch;
+            // Both ends of the sight line are off the face, and a position that is behind it comes through.
+            let target = perch.position + perch.normal * space.skin;
+            let raised = position + perch.normal * (space.skin - height(end)).max(0.0);
+            let sight = [raised.move_towards(target, space.skin), target];
+            space.fits(perch)
+                && space.find(sight, 0.0, |face| face.crossing(sight, space.skin / 100.0).is_some()).is_none()
+        })
+    }
+}

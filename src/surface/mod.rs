@@ -1,0 +1,176 @@
+//! The surface world: points on floors, walls and ceilings, joined by straight shots.
+
+mod build;
+mod buried;
+mod cloud;
+mod face;
+mod file;
+mod links;
+mod locate;
+mod options;
+mod paths;
+#[cfg(feature = "draw")]
+mod picture;
+mod sheets;
+mod space;
+mod sprinkle;
+
+use std::fmt;
+
+use glam::DVec3;
+use petgraph::unionfind::UnionFind;
+
+use self::cloud::Cloud;
+pub use self::options::SurfaceOptions;
+use self::space::Space;
+use crate::error::Result;
+use crate::frame::{Axes, Up};
+use crate::graph::{Edge, Graph, Node};
+use crate::groups::Groups;
+use crate::point::Point;
+use crate::query::Facing;
+use crate::scene::{Mesh, Scene};
+use crate::store;
+
+#[derive(Clone, Copy)]
+struct Settings {
+    up: Up,
+    spacing: f64,
+    range: f64,
+}
+
+/// The ways for a bot that shoots itself in straight lines and sticks to floors, walls and ceilings.
+///
+/// Positions are where the bot touches a face. Its centre is its radius further along the normal.
+/// It answers queries from any number of threads.
+///
+/// ```
+/// use clearway::{Query, Scene, Surface, SurfaceOptions};
+///
+/// // A floor, and a ceiling above it.
+/// let vertices = [[0, 0, 0], [0, 0, 9], [9, 0, 0], [0, 3, 0], [9, 3, 0], [0, 3, 9]];
+/// let surface = Surface::new(&Scene::mesh(&vertices, &[[0, 1, 2], [3, 4, 5]])?, &SurfaceOptions::new().spacing(1.0))?;
+/// let path = surface.path([1.0, 0.0, 1.0], [6.0, 0.0, 1.0], &Query::new())?;
+/// assert_eq!(*path.normals()[1], [0.0, -1.0, 0.0]);
+/// # Ok::<(), clearway::Error>(())
+/// ```
+pub struct Surface {
+    settings: Settings,
+    mesh: Mesh,
+    space: Space,
+    cloud: Cloud,
+    /// By the point that they leave: the point reached, and the distance.
+    links: Groups<(u32, f64)>,
+    /// Points with different labels have no route between them.
+    islands: Vec<u32>,
+    notes: Vec<String>,
+}
+
+impl Surface {
+    /// Builds the graph for a mesh, across rayon's threads.
+    pub fn new(scene: &Scene, options: &SurfaceOptions) -> Result<Self> {
+        build::build(scene, options)
+    }
+
+    fn assemble(settings: Settings, mesh: Mesh, space: Space, cloud: Cloud, links: Groups<u32>) -> Self {
+        let pairs = (0..cloud.len()).flat_map(|from| links.get(from).iter().map(move |&to| [from, to]));
+        let mut sets = UnionFind::new(cloud.perches.len());
+        for [from, to] in pairs.clone() {
+            sets.union(from, to);
+        }
+        let links =
+            Groups::new(cloud.perches.len(), pairs.map(|ends| (ends[0], (ends[1], cloud.distance(ends)))));
+        Self { settings, mesh, space, cloud, links, islands: sets.into_labeling(), notes: Vec::new() }
+    }
+
+    /// Reads a `.nav` file.
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
+        store::load(path.as_ref(), Self::from_bytes)
+    }
+
+    /// Reads the contents of a `.nav` file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        file::decode(bytes)
+    }
+
+    /// Writes a `.nav` file. If that fails, any file already there is left whole.
+    pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
+        store::write_whole(path.as_ref(), &self.to_bytes())
+    }
+
+    /// The contents of a `.nav` file: the same for any number of threads.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        file::encode(self)
+    }
+
+    /// What the build assumed or noticed, as sentences for the user. A loaded graph has none.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The side of the grid of points, in world units.
+    pub fn spacing(&self) -> f64 {
+        self.settings.spacing
+    }
+
+    /// The longest shot, in world units.
+    pub fn range(&self) -> f64 {
+        self.settings.range
+    }
+
+    /// The radius of the bot, in world units.
+    pub fn radius(&self) -> f64 {
+        self.space.radius
+    }
+
+    /// The least and greatest corners of the box round the mesh.
+    pub fn bounds(&self) -> [Point; 2] {
+        self.space.bounds.map(to_point)
+    }
+
+    /// The points with their normals, and the shots between them.
+    /// Two nodes have the same group exactly when a route joins them.
+    pub fn graph(&self) -> Graph {
+        let mut graph = Graph::new(Axes::Solid(self.settings.up));
+        let (mut groups, mut unused) = (vec![None; self.islands.len()], 0..);
+        for (perch, &island) in self.cloud.perches.iter().zip(&self.islands) {
+            let group = &mut groups[island as usize];
+            *group = group.or_else(|| unused.next());
+            graph.add_node(Node {
+                normal: Some(to_point(perch.normal)),
+                group: *group,
+                ..Node::at(to_point(perch.position))
+            });
+        }
+        for from in 0..self.cloud.len() {
+            self.links
+                .get(from)
+                .iter()
+                .for_each(|&(to, length)| graph.add_edge(Edge::between([from, to], length)));
+        }
+        graph
+    }
+
+    fn facing(&self, normal: DVec3) -> Facing {
+        // A little under the cosine of 45°, so that a ramp of exactly that is a floor.
+        match Axes::Solid(self.settings.up).upright(normal).z {
+            0.707.. => Facing::Floor,
+            ..-0.707 => Facing::Ceiling,
+            _ => Facing::Wall,
+        }
+    }
+}
+
+fn to_point(vector: DVec3) -> Point {
+    vector.to_array().into()
+}
+
+impl fmt::Debug for Surface {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Surface")
+            .field("points", &self.cloud.len())
+            .field("spacing", &self.spacing())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,5 @@
+//! The surface world.
+
+mod cases;
+mod levels;
+mod reference;
