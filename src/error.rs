@@ -84,6 +84,12 @@ pub enum QueryError {
     /// Only queries that ask for it with [`Query::partial`](crate::Query::partial) get this.
     #[error("the goal is out of reach, and the path stops short of it")]
     Partial(crate::Path),
+    /// The request was cancelled before a [`Worker`](crate::Worker) delivered its answer.
+    #[error("the request was cancelled")]
+    Cancelled,
+    /// The request panicked on a [`Worker`](crate::Worker)'s thread, with this message.
+    #[error("the request panicked: {0}")]
+    Panicked(String),
     /// The query itself is malformed.
     #[error("{0}")]
     Invalid(&'static str),

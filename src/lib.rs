@@ -41,6 +41,7 @@ mod store;
 mod surface;
 #[cfg(feature = "draw")]
 mod view;
+mod worker;
 mod world;
 
 pub use areas::{AreaGate, AreaPlan, Areas, GateRoute};
@@ -74,4 +75,5 @@ pub use sketch::Sketch;
 pub use surface::{Surface, SurfaceOptions};
 #[cfg(feature = "draw")]
 pub use view::{Stage, View};
+pub use worker::{Answer, Ticket, Worker, WorkerFull};
 pub use world::World;

@@ -1,10 +1,15 @@
 //! A `.nav` file whose kind is not known beforehand.
 
+use std::sync::Arc;
+
 use crate::areas::Areas;
 use crate::corridor::Map;
-use crate::error::Result;
+use crate::error::{QueryError, Result};
 use crate::navmesh::Navmesh;
+use crate::path::Path;
 use crate::platformer::Platformer;
+use crate::point::Point;
+use crate::query::Query;
 use crate::store::{self, Kind};
 use crate::surface::Surface;
 
@@ -25,6 +30,18 @@ pub enum World {
     Surface(Surface),
 }
 
+macro_rules! for_any_kind {
+    ($any:expr, $world:ident => $call:expr) => {
+        match $any {
+            World::Corridors($world) => $call,
+            World::Navmesh($world) => $call,
+            World::Areas($world) => $call,
+            World::Platformer($world) => $call,
+            World::Surface($world) => $call,
+        }
+    };
+}
+
 impl World {
     /// Reads a `.nav` file of any kind.
     pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
@@ -41,4 +58,43 @@ impl World {
             Kind::Surface => Surface::from_bytes(bytes).map(Self::Surface),
         }
     }
+
+    /// The contents of its `.nav` file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        for_any_kind!(self, world => world.to_bytes())
+    }
+
+    /// A path between two points, as this kind of world finds it, or why there is none.
+    pub fn path(
+        &self,
+        from: impl Into<Point>,
+        to: impl Into<Point>,
+        query: &Query,
+    ) -> Result<Path, QueryError> {
+        let (from, to) = (from.into(), to.into());
+        for_any_kind!(self, world => world.path(from, to, query))
+    }
+
+    /// Where a path from this point would start.
+    pub fn nearest(&self, point: impl Into<Point>, query: &Query) -> Result<Point, QueryError> {
+        for_any_kind!(self, world => world.nearest(point.into(), query))
+    }
 }
+
+macro_rules! conversions {
+    ($($variant:ident($kind:ty)),*) => {$(
+        impl From<$kind> for World {
+            fn from(world: $kind) -> Self {
+                Self::$variant(world)
+            }
+        }
+
+        impl From<$kind> for Arc<World> {
+            fn from(world: $kind) -> Self {
+                Self::new(world.into())
+            }
+        }
+    )*};
+}
+
+conversions!(Corridors(Map), Navmesh(Navmesh), Areas(Areas), Platformer(Platformer), Surface(Surface));

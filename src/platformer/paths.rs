@@ -13,7 +13,7 @@ use crate::error::QueryError;
 use crate::geom::closest_on_segment;
 use crate::path::{Move, Path};
 use crate::point::Point;
-use crate::query::Query;
+use crate::query::{ONLY_AREAS_ARE_DIRECT, Query, Route};
 use crate::search::{NONE, Search, Visit};
 
 /// Time in the air counts for this much more, so that a tie goes to walking.
@@ -76,6 +76,9 @@ impl Platformer {
 
     fn locate(&self, point: DVec2, query: &Query) -> Result<Option<Spot>, QueryError> {
         query.check()?;
+        if query.route == Route::Direct {
+            return Err(ONLY_AREAS_ARE_DIRECT);
+        }
         let snap = query.snap.unwrap_or(self.network.spacing + self.network.body.max_element());
         Ok(self.locator.locate(&self.network, point, snap.min(LARGEST * 1e4)))
     }

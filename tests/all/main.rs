@@ -16,3 +16,4 @@ mod real_data;
 mod steering;
 mod support;
 mod surface;
+mod worker;

@@ -1,0 +1,70 @@
+//! What travels through the rings. A path query is written in place, and anything larger goes by pointer.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use crate::error::QueryError;
+use crate::point::Point;
+use crate::query::Query;
+use crate::world::World;
+
+pub type Value = Box<dyn Any + Send>;
+
+pub enum Request {
+    Path(Trip),
+    Run(Box<dyn FnOnce(&World) -> Value + Send>),
+    Edit(Box<dyn FnOnce(&mut World) -> Value + Send>),
+    Swap(Arc<World>),
+}
+
+impl Request {
+    pub fn changes_the_world(&self) -> bool {
+        matches!(self, Self::Edit(_) | Self::Swap(_))
+    }
+}
+
+pub struct Trip {
+    ends: [[f64; 3]; 2],
+    is_flat: [bool; 2],
+    pub query: Query,
+}
+
+impl Trip {
+    pub fn new(ends: [Point; 2], query: Query) -> Self {
+        Self { ends: ends.map(Into::into), is_flat: ends.map(|end| end.len() == 2), query }
+    }
+
+    pub fn end(&self, index: usize) -> Point {
+        let [x, y, z] = self.ends[index];
+        if self.is_flat[index] { [x, y].into() } else { [x, y, z].into() }
+    }
+}
+
+pub enum Reply {
+    Done(Value),
+    Failed(Box<QueryError>),
+    Cancelled,
+}
+
+impl Reply {
+    pub fn open<T: Any>(self) -> Result<T, QueryError> {
+        match self {
+            Self::Done(value) => value
+                .downcast()
+                .map(|value| *value)
+                .map_err(|_| QueryError::Invalid("a reply is out of order")),
+            Self::Failed(error) => Err(*error),
+            Self::Cancelled => Err(QueryError::Cancelled),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn messages_are_as_small_as_the_manual_says() {
+        assert!(size_of::<Request>() <= 96 && size_of::<Reply>() <= 24);
+    }
+}
