@@ -56,7 +56,8 @@ pub fn build(scene: &Scene, options: &SurfaceOptions) -> Result<Surface> {
         ));
     }
     let settings = Settings { up: options.up, spacing, range };
-    Ok(Surface { notes, ..Surface::assemble(settings, mesh, space, cloud, links) })
+    let surface = stages.time("landmarks", || Surface::assemble(settings, mesh, space, cloud, links));
+    Ok(Surface { notes, ..surface })
 }
 
 /// Scales the mesh, drops triangles with no area, and adds the backs of the rest if they are wanted.
@@ -84,9 +85,7 @@ fn choose_spacing(mesh: &Mesh, options: &SurfaceOptions) -> Result<f64> {
         format!("{exact:.1e}").parse().unwrap_or(exact)
     });
     // A sliver has no area to speak of, but it has points all along it.
-    let along = |face: Face| {
-        face.edges().map(|[a, b]| a.distance(b) / spacing).into_iter().fold(0.0, f64::max).floor()
-    };
+    let along = |face: Face| (face.longest_edge() / spacing).floor();
     let points = (area / (spacing * spacing)).max(faces().map(along).sum::<f64>() / 8.0);
     if points > MAX_POINTS {
         return Err(Error::invalid(format!(

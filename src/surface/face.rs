@@ -38,6 +38,10 @@ impl Face {
         (b - a).cross(c - a).length() / 2.0
     }
 
+    pub fn longest_edge(&self) -> f64 {
+        self.edges().map(|[a, b]| a.distance(b)).into_iter().fold(0.0, f64::max)
+    }
+
     /// How far a point is in front of the plane.
     pub fn height_of(&self, point: DVec3) -> f64 {
         self.normal.dot(point - self.corners[0])

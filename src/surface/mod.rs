@@ -5,6 +5,7 @@ mod buried;
 mod cloud;
 mod face;
 mod file;
+mod landmarks;
 mod links;
 mod locate;
 mod options;
@@ -21,6 +22,7 @@ use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
 use self::cloud::Cloud;
+use self::landmarks::Bearings;
 pub use self::options::SurfaceOptions;
 use self::space::Space;
 use crate::error::Result;
@@ -63,6 +65,7 @@ pub struct Surface {
     links: Groups<(u32, f64)>,
     /// Points with different labels have no route between them.
     islands: Vec<u32>,
+    bearings: Vec<Bearings>,
     notes: Vec<String>,
 }
 
@@ -80,7 +83,9 @@ impl Surface {
         }
         let links =
             Groups::new(cloud.perches.len(), pairs.map(|ends| (ends[0], (ends[1], cloud.distance(ends)))));
-        Self { settings, mesh, space, cloud, links, islands: sets.into_labeling(), notes: Vec::new() }
+        let islands = sets.into_labeling();
+        let bearings = landmarks::bearings(&cloud, &links, &islands);
+        Self { settings, mesh, space, cloud, links, islands, bearings, notes: Vec::new() }
     }
 
     /// Reads a `.nav` file.

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use rayon::prelude::*;
 
+use super::landmarks::Bearings;
 use super::locate::End;
 use super::space::Perch;
 use super::{Surface, to_point};
@@ -84,6 +85,15 @@ impl Surface {
         queries.par_iter().map(|(from, to, query)| self.path(*from, *to, query)).collect()
     }
 
+    /// `None` for a goal that no point faces.
+    fn bearings_of(&self, goal: &End) -> Option<Bearings> {
+        let of_point = |point: u32| self.bearings[point as usize];
+        goal.point.map(of_point).or_else(|| {
+            let entries = self.cloud.facing(goal.perch, [0.0, self.range()]);
+            Bearings::beyond(entries.map(|(length, point)| (of_point(point), length)))
+        })
+    }
+
     fn may_join(&self, start: &End, goal: &End) -> bool {
         start.point.zip(goal.point).is_none_or(|(a, b)| self.islands[a as usize] == self.islands[b as usize])
     }
@@ -113,8 +123,15 @@ impl Router<'_> {
                 return Some(NONE);
             }
         }
+        let target = match goal {
+            Some(goal) => Some((goal.perch.position, surface.bearings_of(&goal)?)),
+            None => None,
+        };
         let estimate = |point: u32| {
-            let distance = goal.map_or(0.0, |goal| goal.perch.position.distance(cloud.get(point).position));
+            let distance = target.as_ref().map_or(0.0, |(position, bearings)| {
+                let straight = position.distance(cloud.get(point).position);
+                straight.max(surface.bearings[point as usize].least_distance_to(bearings))
+            });
             if hop == 0.0 { distance } else { distance + hop * (distance / range * (1.0 - 1e-9)).ceil() }
         };
         self.search.restart();

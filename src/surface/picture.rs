@@ -16,7 +16,7 @@ const DOTS: [(Facing, Colour); 3] = [
     (Facing::Wall, [20, 90, 220, 255]),
     (Facing::Ceiling, [240, 140, 0, 255]),
 ];
-const LINK: Colour = [30, 50, 110, 60];
+const LINK: Colour = [80, 110, 190, 85];
 /// How far up the page a unit of height goes.
 const LEAN: f64 = 0.8;
 /// The turn of the plan, in radians.

@@ -43,7 +43,9 @@ pub fn sheets(space: &Space) -> Vec<Vec<u32>> {
     for [face, other] in corners.par_iter().flat_map_iter(joins_at).collect::<Vec<_>>() {
         sets.union(face, other);
     }
-    let labelled = sets.into_labeling().into_iter().zip(0..).zip(faces);
+    // Exporters seal seams with triangles as thin as a rounding error, whose normals mean nothing.
+    let has_width = |face: &Face| 2.0 * face.area() >= face.longest_edge() * space.skin;
+    let labelled = sets.into_labeling().into_iter().zip(0..).zip(faces).filter(|(_, face)| has_width(face));
     let mut order: Vec<_> =
         labelled.map(|((sheet, index), face)| (sheet, !face.area().to_bits(), index)).collect();
     order.par_sort_unstable();

@@ -111,6 +111,10 @@ pub fn assert_covered(surface: &Surface) -> usize {
     let (mut samples, mut uncovered) = (0, Vec::new());
     for &[a, b, c] in &triangles {
         let cross = (b - a).cross(c - a);
+        // The manual says that a triangle this thin is a seam and no surface.
+        if cross.length() < 1e-4 * spacing * a.distance(b).max(b.distance(c)).max(c.distance(a)) {
+            continue;
+        }
         for _ in 0..2 + ((cross.length() * 8.0 / spacing + a.distance(b) + a.distance(c)) / spacing) as usize
         {
             let (root, share, normal) = (random.f64().sqrt(), random.f64(), cross.normalize());
