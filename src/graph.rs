@@ -80,6 +80,22 @@ impl Graph {
         }
     }
 
+    /// The same graph without the waypoints and links that are too tight for this radius, in world units.
+    #[must_use]
+    pub fn for_radius(&self, radius: f64) -> Self {
+        let fits = |room: Option<f64>| room.is_none_or(|room| room >= radius * (1.0 - 1e-9));
+        let mut inner = self.inner.filter_map(
+            |_, node| fits(node.radius).then_some(*node),
+            |_, edge| fits(edge.clearance).then_some(*edge),
+        );
+        for index in inner.edge_indices() {
+            if let Some((from, to)) = inner.edge_endpoints(index) {
+                inner[index] = Edge { from: from.index(), to: to.index(), ..inner[index] };
+            }
+        }
+        Self { axes: self.axes, gravity: self.gravity, inner }
+    }
+
     /// How many numbers each position has: 2 or 3.
     pub fn dimensions(&self) -> usize {
         self.axes.dimensions()

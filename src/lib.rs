@@ -55,7 +55,7 @@ pub use error::{Error, QueryError, Result};
 pub use frame::Up;
 pub use graph::{Edge, Graph, Node};
 #[cfg(feature = "import")]
-pub use import::{ImageKind, LevelOptions, QueryLine, read_queries};
+pub use import::{ByteOrder, ImageKind, LevelOptions, QueryLine, read_queries};
 #[cfg(feature = "wgpu-29")]
 pub use majors::wgpu29;
 #[cfg(feature = "wgpu-30")]

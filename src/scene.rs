@@ -46,6 +46,8 @@ pub(crate) struct Heightmap {
     pub heights: Vec<f32>,
     /// The heights are fractions of an image's value range, so they have no unit of their own.
     pub normalised: bool,
+    /// A pixel's width and height on the ground, where its file says.
+    pub pixel: Option<[f64; 2]>,
 }
 
 /// One flag per cell, row by row in order of rising y.
@@ -122,7 +124,7 @@ impl Heightmap {
             let (column, row) = (index as u32 % size[0], index as u32 / size[0]);
             return Err(Error::invalid(format!("the height at column {column}, row {row} is infinite")));
         }
-        Ok(Self { size, heights, normalised })
+        Ok(Self { size, heights, normalised, pixel: None })
     }
 }
 

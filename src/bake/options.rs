@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::error::{Error, Result};
 use crate::frame::Up;
 #[cfg(feature = "import")]
-use crate::import::{ImageKind, ImportOptions};
+use crate::import::{ByteOrder, ImageKind, ImportOptions};
 use crate::point::Point;
 use crate::progress::{Listener, Stages};
 
@@ -135,6 +135,27 @@ impl BakeOptions {
     #[cfg(feature = "import")]
     pub fn unknown_is_free(mut self, free: bool) -> Self {
         self.import.unknown_is_free = free;
+        self
+    }
+
+    /// The stored value of a heightmap's pixels that have no floor, beside any that its file declares.
+    #[cfg(feature = "import")]
+    pub fn no_data(mut self, value: f64) -> Self {
+        self.import.no_data = Some(value);
+        self
+    }
+
+    /// How many pixels wide a headerless heightmap is. By default it must be square.
+    #[cfg(feature = "import")]
+    pub fn columns(mut self, columns: u32) -> Self {
+        self.import.columns = Some(columns);
+        self
+    }
+
+    /// The byte order of a headerless heightmap. The default is little-endian, unless that looks like noise.
+    #[cfg(feature = "import")]
+    pub fn byte_order(mut self, order: ByteOrder) -> Self {
+        self.import.byte_order = Some(order);
         self
     }
 

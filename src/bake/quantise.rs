@@ -81,7 +81,11 @@ fn quantise_heightmap(
     options: &BakeOptions,
     notes: &mut Vec<String>,
 ) -> Result<(Frame, Volume)> {
-    let (cell, [columns, rows]) = (options.cell_size.unwrap_or(1.0), heightmap.size);
+    let surveyed = heightmap.pixel.map(|[width, height]| (width * height).sqrt());
+    let (cell, [columns, rows]) = (options.cell_size.or(surveyed).unwrap_or(1.0), heightmap.size);
+    if let Some([width, height]) = heightmap.pixel.filter(|_| options.cell_size.is_none()) {
+        notes.push(format!("The file's pixels are {width:.3}×{height:.3}, so cells are squares of {cell:.3}; --cell sets them."));
+    }
     let scale = match options.height_scale {
         None if heightmap.normalised => {
             let scale = f64::from(columns.max(rows)) * cell / 8.0;

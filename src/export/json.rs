@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::frame::Axes;
 use crate::graph::{Edge, Graph, Node};
 use crate::path::Path;
 use crate::point::Point;
@@ -48,7 +49,7 @@ pub fn plain(graph: &Graph, paths: &[Path]) -> String {
     format!("{}\n", without_nulls(document))
 }
 
-/// GeoJSON puts the height last, whichever axis is up in the world.
+/// GeoJSON puts the height last, whichever axis is up in the world. The properties are those of a Nav2 route graph.
 pub fn features(graph: &Graph, paths: &[Path]) -> String {
     let position = |point: Point| json!(graph.axes.upright(point.vector()).to_array()[..graph.dimensions()]);
     let positions: Vec<Value> = graph.nodes().map(|node| position(node.position)).collect();
@@ -57,20 +58,23 @@ pub fn features(graph: &Graph, paths: &[Path]) -> String {
         json!({"type": "Feature", "geometry": geometry, "properties": without_nulls(properties)})
     };
     let nodes = graph.nodes().enumerate().map(|(id, node)| {
-        feature("Point", positions[id].clone(), json!({"id": id, "radius": node.radius, "group": node.group, "normal": node.normal.map(position)}))
+        let frame = (graph.axes == Axes::FlatYUp && node.radius.is_some()).then_some("map");
+        let metadata = without_nulls(
+            json!({"radius": node.radius, "group": node.group, "normal": node.normal.map(position)}),
+        );
+        feature("Point", positions[id].clone(), json!({"id": id, "frame": frame, "metadata": metadata}))
     });
     let edges = (positions.len()..).zip(graph.edges()).map(|(id, edge)| {
         let Edge { from, to, cost, clearance, .. } = edge;
-        let properties =
-            json!({"id": id, "startid": from, "endid": to, "cost": cost, "clearance": clearance});
-        feature("LineString", json!([positions[from], positions[to]]), with_motion(properties, edge))
+        let metadata = with_motion(json!({"clearance": clearance}), edge);
+        let properties = json!({"id": id, "startid": from, "endid": to, "cost": cost, "overridable": true, "metadata": metadata});
+        feature("LineString", json!([positions[from], positions[to]]), properties)
     });
+    // Nav2 takes every bare line for an edge, and passes over collections.
     let paths = paths.iter().map(|path| {
-        feature(
-            "LineString",
-            path.points().iter().copied().map(position).collect(),
-            json!({"length": path.length()}),
-        )
+        let line = json!({"type": "LineString", "coordinates": Value::from_iter(path.points().iter().copied().map(position))});
+        let geometry = json!({"type": "GeometryCollection", "geometries": [line]});
+        json!({"type": "Feature", "geometry": geometry, "properties": {"length": path.length()}})
     });
     let features: Value = nodes.chain(edges).chain(paths).collect();
     format!("{}\n", json!({"type": "FeatureCollection", "features": features}))

@@ -1,6 +1,7 @@
 //! An image on its own, as a plan, a heightmap or a depth image.
 
 use super::ImportOptions;
+use super::elevation::{exr, tiff};
 use super::raster::{Pixel, Raster};
 use crate::error::Result;
 use crate::scene::{Heightmap, Occupancy, Shape};
@@ -23,6 +24,13 @@ const SHADE_TOLERANCE: f64 = 0.1;
 const GREY_SHARE: f64 = 0.1;
 
 pub(super) fn parse(bytes: &[u8], options: &ImportOptions, notes: &mut Vec<String>) -> Result<Shape> {
+    let samples = match bytes {
+        [b'I', b'I', ..] | [b'M', b'M', ..] => tiff::parse(bytes)?,
+        _ => bytes.starts_with(exr::MAGIC).then(|| exr::parse(bytes, notes)).transpose()?,
+    };
+    if let Some(samples) = samples {
+        return samples.into_shape(options, notes);
+    }
     let raster = Raster::decode(bytes, notes)?;
     let kind = choose_kind(&raster, options.image, notes);
     if raster.pixels().any(|pixel| !pixel.is_grey && !is_transparent(pixel)) {
@@ -39,8 +47,10 @@ pub(super) fn parse(bytes: &[u8], options: &ImportOptions, notes: &mut Vec<Strin
     }
     match kind {
         ImageKind::Plan => plan(&raster, options.unknown_is_free),
-        ImageKind::Heightmap => terrain(&raster, |shade| shade),
-        ImageKind::Depth => terrain(&raster, |shade| if shade == 1.0 { f64::NAN } else { 1.0 - shade }),
+        ImageKind::Heightmap => terrain(&raster, options, |shade| shade),
+        ImageKind::Depth => {
+            terrain(&raster, options, |shade| if shade == 1.0 { f64::NAN } else { 1.0 - shade })
+        }
     }
 }
 
@@ -88,8 +98,10 @@ fn plan(raster: &Raster, unknown_is_free: bool) -> Result<Shape> {
     Occupancy::new(raster.size, raster.pixels().map(is_free).collect(), None).map(Shape::Occupancy)
 }
 
-fn terrain(raster: &Raster, height_of: fn(f64) -> f64) -> Result<Shape> {
-    let height = |pixel| if is_transparent(pixel) { f32::NAN } else { height_of(pixel.shade) as f32 };
+fn terrain(raster: &Raster, options: &ImportOptions, height_of: fn(f64) -> f64) -> Result<Shape> {
+    let is_gap = |pixel: Pixel| options.no_data == Some((pixel.shade * f64::from(raster.white())).round());
+    let height =
+        |pixel| if is_transparent(pixel) || is_gap(pixel) { f32::NAN } else { height_of(pixel.shade) as f32 };
     Heightmap::new(raster.size, raster.pixels().map(height).collect(), true).map(Shape::Heightmap)
 }
 

@@ -3,6 +3,8 @@
 //! Readers take a file's contents and fail with [`Error::Invalid`]; the entry points add its name.
 
 mod areas;
+mod csv;
+mod elevation;
 mod file;
 mod gltf;
 mod image;
@@ -22,6 +24,7 @@ mod tests;
 
 use std::path::Path;
 
+pub use elevation::raw::ByteOrder;
 pub use image::ImageKind;
 pub use level::LevelOptions;
 pub use queries::{QueryLine, read_queries};
@@ -36,6 +39,11 @@ pub(crate) struct ImportOptions {
     pub image: Option<ImageKind>,
     /// Lets agents onto a ROS map's unknown cells and a plan's transparent pixels.
     pub unknown_is_free: bool,
+    /// The stored value of a heightmap's pixels that have no floor.
+    pub no_data: Option<f64>,
+    /// The width of a headerless heightmap that is not square.
+    pub columns: Option<u32>,
+    pub byte_order: Option<ByteOrder>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,6 +51,8 @@ enum Format {
     Obj,
     Gltf,
     Image,
+    /// With the bytes in each number, where the extension tells.
+    Raw(Option<usize>),
     MovingAi,
     Ros,
 }
@@ -58,6 +68,12 @@ const FORMATS: &[(&str, Format)] = &[
     ("bmp", Format::Image),
     ("jpg", Format::Image),
     ("jpeg", Format::Image),
+    ("tif", Format::Image),
+    ("tiff", Format::Image),
+    ("exr", Format::Image),
+    ("raw", Format::Raw(None)),
+    ("r16", Format::Raw(Some(2))),
+    ("r32", Format::Raw(Some(4))),
     ("map", Format::MovingAi),
     ("yaml", Format::Ros),
     ("yml", Format::Ros),
@@ -106,13 +122,16 @@ fn parse(format: Format, bytes: &[u8], folder: &Path, options: &ImportOptions) -
         return Err(Error::invalid("the file is empty"));
     }
     let mut notes = Vec::new();
-    if options.image.is_some() && format != Format::Image {
+    if options.image.is_some() && !matches!(format, Format::Image | Format::Raw(_)) {
         notes.push("--image has no effect, because the input is not an image.".into());
     }
     let shape = match format {
         Format::Obj => Shape::Mesh(obj::parse(&text::decode(bytes)?, &mut notes)?),
         Format::Gltf => Shape::Mesh(gltf::parse(bytes, folder, &mut notes)?),
         Format::Image => image::parse(bytes, options, &mut notes)?,
+        Format::Raw(width) => {
+            elevation::raw::parse(bytes, width, options)?.into_shape(options, &mut notes)?
+        }
         Format::MovingAi => Shape::Occupancy(moving_ai::parse(&text::decode(bytes)?, &mut notes)?),
         Format::Ros => Shape::Occupancy(ros::parse(&text::decode(bytes)?, folder, options, &mut notes)?),
     };

@@ -1,9 +1,10 @@
-//! Query files: JSON Lines, and Moving AI scenarios.
+//! Query files: JSON Lines, CSV and Moving AI scenarios.
 
 use std::path::Path;
 
 use serde::Deserialize;
 
+use super::csv::{self, Table};
 use super::file;
 use super::text::{self, error_at, quote};
 use crate::error::{Error, Result};
@@ -23,10 +24,28 @@ pub struct QueryLine {
     pub line: usize,
 }
 
-/// Reads queries from JSON Lines or a Moving AI `.scen` file.
+impl QueryLine {
+    pub(super) fn new(from: &[f64], to: &[f64], radius: Option<f64>, line: usize) -> Result<Self> {
+        let (from, to) = (Point::try_from(from)?, Point::try_from(to)?);
+        if from.len() != to.len() {
+            return Err(Error::invalid(format!(
+                "\"from\" has {} numbers but \"to\" has {}",
+                from.len(),
+                to.len()
+            )));
+        }
+        if let Some(radius) = radius.filter(|&radius| radius < 0.0) {
+            return Err(Error::invalid(format!("the radius must not be negative, but is {radius}")));
+        }
+        Ok(Self { from, to, radius, line })
+    }
+}
+
+/// Reads queries from JSON Lines, CSV or a Moving AI `.scen` file.
 ///
 /// A JSON line looks like `{"from": [1.5, 2.5], "to": [40.5, 9.5], "radius": 0.8}`; the radius is
-/// optional and other keys are ignored. A scenario's points are taken as written. A malformed line
+/// optional and other keys are ignored. CSV has the headings `from_x,from_y,to_x,to_y,radius`, or
+/// just those numbers, with `from_z` and `to_z` where there are heights. A scenario's points are taken as written. A malformed line
 /// is an error that names the line.
 pub fn read_queries(path: impl AsRef<Path>) -> Result<Vec<QueryLine>> {
     let path = path.as_ref();
@@ -39,6 +58,19 @@ pub(super) fn parse(bytes: &[u8], named_scenario: bool) -> Result<Vec<QueryLine>
     let mut lines = text::lines(&text).filter(|(_, content)| !is_comment(content)).peekable();
     // A scenario that arrives through a pipe has no extension, only its header.
     let has_header = lines.next_if(|(_, content)| is_scenario_header(content)).is_some();
+    // Excel can name its separator on a line of its own.
+    lines.next_if(|(_, content)| content.starts_with("sep="));
+    let first =
+        lines.peek().filter(|(_, first)| !(named_scenario || has_header || first.starts_with(['{', '['])));
+    if let Some((line, separator)) = first.and_then(|&(line, first)| Some((line, csv::separator(first)?))) {
+        // Trimming would lose an empty first cell before a tab.
+        let whole: Vec<&str> = text.lines().collect();
+        let (table, has_headings) =
+            Table::new(whole[line - 1], separator).map_err(|cause| error_at(line, cause))?;
+        let row =
+            |(line, _)| table.row(line, whole[line - 1]).map_err(|cause| error_at(line, cause)).transpose();
+        return lines.skip(has_headings.into()).filter_map(row).collect();
+    }
     let parse_line = if named_scenario || has_header { parse_scenario_line } else { parse_json_line };
     lines.map(|(line, content)| parse_line(line, content).map_err(|cause| error_at(line, cause))).collect()
 }
@@ -63,18 +95,7 @@ fn parse_json_line(line: usize, content: &str) -> Result<QueryLine> {
         // The parser saw one line alone, so its own line number would mislead.
         Error::invalid(error.to_string().replace(" at line 1 column ", " at column "))
     })?;
-    let (from, to) = (Point::try_from(&from[..])?, Point::try_from(&to[..])?);
-    if from.len() != to.len() {
-        return Err(Error::invalid(format!(
-            "\"from\" has {} numbers but \"to\" has {}",
-            from.len(),
-            to.len()
-        )));
-    }
-    if let Some(radius) = radius.filter(|&radius| radius < 0.0) {
-        return Err(Error::invalid(format!("the radius must not be negative, but is {radius}")));
-    }
-    Ok(QueryLine { from, to, radius, line })
+    QueryLine::new(&from, &to, radius, line)
 }
 
 fn parse_scenario_line(line: usize, content: &str) -> Result<QueryLine> {
@@ -124,6 +145,27 @@ mod tests {
     }
 
     #[test]
+    fn a_table_reads_the_same_however_it_was_saved() {
+        for text in [
+            "from_x,from_y,to_x,to_y,radius\n1.5,-2,3,4,0.8\n5,6,7,8,",
+            "1.5, -2, 3, 4, 0.8,,\n\n,,,,\n5, 6, 7, 8",
+            "sep=;\nName;Goal X;Goal Y;Start X;Start Y;Radius (m)\n\"a;b\";3;4;1,5;-2;0,8\n;7;8;5;6",
+            "\tx1\ty1\tx2\ty2\tr\n0\t1.5\t-2\t3\t4\t0.8\n\t5\t6\t7\t8",
+            "\"1,5\",\"−2\",\"3\",\"4\",\"0,8\"\n5,6,7,8",
+        ] {
+            let queries = parse(text.as_bytes(), false).unwrap();
+            let numbers: Vec<_> =
+                queries.iter().map(|query| ([&*query.from, &*query.to].concat(), query.radius)).collect();
+            assert_eq!(
+                numbers,
+                [(vec![1.5, -2.0, 3.0, 4.0], Some(0.8)), (vec![5.0, 6.0, 7.0, 8.0], None)],
+                "{text}"
+            );
+        }
+        assert_eq!(*parse(b"1,2,3,4,5,6", false).unwrap()[0].to, [4.0, 5.0, 6.0]);
+    }
+
+    #[test]
     fn a_malformed_line_is_named() {
         for (text, cause) in [
             ("\n{\"from\": [1, 2]}", "missing field `to` at column"),
@@ -132,6 +174,11 @@ mod tests {
             ("\n{\"from\": [1, 1e999], \"to\": [1, 2]}", "out of range"),
             ("\n{\"from\": [1, 2], \"to\": [1, 2], \"radius\": -1}", "negative"),
             ("\n[[1, 2], [3, 4], 0]", "one line like"),
+            ("\na,b,c,d", "from_x"),
+            ("\n1,2,3", "4 to 7"),
+            ("x1,y1,x2,y2\n1,5,2,3,4", "semicolons"),
+            ("1,2,3,4\n1,2,,4", "missing"),
+            ("1,2,3,4\n1,2,3,4,-1", "negative"),
             ("version 1\n0 a.map 49 49 1 11 2 12", "nine columns"),
             ("version 1\n0 a.map 49 49 1 11 2 12 1.4 7", "nine columns"),
             ("version 1\n0 my a.map 49 49 1 11 2 12", "not a number"),

@@ -39,7 +39,7 @@ impl Raster {
             Ok(ImageFormat::Jpeg) if !has_jpeg_end(bytes) => {
                 Err(Error::invalid("the JPEG image is cut short"))
             }
-            Ok(format @ (ImageFormat::Png | ImageFormat::Bmp | ImageFormat::Jpeg)) => {
+            Ok(format @ (ImageFormat::Png | ImageFormat::Bmp | ImageFormat::Jpeg | ImageFormat::Tiff)) => {
                 let reader = ImageReader::with_format(Cursor::new(bytes), format);
                 let mut decoder = reader.into_decoder().map_err(undecodable)?;
                 if decoder.orientation().is_ok_and(|turn| turn != Orientation::NoTransforms) {
@@ -52,7 +52,7 @@ impl Raster {
                 Ok(text) if matches!(text.as_bytes(), [b'P', b'1'..=b'3', ..]) => {
                     Self::decode_pnm(text.as_bytes())
                 }
-                _ => Err(Error::invalid("this is not a PNG, PGM, PBM, PPM, BMP or JPEG image")),
+                _ => Err(Error::invalid("this is not a PNG, PGM, PBM, PPM, BMP, JPEG, TIFF or EXR image")),
             },
         }
     }
@@ -71,24 +71,32 @@ impl Raster {
 
     fn read(decoder: impl ImageDecoder, maxval: Option<u32>) -> Result<Self> {
         let (columns, rows) = decoder.dimensions();
-        check_size([columns, rows])?;
-        if u64::from(columns) * u64::from(rows) > MAX_PIXELS {
-            return Err(Error::invalid(format!(
-                "the image is {columns}×{rows}; the limit is {MAX_PIXELS} pixels"
-            )));
-        }
+        check_pixels([columns, rows])?;
         let colour = decoder.color_type();
+        if colour.bytes_per_pixel() > 2 * colour.channel_count() {
+            return Err(Error::invalid(
+                "the image has several channels of floats; save the heights alone, or as EXR",
+            ));
+        }
         let length = usize::try_from(decoder.total_bytes());
         let mut bytes = vec![0; length.map_err(|_| Error::invalid("the image does not fit in memory"))?];
         decoder.read_image(&mut bytes).map_err(undecodable)?;
         Ok(Self { size: [columns, rows], colour, bytes, maxval })
     }
 
+    fn type_max(&self) -> u32 {
+        if self.colour.bytes_per_pixel() > self.colour.channel_count() { 65_535 } else { 255 }
+    }
+
+    /// The stored value of white.
+    pub fn white(&self) -> u32 {
+        self.maxval.unwrap_or(self.type_max())
+    }
+
     /// Row by row from the top.
     pub fn pixels(&self) -> impl Iterator<Item = Pixel> {
-        let is_wide = self.colour.bytes_per_pixel() > self.colour.channel_count();
-        let type_max = if is_wide { 65_535 } else { 255 };
-        let white = self.maxval.unwrap_or(type_max);
+        let (type_max, white) = (self.type_max(), self.white());
+        let is_wide = type_max > 255;
         self.bytes.chunks_exact(self.colour.bytes_per_pixel().into()).map(move |pixel| {
             let sample = |channel: u8| {
                 let at = usize::from(channel);
@@ -114,6 +122,17 @@ impl Raster {
             }
         })
     }
+}
+
+/// Readers call this on a header, before they take the memory.
+pub(super) fn check_pixels([columns, rows]: [u32; 2]) -> Result<()> {
+    check_size([columns, rows])?;
+    if u64::from(columns) * u64::from(rows) > MAX_PIXELS {
+        return Err(Error::invalid(format!(
+            "the image is {columns}×{rows}; the limit is {MAX_PIXELS} pixels, so crop or shrink it"
+        )));
+    }
+    Ok(())
 }
 
 /// Whether an end marker follows the last scan. The decoder would fill a missing part with grey.
@@ -158,7 +177,9 @@ mod tests {
     #[test]
     fn an_image_cut_short_is_refused_or_whole() {
         let picture = image::GrayImage::from_fn(24, 24, |x, y| [(x * y) as u8].into());
-        for format in [ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Jpeg, ImageFormat::Pnm] {
+        for format in
+            [ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Jpeg, ImageFormat::Pnm, ImageFormat::Tiff]
+        {
             let mut bytes = Vec::new();
             picture.write_to(&mut Cursor::new(&mut bytes), format).unwrap();
             let whole = shades(&bytes).unwrap();

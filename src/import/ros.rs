@@ -188,7 +188,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("map.pgm"), pgm).unwrap();
         let mut notes = Vec::new();
-        let map = parse(yaml, folder.path(), &ImportOptions { image: None, unknown_is_free }, &mut notes)?;
+        let map =
+            parse(yaml, folder.path(), &ImportOptions { unknown_is_free, ..Default::default() }, &mut notes)?;
         Ok((map, notes.join(" ")))
     }
 

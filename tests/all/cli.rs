@@ -189,3 +189,53 @@ fn bad_input_names_the_file_and_leaves_the_output_whole() {
     assert_eq!(fs::read_to_string(folder.path().join("old.nav")).unwrap(), "precious");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 4);
 }
+
+#[test]
+fn a_ros_map_exports_a_nav2_route_graph_for_one_robot() {
+    let folder = tempfile::tempdir().unwrap();
+    let pixel = |index: u32| if index % 40 == 20 && !(8..12).contains(&(index / 40)) { "0 " } else { "254 " };
+    fs::write(
+        folder.path().join("m.pgm"),
+        format!("P2 40 20 255 {}", (0..800).map(pixel).collect::<String>()),
+    )
+    .unwrap();
+    let yaml =
+        "image: m.pgm\nresolution: 0.1\norigin: [10, 20, 0]\nfree_thresh: 0.196\noccupied_thresh: 0.65";
+    fs::write(folder.path().join("m.yaml"), yaml).unwrap();
+    for (radius, passes) in [(0.2, true), (0.25, false)] {
+        let arguments = format!("export m.yaml -o g.geojson --radius {radius} --from 10.5,21 --to 11,21");
+        assert_eq!(clearway(folder.path(), &arguments).status, 0);
+        let graph: Value =
+            serde_json::from_slice(&fs::read(folder.path().join("g.geojson")).unwrap()).unwrap();
+        let features = graph["features"].as_array().unwrap();
+        let of_type = |kind: &str| {
+            Vec::from_iter(features.iter().filter(|feature| feature["geometry"]["type"] == kind))
+        };
+        let (nodes, edges) = (of_type("Point"), of_type("LineString"));
+        let id = |feature: &&Value| feature["properties"]["id"].as_u64().unwrap();
+        assert!(nodes.iter().chain(&edges).map(id).is_sorted_by(|a, b| a < b));
+        assert!(nodes.iter().all(|node| node["properties"]["frame"] == "map"));
+        let ends = |edge: &Value| {
+            ["startid", "endid"].map(|key| {
+                nodes[edge["properties"][key].as_u64().unwrap() as usize]["geometry"]["coordinates"].clone()
+            })
+        };
+        assert!(edges.iter().all(|edge| edge["geometry"]["coordinates"] == json!(ends(edge))));
+        let crosses = |edge: &&Value| ends(edge).map(|end| end[0].as_f64().unwrap() < 12.05) == [true, false];
+        assert_eq!((edges.iter().any(crosses), nodes.len() > 1), (passes, true));
+    }
+}
+
+#[test]
+fn every_command_has_an_example_and_completions() {
+    let run = |arguments: &str| clearway(std::path::Path::new("."), arguments).stdout;
+    let (help, script) = (run("--help"), run("completions bash"));
+    let listed =
+        help.split("Commands:\n").nth(1).unwrap().lines().map_while(|line| line.split_whitespace().next());
+    let commands: Vec<&str> = listed.filter(|&command| command != "help").collect();
+    assert!(commands.len() >= 10, "{help}");
+    for command in commands {
+        assert!(run(&format!("{command} --help")).contains(&format!("\n  clearway {command}")), "{command}");
+        assert!(script.contains(&format!("clearway,{command})")), "{command}");
+    }
+}

@@ -12,6 +12,8 @@ use crate::source::Source;
 use crate::values::point;
 
 /// Write the waypoint graph, and a path if one is asked for, for other programs
+///
+/// With --radius, only the waypoints and links that such an agent fits are written.
 #[derive(Args)]
 #[command(
     allow_negative_numbers = true,
@@ -49,7 +51,7 @@ impl Export {
             Err(QueryError::Partial(path)) => std::slice::from_ref(path),
             Err(error) => return Err(error.clone().into()),
         };
-        world.graph().export(&self.output, paths)?;
+        world.graph().for_radius(self.agent.radius).export(&self.output, paths)?;
         Ok(answer.map(drop)?)
     }
 }

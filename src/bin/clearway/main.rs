@@ -19,7 +19,7 @@ mod worlds;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::output::{Failure, Outcome, Output};
 
@@ -51,7 +51,16 @@ enum Command {
     Export(export::Export),
     Info(info::Info),
     /// List the adapters that can run the shaders, best first
+    #[command(after_help = "Example:\n  clearway adapters")]
     Adapters,
+    /// Print a script that makes a shell complete these commands
+    #[command(
+        after_help = "Example:\n  clearway completions bash > ~/.local/share/bash-completion/completions/clearway"
+    )]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
 }
 
 fn run(arguments: Arguments, output: &mut Output) -> Outcome {
@@ -73,6 +82,11 @@ fn run(arguments: Arguments, output: &mut Output) -> Outcome {
         Command::Export(command) => command.run(),
         Command::Info(command) => command.run(output),
         Command::Adapters => list_adapters(output),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "clearway", &mut script);
+            output.line(String::from_utf8_lossy(&script).trim_end())
+        }
     }
 }
 

@@ -29,7 +29,7 @@ pub struct FindPath {
     /// The goal
     #[arg(long, value_name = "P", value_parser = point, allow_hyphen_values = true, requires = "from")]
     to: Option<Point>,
-    /// JSON Lines with from, to and an optional radius, or a Moving AI .scen file
+    /// JSON Lines or CSV with from, to and an optional radius, or a Moving AI .scen file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     queries: Option<PathBuf>,
     #[command(flatten)]
@@ -57,7 +57,7 @@ pub struct FindPath {
 pub struct AgentFlags {
     /// The distance that the agent keeps from walls and drops
     #[arg(long, value_name = "R", default_value_t = 0.0)]
-    radius: f64,
+    pub radius: f64,
     /// How far a point where the agent does not fit may move [default: the radius and three cells]
     #[arg(long, value_name = "D")]
     snap: Option<f64>,

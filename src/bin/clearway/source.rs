@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clearway::{Backend, BakeOptions, ImageKind, Map, Point, Up};
+use clearway::{Backend, BakeOptions, ByteOrder, ImageKind, Map, Point, Up};
 
 use crate::changes::Changes;
 use crate::output::{Failure, Outcome, note};
@@ -54,6 +54,15 @@ struct BakeFlags {
     /// How to read an image [default: plan if it is black and white, else heightmap]
     #[arg(long, value_parser = one_of(&[("plan", ImageKind::Plan), ("heightmap", ImageKind::Heightmap), ("depth", ImageKind::Depth)]))]
     image: Option<ImageKind>,
+    /// The stored value of a heightmap's pixels that have no floor
+    #[arg(long, value_name = "V")]
+    no_data: Option<f64>,
+    /// The width in pixels of a .raw, .r16 or .r32 heightmap [default: it is square]
+    #[arg(long, value_name = "N")]
+    columns: Option<u32>,
+    /// The byte order of such a heightmap [default: little]
+    #[arg(long, value_name = "ORDER", value_parser = one_of(&[("little", ByteOrder::Little), ("big", ByteOrder::Big)]))]
+    byte_order: Option<ByteOrder>,
     /// Make the unknown cells of a ROS map walkable
     #[arg(long)]
     unknown_is_free: bool,
@@ -74,6 +83,9 @@ impl BakeFlags {
         options = set(options, self.height_scale, BakeOptions::height_scale);
         options = set(options, self.bounds, |options, [corner, opposite]| options.bounds(corner, opposite));
         options = set(options, self.image, BakeOptions::image);
+        options = set(options, self.no_data, BakeOptions::no_data);
+        options = set(options, self.columns, BakeOptions::columns);
+        options = set(options, self.byte_order, BakeOptions::byte_order);
         options = set(options, self.backend, BakeOptions::backend);
         self.reachable_from.iter().copied().fold(options, BakeOptions::reachable_from)
     }

@@ -1,6 +1,6 @@
 //! Tests that span the readers.
 
-mod mutation;
+pub mod mutation;
 mod real_files;
 
 use super::*;

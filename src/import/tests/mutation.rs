@@ -60,7 +60,7 @@ fn survives(sample: &[u8], read: impl Fn(&[u8]) -> Result<()> + RefUnwindSafe) {
     assert!(refused > 0, "no damage was noticed");
 }
 
-fn scene_survives(format: Format, sample: &[u8], folder: &Path) {
+pub fn scene_survives(format: Format, sample: &[u8], folder: &Path) {
     survives(sample, |bytes| parse(format, bytes, folder, &ImportOptions::default()).map(drop));
 }
 
@@ -99,7 +99,7 @@ fn glb() {
 #[test]
 fn images() {
     let picture = RgbImage::from_fn(9, 5, |x, y| [(x * y * 7) as u8; 3].into());
-    for format in [ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Jpeg] {
+    for format in [ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Jpeg, ImageFormat::Tiff] {
         let mut sample = Vec::new();
         picture.write_to(&mut Cursor::new(&mut sample), format).unwrap();
         scene_survives(Format::Image, &sample, Path::new(""));
@@ -164,9 +164,11 @@ fn ldtk() {
 
 #[test]
 fn query_files() {
-    for sample in
-        [r#"{"from": [1.5, 2], "to": [3, 4], "radius": 0.5}"#, "version 1\n0\ta.map\t9\t9\t1\t2\t3\t4\t2.8\n"]
-    {
+    for sample in [
+        r#"{"from": [1.5, 2], "to": [3, 4], "radius": 0.5}"#,
+        "x1;y1;x2;y2;r\n1,5;2;3;4;1\n",
+        "version 1\n0\ta.map\t9\t9\t1\t2\t3\t4\t2.8\n",
+    ] {
         survives(sample.as_bytes(), |bytes| queries::parse(bytes, false).map(drop));
     }
 }

@@ -52,7 +52,7 @@ impl Sample {
     }
 
     fn occupancy(&self, unknown_is_free: bool) -> (Occupancy, Vec<String>) {
-        let scene = read_scene(&self.path, &ImportOptions { image: None, unknown_is_free }).unwrap();
+        let scene = read_scene(&self.path, &ImportOptions { unknown_is_free, ..Default::default() }).unwrap();
         match scene.shape {
             Shape::Occupancy(map) => (map, scene.notes),
             _ => panic!("{} is not an occupancy map", self.path.display()),
@@ -139,13 +139,25 @@ fn ros_maps_have_their_poses_and_shares() {
 
 #[test]
 fn heightmaps_have_their_value_ranges() {
-    for sample in samples(&["png"]).iter().filter(|sample| sample.description.contains("values")) {
+    for sample in
+        samples(&["png", "raw", "tif", "exr"]).iter().filter(|sample| sample.description.contains("values"))
+    {
         let Shape::Heightmap(map) = read_scene(&sample.path, &ImportOptions::default()).unwrap().shape else {
             panic!("{} is not a heightmap", sample.path.display());
         };
-        let white = sample.number_before("-bit").unwrap().exp2() - 1.0;
+        let bits = sample.number_before("-bit").or(sample.description.contains("uint16").then_some(16.0));
+        let white = bits.map_or(1.0, |bits| bits.exp2() - 1.0);
         let range = [f32::min, f32::max].map(|pick| map.heights.iter().copied().reduce(pick).unwrap());
-        let [low, high] = range.map(|height| (f64::from(height) * white).round());
-        assert!(sample.description.contains(&format!("values {low}..{high}")), "{low}..{high}");
+        let listed = sample.description.rsplit_once("values ").unwrap().1.trim().split("..");
+        let (name, listed) = (sample.path.display(), listed.map(|number| number.parse::<f64>().unwrap()));
+        let precision = if sample.description.contains("float32") { 0.5 } else { 0.01 };
+        let is_listed =
+            |(height, listed): (f32, f64)| (f64::from(height) * white - listed).abs() <= precision;
+        assert!(range.into_iter().zip(listed).all(is_listed), "{name}: {range:?}");
+        assert!(sample.description.contains(&format!("{}x{}", map.size[0], map.size[1])), "{name}");
+        assert!(!map.heights.iter().any(|height| height.is_nan()), "{name}");
+        if let Some([width, height]) = map.pixel {
+            assert!(sample.description.contains(&format!("about {width:.0} m by {height:.0} m")), "{name}");
+        }
     }
 }
