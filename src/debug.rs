@@ -7,7 +7,7 @@ use crate::path::Path;
 use crate::point::Point;
 
 pub(crate) const WALL: [u8; 4] = [255, 255, 255, 255];
-const LINK: [u8; 4] = [255, 176, 40, 255];
+pub(crate) const LINK: [u8; 4] = [255, 176, 40, 255];
 const PATH: [u8; 4] = [226, 40, 110, 255];
 /// Translucent, so that the host's own floor shows through.
 const FILLS: [[u8; 4]; 6] = [
@@ -35,7 +35,7 @@ pub struct DebugVertex {
 pub struct DebugMesh {
     /// Two vertices to a line: the floor's edges in white, and the graph's links in amber.
     pub lines: Vec<DebugVertex>,
-    /// Three vertices to a triangle, wound either way: the floor, coloured by island or area.
+    /// Three vertices to a triangle, wound either way: the floor, coloured by island, area, group or facing.
     pub triangles: Vec<DebugVertex>,
 }
 

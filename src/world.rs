@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use crate::areas::Areas;
 use crate::corridor::Map;
+use crate::debug::DebugMesh;
 use crate::error::{QueryError, Result};
+use crate::graph::Graph;
 use crate::navmesh::Navmesh;
 use crate::path::Path;
 use crate::platformer::Platformer;
@@ -57,6 +59,21 @@ impl World {
             Kind::Platformer => Platformer::from_bytes(bytes).map(Self::Platformer),
             Kind::Surface => Surface::from_bytes(bytes).map(Self::Surface),
         }
+    }
+
+    /// Writes a `.nav` file. If that fails, any file already there is left whole.
+    pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
+        store::write_whole(path.as_ref(), &self.to_bytes())
+    }
+
+    /// Its nodes and the edges between them.
+    pub fn graph(&self) -> Graph {
+        for_any_kind!(self, world => world.graph())
+    }
+
+    /// Its lines and triangles, for a host to draw.
+    pub fn debug_mesh(&self) -> DebugMesh {
+        for_any_kind!(self, world => world.debug_mesh())
     }
 
     /// The contents of its `.nav` file.

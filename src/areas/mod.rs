@@ -20,6 +20,7 @@ use self::gates::Gateway;
 use self::matrix::{Enclosures, Matrix};
 pub use self::plan::AreaPlan;
 use self::plan::{MAX_GATES_PER_AREA, check_limit};
+use crate::debug::DebugMesh;
 use crate::error::{Error, Result};
 use crate::floor::{Floor, Walkable, frame_around};
 use crate::frame::Axes;
@@ -68,13 +69,6 @@ impl Areas {
     /// Checks a plan, finds its gates and computes their matrix. An error names the area, gate or exit at fault.
     pub fn new(plan: &AreaPlan) -> Result<Self> {
         Self::with_closed(plan.clone(), &[])
-    }
-
-    /// As [`Self::new`], for a JSON file of areas, gates and exits.
-    #[cfg(feature = "import")]
-    pub fn import(path: impl AsRef<std::path::Path>) -> Result<Self> {
-        let path = path.as_ref();
-        Self::with_closed(crate::import::read_areas(path)?, &[]).map_err(|error| error.in_file(path))
     }
 
     fn with_closed(plan: AreaPlan, closed: &[u32]) -> Result<Self> {
@@ -184,6 +178,11 @@ impl Areas {
     /// The least and greatest corners of the box round the areas.
     pub fn bounds(&self) -> [Point; 2] {
         self.floor.bounds()
+    }
+
+    /// The areas in their own colours, the floor's edges and the links between gates, as vertex data.
+    pub fn debug_mesh(&self) -> DebugMesh {
+        self.floor.debug_mesh(&self.graph(), |face| Some(self.face_areas[face as usize]))
     }
 
     /// A node at each gate's middle, and an edge for the shortest walk between each two open gates of an area.

@@ -30,13 +30,13 @@ use crate::scene::Scene;
 #[cfg(feature = "import")]
 pub fn bake_file(path: impl AsRef<std::path::Path>, options: &BakeOptions) -> Result<Map> {
     let path = path.as_ref();
-    bake(&Scene::read(path, options)?, options).map_err(|error| error.in_file(path))
+    bake(&Scene::import(path, options)?, options).map_err(|error| error.in_file(path))
 }
 
 #[cfg(feature = "import")]
 impl Scene {
     /// Reads a mesh, image or map file, by its extension. The options say how to read an image.
-    pub fn read(path: impl AsRef<std::path::Path>, options: &BakeOptions) -> Result<Self> {
+    pub fn import(path: impl AsRef<std::path::Path>, options: &BakeOptions) -> Result<Self> {
         options.check()?;
         crate::import::read_scene(path.as_ref(), &options.import)
     }

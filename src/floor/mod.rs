@@ -3,6 +3,7 @@
 //! Faces carry heights and meanings, but say nothing of clearance. So the open ones are triangulated
 //! again between their walls, into the gate mesh that the planner works on.
 
+mod debug;
 mod delaunay;
 mod drape;
 pub mod file;

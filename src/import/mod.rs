@@ -15,9 +15,9 @@ mod polygon;
 mod queries;
 mod raster;
 mod ros;
-mod surface;
 mod text;
 mod triangles;
+mod worlds;
 
 #[cfg(test)]
 mod tests;
@@ -84,13 +84,8 @@ pub(crate) fn read_scene(path: &Path, options: &ImportOptions) -> Result<Scene> 
     read(path, options, |_| true)
 }
 
-/// Reads a scene's areas, gates and exits from JSON.
-pub(crate) fn read_areas(path: &Path) -> Result<crate::areas::AreaPlan> {
-    areas::parse(&file::read(path)?).map_err(|error| error.in_file(path))
-}
-
 /// Reads an OBJ, glTF or GLB file.
-pub(crate) fn read_mesh_scene(path: &Path) -> Result<Scene> {
+fn read_mesh_scene(path: &Path) -> Result<Scene> {
     read(path, &ImportOptions::default(), |format| matches!(format, Format::Obj | Format::Gltf))
 }
 

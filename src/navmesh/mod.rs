@@ -15,6 +15,7 @@ use std::fmt;
 pub use self::faces::{Face, FaceId};
 pub use self::options::NavmeshOptions;
 pub use self::report::{Flaw, FlawKind, NavmeshReport};
+use crate::debug::DebugMesh;
 use crate::error::{Error, Result};
 use crate::floor::Floor;
 use crate::frame::{Axes, Up};
@@ -58,14 +59,6 @@ impl Navmesh {
         let (weights, open) = (vec![1.0; sources.len()], vec![true; sources.len()]);
         let report = Some(NavmeshReport { notes: scene.notes.clone(), ..report });
         Ok(Self { report, ..Self::assemble(floor, sources, mesh.parts.clone(), weights, open)? })
-    }
-
-    /// As [`Self::new`], for an `.obj`, `.gltf` or `.glb` file.
-    #[cfg(feature = "import")]
-    pub fn import(path: impl AsRef<std::path::Path>, options: &NavmeshOptions) -> Result<Self> {
-        options.check()?;
-        let path = path.as_ref();
-        Self::new(&crate::import::read_mesh_scene(path)?, options).map_err(|error| error.in_file(path))
     }
 
     fn assemble(
@@ -115,6 +108,15 @@ impl Navmesh {
     /// The least and greatest corners of the box round the faces.
     pub fn bounds(&self) -> [Point; 2] {
         self.floor.bounds()
+    }
+
+    /// The open faces, their edges and the links between their centres, as vertex data.
+    /// Faces that weigh more or less than 1 have colours of their own.
+    pub fn debug_mesh(&self) -> DebugMesh {
+        let piece = |weight: f32| u32::from(weight < 1.0) + 3 * u32::from(weight > 1.0);
+        self.floor.debug_mesh(&self.graph(), |face| {
+            self.open[face as usize].then(|| piece(self.weights[face as usize]))
+        })
     }
 
     /// A node at each face's centre, in the order of [`Self::faces`], and edges between open neighbours.

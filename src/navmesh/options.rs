@@ -47,7 +47,7 @@ impl NavmeshOptions {
         Self { scale, ..self }
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         for (name, value) in [("--weld", self.weld), ("--step", self.step)] {
             if let Some(value) = value.filter(|value| !(value.is_finite() && *value >= 0.0)) {
                 return Err(Error::invalid(format!(

@@ -2,6 +2,7 @@
 
 mod aim;
 mod boxes;
+mod debug;
 mod file;
 mod flight;
 mod ground;

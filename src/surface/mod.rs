@@ -25,6 +25,7 @@ use self::cloud::Cloud;
 use self::landmarks::Bearings;
 pub use self::options::SurfaceOptions;
 use self::space::Space;
+use crate::debug::DebugMesh;
 use crate::error::Result;
 use crate::frame::{Axes, Up};
 use crate::graph::{Edge, Graph, Node};
@@ -154,6 +155,19 @@ impl Surface {
                 .for_each(|&(to, length)| graph.add_edge(Edge::between([from, to], length)));
         }
         graph
+    }
+
+    /// The shots, and the faces coloured by which way they face, as vertex data.
+    pub fn debug_mesh(&self) -> DebugMesh {
+        let mut debug = DebugMesh::of_graph(&self.graph());
+        for triangle in &self.mesh.triangles {
+            let [a, b, c] = triangle.map(|vertex| self.mesh.vertices[vertex as usize]);
+            debug.add_triangle(
+                [a, b, c].map(to_point),
+                self.facing((b - a).cross(c - a).normalize_or_zero()) as u32,
+            );
+        }
+        debug
     }
 
     fn facing(&self, normal: DVec3) -> Facing {

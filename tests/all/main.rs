@@ -13,6 +13,7 @@ mod platformer;
 mod random_levels;
 mod random_plans;
 mod real_data;
+mod releases;
 mod steering;
 mod support;
 mod surface;
