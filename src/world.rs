@@ -1,6 +1,8 @@
-//! A `.nav` file whose kind is not known beforehand.
+//! Any kind of world, and the verbs that are the same for all of them.
 
 use std::sync::Arc;
+
+use rayon::prelude::*;
 
 use crate::areas::Areas;
 use crate::corridor::Map;
@@ -45,11 +47,6 @@ macro_rules! for_any_kind {
 }
 
 impl World {
-    /// Reads a `.nav` file of any kind.
-    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
-        store::load(path.as_ref(), Self::from_bytes)
-    }
-
     /// Reads the contents of a `.nav` file of any kind.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         match Kind::of(bytes)? {
@@ -59,11 +56,6 @@ impl World {
             Kind::Platformer => Platformer::from_bytes(bytes).map(Self::Platformer),
             Kind::Surface => Surface::from_bytes(bytes).map(Self::Surface),
         }
-    }
-
-    /// Writes a `.nav` file. If that fails, any file already there is left whole.
-    pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
-        store::write_whole(path.as_ref(), &self.to_bytes())
     }
 
     /// Its nodes and the edges between them.
@@ -115,3 +107,26 @@ macro_rules! conversions {
 }
 
 conversions!(Corridors(Map), Navmesh(Navmesh), Areas(Areas), Platformer(Platformer), Surface(Surface));
+
+macro_rules! shared_verbs {
+    ($($kind:ty),*) => {$(
+        impl $kind {
+            /// Reads a `.nav` file. This needs no GPU.
+            pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
+                store::load(path.as_ref(), Self::from_bytes)
+            }
+
+            /// Writes [`to_bytes`](Self::to_bytes) as a `.nav` file. If that fails, any file already there is left whole.
+            pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
+                store::write_whole(path.as_ref(), &self.to_bytes())
+            }
+
+            /// Answers many queries across rayon's threads, in order. Each is a start, a goal and a query.
+            pub fn paths<P: Copy + Into<Point> + Sync>(&self, queries: &[(P, P, Query)]) -> Vec<Result<Path, QueryError>> {
+                queries.par_iter().map(|(from, to, query)| self.path(*from, *to, query)).collect()
+            }
+        }
+    )*};
+}
+
+shared_verbs!(World, Map, Navmesh, Areas, Platformer, Surface);

@@ -27,7 +27,6 @@ use crate::frame::Axes;
 use crate::graph::{Edge, Graph, Node};
 use crate::point::Point;
 use crate::search::NONE;
-use crate::store;
 
 /// Walkable areas joined by gates that open and close. It answers queries from any number of threads.
 pub struct Areas {
@@ -128,22 +127,12 @@ impl Areas {
         Ok(())
     }
 
-    /// Reads a `.nav` file.
-    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
-        store::load(path.as_ref(), Self::from_bytes)
-    }
-
     /// Reads the contents of a `.nav` file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         file::decode(bytes)
     }
 
-    /// Writes a `.nav` file, with the gates as they are now. If that fails, any file already there is left whole.
-    pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
-        store::write_whole(path.as_ref(), &self.to_bytes())
-    }
-
-    /// The contents of a `.nav` file.
+    /// The contents of a `.nav` file, with the gates as they are now.
     pub fn to_bytes(&self) -> Vec<u8> {
         file::encode(self)
     }

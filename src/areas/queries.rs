@@ -1,7 +1,6 @@
 //! What a scene of areas can be asked.
 
 use glam::DVec2;
-use rayon::prelude::*;
 
 use super::Areas;
 use super::borders::sides;
@@ -40,14 +39,6 @@ impl Areas {
             path.passage = Some(Box::new(Passage { names, ends, exit }));
         }
         answer
-    }
-
-    /// Answers many queries across rayon's threads, in order. Each is a start, a goal and a query.
-    pub fn paths<P: Copy + Into<Point> + Sync>(
-        &self,
-        queries: &[(P, P, Query)],
-    ) -> Vec<Result<Path, QueryError>> {
-        queries.par_iter().map(|(from, to, query)| self.path(*from, *to, query)).collect()
     }
 
     /// The nearest point on the floor where the agent fits.

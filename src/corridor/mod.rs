@@ -35,7 +35,6 @@ use crate::planner::rooms::Rooms;
 use crate::planner::tables::Tables;
 use crate::point::Point;
 use crate::progress::{BakeReport, Stages};
-use crate::store;
 
 /// A baked level. It answers queries for agents of any radius, from any number of threads.
 pub struct Map {
@@ -65,19 +64,9 @@ impl Map {
         }
     }
 
-    /// Reads a `.nav` file. This needs no GPU.
-    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
-        store::load(path.as_ref(), Self::from_bytes)
-    }
-
     /// Reads the contents of a `.nav` file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         Ok(Self::new(file::decode(bytes)?, &mut Stages::default()))
-    }
-
-    /// Writes a `.nav` file. If that fails, any file already there is left whole.
-    pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
-        store::write_whole(path.as_ref(), &self.to_bytes())
     }
 
     /// The contents of a `.nav` file: the same for any backend and any number of threads.

@@ -1,7 +1,6 @@
 //! A path query from end to end: locate, route, pull taut, drape.
 
 use glam::{DVec2, DVec3};
-use rayon::prelude::*;
 
 use super::Map;
 use super::drape::drape;
@@ -39,14 +38,6 @@ impl Map {
     ) -> Result<Path, QueryError> {
         let ends = [from.into(), to.into()];
         Scratch::with(|scratch| self.find_path(scratch, ends, query))
-    }
-
-    /// Answers many queries across rayon's threads, in order. Each is a start, a goal and a query.
-    pub fn paths<P: Copy + Into<Point> + Sync>(
-        &self,
-        queries: &[(P, P, Query)],
-    ) -> Vec<Result<Path, QueryError>> {
-        queries.par_iter().map(|(from, to, query)| self.path(*from, *to, query)).collect()
     }
 
     pub(super) fn agent(&self, query: &Query) -> Result<Agent, QueryError> {

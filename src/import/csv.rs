@@ -21,6 +21,13 @@ pub(super) fn separator(line: &str) -> Option<char> {
     ['\t', ';', ','].into_iter().find(|&separator| cells(line, separator).len() > 1)
 }
 
+/// Whether a line starts with what a spreadsheet writes for a failed formula, which is no comment.
+pub(super) fn is_error_cell(line: &str) -> bool {
+    ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"]
+        .iter()
+        .any(|error| line.starts_with(error))
+}
+
 fn cells(line: &str, separator: char) -> Vec<&str> {
     let mut is_quoted = false;
     let splits = |character: char| {

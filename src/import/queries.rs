@@ -54,7 +54,9 @@ pub fn read_queries(path: impl AsRef<Path>) -> Result<Vec<QueryLine>> {
 
 pub(super) fn parse(bytes: &[u8], named_scenario: bool) -> Result<Vec<QueryLine>> {
     let text = text::decode(bytes)?;
-    let is_comment = |content: &str| content.starts_with('#') || content.starts_with("//");
+    let is_comment = |content: &str| {
+        (content.starts_with('#') && !csv::is_error_cell(content)) || content.starts_with("//")
+    };
     let mut lines = text::lines(&text).filter(|(_, content)| !is_comment(content)).peekable();
     // A scenario that arrives through a pipe has no extension, only its header.
     let has_header = lines.next_if(|(_, content)| is_scenario_header(content)).is_some();
@@ -67,6 +69,12 @@ pub(super) fn parse(bytes: &[u8], named_scenario: bool) -> Result<Vec<QueryLine>
         let whole: Vec<&str> = text.lines().collect();
         let (table, has_headings) =
             Table::new(whole[line - 1], separator).map_err(|cause| error_at(line, cause))?;
+        // NumPy writes its headings as a comment.
+        let above =
+            whole[..line - 1].last().and_then(|above| Table::new(above.strip_prefix('#')?, separator).ok());
+        let table = above
+            .filter(|&(_, are_headings)| are_headings && !has_headings)
+            .map_or(table, |(table, _)| table);
         let row =
             |(line, _)| table.row(line, whole[line - 1]).map_err(|cause| error_at(line, cause)).transpose();
         return lines.skip(has_headings.into()).filter_map(row).collect();
@@ -148,6 +156,7 @@ mod tests {
     fn a_table_reads_the_same_however_it_was_saved() {
         for text in [
             "from_x,from_y,to_x,to_y,radius\n1.5,-2,3,4,0.8\n5,6,7,8,",
+            "# radius,from_x,from_y,to_x,to_y\n0.8,1.5,-2,3,4\n#1,1,1,1,1\n,5,6,7,8",
             "1.5, -2, 3, 4, 0.8,,\n\n,,,,\n5, 6, 7, 8",
             "sep=;\nName;Goal X;Goal Y;Start X;Start Y;Radius (m)\n\"a;b\";3;4;1,5;-2;0,8\n;7;8;5;6",
             "\tx1\ty1\tx2\ty2\tr\n0\t1.5\t-2\t3\t4\t0.8\n\t5\t6\t7\t8",
@@ -177,6 +186,7 @@ mod tests {
             ("\na,b,c,d", "from_x"),
             ("\n1,2,3", "4 to 7"),
             ("x1,y1,x2,y2\n1,5,2,3,4", "semicolons"),
+            ("1,2,3,4\n#N/A,2,3,4", "finite"),
             ("1,2,3,4\n1,2,,4", "missing"),
             ("1,2,3,4\n1,2,3,4,-1", "negative"),
             ("version 1\n0 a.map 49 49 1 11 2 12", "nine columns"),

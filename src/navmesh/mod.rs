@@ -22,7 +22,6 @@ use crate::frame::{Axes, Up};
 use crate::graph::{Edge, Graph, Node};
 use crate::point::Point;
 use crate::scene::{Part, Scene, Shape};
-use crate::store;
 
 /// The most triangles in a navmesh. Each takes about 400 bytes while it is built.
 const MAX_TRIANGLES: usize = 20_000_000;
@@ -74,23 +73,12 @@ impl Navmesh {
         Ok(navmesh)
     }
 
-    /// Reads a `.nav` file.
-    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
-        store::load(path.as_ref(), Self::from_bytes)
-    }
-
     /// Reads the contents of a `.nav` file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         file::decode(bytes)
     }
 
-    /// Writes a `.nav` file, with the weights and closed faces as they are now.
-    /// If that fails, any file already there is left whole.
-    pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
-        store::write_whole(path.as_ref(), &self.to_bytes())
-    }
-
-    /// The contents of a `.nav` file: the same for any number of threads.
+    /// The contents of a `.nav` file, with the weights and closed faces as they are now.
     pub fn to_bytes(&self) -> Vec<u8> {
         file::encode(self)
     }

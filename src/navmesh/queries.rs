@@ -1,7 +1,6 @@
 //! What a navmesh can be asked.
 
 use glam::DVec2;
-use rayon::prelude::*;
 
 use super::Navmesh;
 use super::weighted::Weighted;
@@ -37,14 +36,6 @@ impl Navmesh {
                 route => trip.taut(scratch, route).map(|line| trip.finish(scratch, line)),
             }
         })
-    }
-
-    /// Answers many queries across rayon's threads, in order. Each is a start, a goal and a query.
-    pub fn paths<P: Copy + Into<Point> + Sync>(
-        &self,
-        queries: &[(P, P, Query)],
-    ) -> Vec<Result<Path, QueryError>> {
-        queries.par_iter().map(|(from, to, query)| self.path(*from, *to, query)).collect()
     }
 
     /// The nearest point where the agent fits. By default it may be the radius and 0.5 away in plan view,

@@ -29,7 +29,6 @@ pub use self::options::PlatformerOptions;
 use crate::error::Result;
 use crate::graph::{Edge, Graph, Node};
 use crate::point::Point;
-use crate::store;
 
 /// The ways that one kind of character can move about a side-view [`Level`].
 ///
@@ -78,19 +77,9 @@ impl Platformer {
         }
     }
 
-    /// Reads a `.nav` file.
-    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
-        store::load(path.as_ref(), Self::from_bytes)
-    }
-
     /// Reads the contents of a `.nav` file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         file::decode(bytes).map(Self::assemble)
-    }
-
-    /// Writes a `.nav` file. If that fails, any file already there is left whole.
-    pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
-        store::write_whole(path.as_ref(), &self.to_bytes())
     }
 
     /// The contents of a `.nav` file: the same for any order of segments and any number of threads.

@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 
 use glam::DVec2;
-use rayon::prelude::*;
 
 use super::Platformer;
 use super::level::{LARGEST, flip};
@@ -53,14 +52,6 @@ impl Platformer {
             Err(legs
                 .map_or(QueryError::Unreachable, |legs| QueryError::Partial(self.join_legs(start, &legs))))
         })
-    }
-
-    /// Answers many queries across rayon's threads, in order. Each is a start, a goal and a query.
-    pub fn paths<P: Copy + Into<Point> + Sync>(
-        &self,
-        queries: &[(P, P, Query)],
-    ) -> Vec<Result<Path, QueryError>> {
-        queries.par_iter().map(|(from, to, query)| self.path(*from, *to, query)).collect()
     }
 
     /// Where a path from this point would start.

@@ -33,7 +33,6 @@ use crate::groups::Groups;
 use crate::point::Point;
 use crate::query::Facing;
 use crate::scene::{Mesh, Scene};
-use crate::store;
 
 #[derive(Clone, Copy)]
 struct Settings {
@@ -89,19 +88,9 @@ impl Surface {
         Self { settings, mesh, space, cloud, links, islands, bearings, notes: Vec::new() }
     }
 
-    /// Reads a `.nav` file.
-    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
-        store::load(path.as_ref(), Self::from_bytes)
-    }
-
     /// Reads the contents of a `.nav` file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         file::decode(bytes)
-    }
-
-    /// Writes a `.nav` file. If that fails, any file already there is left whole.
-    pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
-        store::write_whole(path.as_ref(), &self.to_bytes())
     }
 
     /// The contents of a `.nav` file: the same for any number of threads.

@@ -2,8 +2,6 @@
 
 use std::cell::RefCell;
 
-use rayon::prelude::*;
-
 use super::landmarks::Bearings;
 use super::locate::End;
 use super::space::Perch;
@@ -75,14 +73,6 @@ impl Surface {
                 .min_by_key(|&point| gap(self.cloud.get(point)).to_bits());
             Err(QueryError::Partial(router.path(last.unwrap_or(NONE), None)))
         })
-    }
-
-    /// Answers many queries across rayon's threads, in order. Each is a start, a goal and a query.
-    pub fn paths<P: Copy + Into<Point> + Sync>(
-        &self,
-        queries: &[(P, P, Query)],
-    ) -> Vec<Result<Path, QueryError>> {
-        queries.par_iter().map(|(from, to, query)| self.path(*from, *to, query)).collect()
     }
 
     /// `None` for a goal that no point faces.
