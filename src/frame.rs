@@ -57,6 +57,7 @@ impl Axes {
     }
 
     /// Whether the plan's second axis runs down the page when the world is seen from above.
+    #[cfg(any(feature = "draw", feature = "gpu"))]
     pub fn runs_down_the_page(self) -> bool {
         matches!(self, Self::FlatYDown | Self::Solid(Up::Y))
     }

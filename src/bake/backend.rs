@@ -28,7 +28,6 @@ pub fn adapters() -> Vec<Adapter> {
 }
 
 /// One major of wgpu.
-#[cfg_attr(not(feature = "gpu"), expect(dead_code))]
 pub struct Driver {
     pub adapters: fn() -> Vec<Adapter>,
     /// Takes whether a software adapter will do.

@@ -47,6 +47,7 @@ pub struct Waypoints {
     pub waypoints: Vec<Waypoint>,
     pub links: Vec<Link>,
     /// Whether each triangle's disc is on the pruned axis.
+    #[cfg_attr(not(feature = "draw"), expect(dead_code))]
     pub on_axis: Vec<bool>,
     stations: HashMap<Station, u32>,
 }
