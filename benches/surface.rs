@@ -27,14 +27,11 @@ fn time_build(file: &Path, spacing: f64) -> Result<(Surface, f64)> {
     Ok([build()?, build()?, build()?].into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).unwrap())
 }
 
-/// The mean time in microseconds, in the best of three rounds.
+/// The mean time in microseconds.
 fn time_each<T, R>(items: &[T], run: impl Fn(&T) -> R) -> f64 {
-    let round = |_| {
-        let started = Instant::now();
-        items.iter().for_each(|item| drop(black_box(run(item))));
-        started.elapsed().as_secs_f64() * 1e6 / items.len() as f64
-    };
-    (0..3).map(round).fold(f64::MAX, f64::min)
+    let started = Instant::now();
+    items.iter().for_each(|item| drop(black_box(run(item))));
+    started.elapsed().as_secs_f64() * 1e6 / items.len() as f64
 }
 
 fn time_queries(surface: &Surface) {
@@ -60,7 +57,15 @@ fn time_queries(surface: &Surface) {
         let is_wanted =
             |pair: &[usize; 2]| ours(pair).is_ok_and(|path| hops.contains(&(path.points().len() - 1)));
         let pairs: Vec<[usize; 2]> = pairs.filter(is_wanted).take(QUERIES).collect();
-        let (own, other) = (time_each(&pairs, ours), time_each(&pairs, theirs));
+        // Small batches in turn, each the best of three, keep a busy machine fair to both.
+        let (mut own, mut other) = (0.0, 0.0);
+        for batch in pairs.chunks(100) {
+            let rounds = [(); 3].map(|()| [time_each(batch, ours), time_each(batch, theirs)]);
+            let [first, second] =
+                [0, 1].map(|side| rounds.iter().map(|round| round[side]).fold(f64::MAX, f64::min));
+            let share = batch.len() as f64 / pairs.len() as f64;
+            (own, other) = (own + first * share, other + second * share);
+        }
         // A nudge takes each end off the graph's points, so it must find shots of its own.
         let nudged =
             |point: usize| <[f64; 3]>::from(places[point]).map(|value| value + surface.spacing() * 0.005);

@@ -1,5 +1,7 @@
 //! The points, indexed for finding neighbours.
 
+use std::collections::HashMap;
+
 use glam::DVec3;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
@@ -9,12 +11,22 @@ use super::space::Perch;
 pub struct Cloud {
     pub perches: Vec<Perch>,
     tree: RTree<GeomWithData<[f64; 3], u32>>,
+    /// By its bits, the point at a position, unless there are two.
+    exactly: HashMap<[u64; 3], Option<u32>>,
+}
+
+fn bits(position: DVec3) -> [u64; 3] {
+    position.to_array().map(f64::to_bits)
 }
 
 impl Cloud {
     pub fn new(perches: Vec<Perch>) -> Self {
         let items = (0..).zip(&perches).map(|(index, perch)| GeomWithData::new(perch.position.into(), index));
-        Self { tree: RTree::bulk_load(items.collect()), perches }
+        let mut exactly = HashMap::with_capacity(perches.len());
+        for (point, perch) in (0..).zip(&perches) {
+            exactly.entry(bits(perch.position)).and_modify(|only| *only = None).or_insert(Some(point));
+        }
+        Self { tree: RTree::bulk_load(items.collect()), exactly, perches }
     }
 
     pub fn get(&self, point: u32) -> &Perch {
@@ -31,6 +43,15 @@ impl Cloud {
 
     pub fn within(&self, position: DVec3, distance: f64) -> impl Iterator<Item = u32> + '_ {
         self.tree.locate_within_distance(position.into(), distance * distance).map(|item| item.data)
+    }
+
+    /// The point at a position. Of two, as on the two sides of a sheet, the one that it is more in front of.
+    pub fn at(&self, position: DVec3, margin: f64) -> Option<u32> {
+        // A bot usually asks from where its last path left it.
+        self.exactly.get(&bits(position)).copied().flatten().or_else(|| {
+            let side = |&point: &u32| self.get(point).normal.dot(position - self.get(point).position);
+            self.within(position, margin).max_by(|a, b| side(a).total_cmp(&side(b)).then(b.cmp(a)))
+        })
     }
 
     /// The points that face a perch from further than one distance and no further than another.

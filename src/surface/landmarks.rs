@@ -2,7 +2,7 @@
 //!
 //! Shots zigzag between facing surfaces, so the straight line is a poor estimate.
 
-use glam::Vec4;
+use glam::{DVec3, Vec3A, Vec4};
 use rayon::prelude::*;
 
 use super::cloud::Cloud;
@@ -12,26 +12,38 @@ use crate::search::{NONE, Search, Visit};
 /// In each island.
 const LANDMARKS: usize = 8;
 
-/// A point's distance to each landmark, and the negative of its distance from each.
-/// No route from `a` to `b` is shorter than any part of `a - b`.
+/// All that an estimate needs to know of a point, small and in one place.
 #[derive(Clone, Copy)]
-pub struct Bearings([Vec4; LANDMARKS / 2]);
+pub struct Bearings {
+    /// From the first point.
+    offset: Vec3A,
+    /// The distance to each landmark, and the negative of the distance from each.
+    /// No route is shorter than the fall in any of these from its start to its end.
+    parts: [Vec4; LANDMARKS / 2],
+}
 
 impl Bearings {
     /// Those of a goal that can be reached from any of some points, each with a last shot of this length.
-    pub fn beyond(entries: impl Iterator<Item = (Self, f64)>) -> Option<Self> {
-        let shifted = entries.map(|(Self(parts), length)| parts.map(|part| part - length as f32));
-        shifted.reduce(|a, b| std::array::from_fn(|part| a[part].max(b[part]))).map(Self)
+    pub fn beyond(cloud: &Cloud, goal: DVec3, entries: impl Iterator<Item = (Self, f64)>) -> Option<Self> {
+        let shifted = entries.map(|(entry, length)| entry.parts.map(|part| part - length as f32));
+        let parts = shifted.reduce(|a, b| std::array::from_fn(|part| a[part].max(b[part])))?;
+        Some(Self { offset: offset(cloud, goal), parts })
     }
 
+    #[inline]
     pub fn least_distance_to(&self, goal: &Self) -> f64 {
-        let gaps = self.0.iter().zip(&goal.0).map(|(&own, &goal)| own - goal);
+        let straight = Vec4::splat(self.offset.distance(goal.offset));
+        let falls = self.parts.iter().zip(&goal.parts).map(|(&own, &goal)| own - goal);
         // The margin covers rounding to single precision.
-        f64::from(gaps.fold(Vec4::ZERO, Vec4::max).max_element()) * 0.9999
+        f64::from(falls.fold(straight, Vec4::max).max_element() * 0.9999)
     }
 }
 
-pub fn bearings(cloud: &Cloud, links: &Groups<(u32, f64)>, islands: &[u32]) -> Vec<Bearings> {
+fn offset(cloud: &Cloud, position: DVec3) -> Vec3A {
+    (position - cloud.get(0).position).as_vec3a()
+}
+
+pub fn bearings(cloud: &Cloud, links: &Groups<(u32, f32)>, islands: &[u32]) -> Vec<Bearings> {
     let reversed = (0..cloud.len())
         .flat_map(|from| links.get(from).iter().map(move |&(to, length)| (to, (from, length))));
     let (reversed, landmarks) = (Groups::new(islands.len(), reversed), choose(cloud, islands));
@@ -45,7 +57,7 @@ pub fn bearings(cloud: &Cloud, links: &Groups<(u32, f64)>, islands: &[u32]) -> V
         while let Some(Visit { node: parent, cost, .. }) = search.pop() {
             distances[parent as usize] = sign * cost as f32;
             for &(node, length) in links.get(parent) {
-                search.offer(Visit { node, parent, edge: NONE, cost: cost + length }, || 0.0);
+                search.offer(Visit { node, parent, edge: NONE, cost: cost + f64::from(length) }, || 0.0);
             }
         }
         distances
@@ -54,7 +66,11 @@ pub fn bearings(cloud: &Cloud, links: &Groups<(u32, f64)>, islands: &[u32]) -> V
     let part = |point: usize, part: usize| {
         Vec4::from_array(std::array::from_fn(|lane| columns[4 * part + lane][point]))
     };
-    (0..islands.len()).map(|point| Bearings(std::array::from_fn(|index| part(point, index)))).collect()
+    let of_point = |point: u32| Bearings {
+        offset: offset(cloud, cloud.get(point).position),
+        parts: std::array::from_fn(|index| part(point as usize, index)),
+    };
+    (0..cloud.len()).map(of_point).collect()
 }
 
 /// In each round, every island's point that is furthest from those chosen before.

@@ -75,13 +75,7 @@ impl Surface {
             ));
         }
         let skin = self.space.skin;
-        // Where points coincide, as on the two sides of a sheet, the side that the position is on decides.
-        let side = |&point: &u32| self.cloud.get(point).normal.dot(position - self.cloud.get(point).position);
-        let on_point = self
-            .cloud
-            .within(position, skin / 100.0)
-            .max_by(|a, b| side(a).total_cmp(&side(b)).then(b.cmp(a)));
-        if let Some(point) = on_point {
+        if let Some(point) = self.cloud.at(position, skin / 1000.0) {
             return Ok(Some(End { perch: Perch { position, ..*self.cloud.get(point) }, point: Some(point) }));
         }
         let snap = query.snap.unwrap_or(self.spacing() + self.radius()).min(100.0 * LARGEST) + skin;

@@ -62,7 +62,7 @@ pub struct Surface {
     space: Space,
     cloud: Cloud,
     /// By the point that they leave: the point reached, and the distance.
-    links: Groups<(u32, f64)>,
+    links: Groups<(u32, f32)>,
     /// Points with different labels have no route between them.
     islands: Vec<u32>,
     bearings: Vec<Bearings>,
@@ -81,8 +81,10 @@ impl Surface {
         for [from, to] in pairs.clone() {
             sets.union(from, to);
         }
-        let links =
-            Groups::new(cloud.perches.len(), pairs.map(|ends| (ends[0], (ends[1], cloud.distance(ends)))));
+        let links = Groups::new(
+            cloud.perches.len(),
+            pairs.map(|ends| (ends[0], (ends[1], cloud.distance(ends) as f32))),
+        );
         let islands = sets.into_labeling();
         let bearings = landmarks::bearings(&cloud, &links, &islands);
         Self { settings, mesh, space, cloud, links, islands, bearings, notes: Vec::new() }
@@ -138,10 +140,9 @@ impl Surface {
             });
         }
         for from in 0..self.cloud.len() {
-            self.links
-                .get(from)
-                .iter()
-                .for_each(|&(to, length)| graph.add_edge(Edge::between([from, to], length)));
+            for &(to, _) in self.links.get(from) {
+                graph.add_edge(Edge::between([from, to], self.cloud.distance([from, to])));
+            }
         }
         graph
     }

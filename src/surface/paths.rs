@@ -80,7 +80,11 @@ impl Surface {
         let of_point = |point: u32| self.bearings[point as usize];
         goal.point.map(of_point).or_else(|| {
             let entries = self.cloud.facing(goal.perch, [0.0, self.range()]);
-            Bearings::beyond(entries.map(|(length, point)| (of_point(point), length)))
+            Bearings::beyond(
+                &self.cloud,
+                goal.perch.position,
+                entries.map(|(length, point)| (of_point(point), length)),
+            )
         })
     }
 
@@ -114,15 +118,13 @@ impl Router<'_> {
             }
         }
         let target = match goal {
-            Some(goal) => Some((goal.perch.position, surface.bearings_of(&goal)?)),
+            Some(goal) => Some(surface.bearings_of(&goal)?),
             None => None,
         };
         let estimate = |point: u32| {
-            let distance = target.as_ref().map_or(0.0, |(position, bearings)| {
-                let straight = position.distance(cloud.get(point).position);
-                straight.max(surface.bearings[point as usize].least_distance_to(bearings))
-            });
-            if hop == 0.0 { distance } else { distance + hop * (distance / range * (1.0 - 1e-9)).ceil() }
+            let distance =
+                target.as_ref().map_or(0.0, |goal| surface.bearings[point as usize].least_distance_to(goal));
+            if hop == 0.0 { distance } else { distance + hop * (distance / range).ceil() }
         };
         self.search.restart();
         if let Some(node) = start.point {
@@ -153,10 +155,10 @@ impl Router<'_> {
                 self.search.offer(Visit { node: finish, parent: node, edge: NONE, cost }, || 0.0);
             }
             for &(to, length) in surface.links.get(node) {
-                self.search
-                    .offer(Visit { node: to, parent: node, edge: NONE, cost: cost + hop + length }, || {
-                        estimate(to)
-                    });
+                self.search.offer(
+                    Visit { node: to, parent: node, edge: NONE, cost: cost + hop + f64::from(length) },
+                    || estimate(to),
+                );
             }
         }
     }

@@ -51,7 +51,7 @@ impl Surface {
 
     fn draw_graph(&self, page: &mut Page) {
         let shown: Vec<Option<DVec2>> = self.cloud.perches.iter().map(|perch| page.show(perch)).collect();
-        let line = |from: u32, &(to, _): &(u32, f64)| Some(vec![shown[from as usize]?, shown[to as usize]?]);
+        let line = |from: u32, &(to, _): &(u32, f32)| Some(vec![shown[from as usize]?, shown[to as usize]?]);
         let lines = || {
             (0..self.cloud.len())
                 .flat_map(|from| self.links.get(from).iter().filter_map(move |link| line(from, link)))

@@ -192,7 +192,7 @@ fn routes_match_petgraph_by_distance_by_hops_and_with_a_filter() {
         let path = surface.path(nodes[from].position, nodes[to].position, &query).ok().filter(|_| from != to);
         let found = path
             .map(|path| path.length() + if by_hops { 1e3 * (path.points().len() - 1) as f64 } else { 0.0 });
-        assert_near(found.unwrap_or(-1.0), expected.unwrap_or(-1.0), 1e-6);
+        assert_near(found.unwrap_or(-1.0), expected.unwrap_or(-1.0), 1e-5);
     }
 }
 
