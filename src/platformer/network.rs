@@ -18,7 +18,7 @@ use crate::point::Point;
 
 pub const MAX_LINKS: usize = 50_000_000;
 /// An arc is drawn, and given in a path's points, as this many chords.
-const CHORDS: u32 = 16;
+const CHORDS: u32 = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Waypoint {

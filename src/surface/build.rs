@@ -1,5 +1,7 @@
 //! From a mesh to points and links.
 
+use std::collections::HashSet;
+
 use glam::DVec3;
 
 use super::cloud::Cloud;
@@ -26,7 +28,7 @@ pub fn build(scene: &Scene, options: &SurfaceOptions) -> Result<Surface> {
     };
     let mesh = prepare(mesh, options)?;
     let spacing = choose_spacing(&mesh, options)?;
-    let range = options.range.unwrap_or((DEFAULT_RANGE * spacing).min(LARGEST));
+    let range = options.range.unwrap_or(rounded(DEFAULT_RANGE * spacing, 9));
     let mut stages = Stages { listener: options.listener.clone(), ..Stages::default() };
 
     let space = stages.time("tree", || Space::new(&mesh, options.radius, spacing));
@@ -60,7 +62,7 @@ pub fn build(scene: &Scene, options: &SurfaceOptions) -> Result<Surface> {
     Ok(Surface { notes, ..surface })
 }
 
-/// Scales the mesh, drops triangles with no area, and adds the backs of the rest if they are wanted.
+/// Scales the mesh, drops copies and triangles with no area, and adds the backs of the rest if they are wanted.
 fn prepare(mesh: &Mesh, options: &SurfaceOptions) -> Result<Mesh> {
     let vertices: Vec<DVec3> = mesh.vertices.iter().map(|&vertex| vertex * options.scale).collect();
     if let Some(index) = vertices.iter().position(|vertex| vertex.abs().max_element() > LARGEST) {
@@ -69,7 +71,11 @@ fn prepare(mesh: &Mesh, options: &SurfaceOptions) -> Result<Mesh> {
     let mut scaled = Mesh::new(vertices, mesh.triangles.clone())?;
     let backs = mesh.triangles.iter().filter(|_| options.two_sided).map(|&[a, b, c]| [a, c, b]);
     let sides = mesh.triangles.iter().copied().chain(backs);
-    scaled.triangles = sides.filter(|&triangle| face_of(&scaled, triangle).is_some()).collect();
+    // Copies add nothing, and a heap of them in one place would defeat the tree.
+    let mut seen = HashSet::with_capacity(mesh.triangles.len());
+    let mut is_new = |face: Face| seen.insert(face.corners.map(|corner| corner.to_array().map(f64::to_bits)));
+    scaled.triangles =
+        sides.filter(|&triangle| face_of(&scaled, triangle).is_some_and(&mut is_new)).collect();
     if scaled.triangles.is_empty() {
         Err(Error::invalid("no triangle of the mesh has any area"))
     } else {
@@ -77,13 +83,15 @@ fn prepare(mesh: &Mesh, options: &SurfaceOptions) -> Result<Mesh> {
     }
 }
 
+/// A legal distance that reads well, with this many digits after its first.
+fn rounded(distance: f64, digits: usize) -> f64 {
+    format!("{distance:.digits$e}").parse().unwrap_or(distance).clamp(1.0 / LARGEST, LARGEST)
+}
+
 fn choose_spacing(mesh: &Mesh, options: &SurfaceOptions) -> Result<f64> {
     let faces = || mesh.triangles.iter().filter_map(|&triangle| face_of(mesh, triangle));
     let area: f64 = faces().map(|face| face.area()).sum();
-    let spacing = options.spacing.unwrap_or_else(|| {
-        let exact = (area / DEFAULT_SQUARES).sqrt().clamp(1.0 / LARGEST, LARGEST);
-        format!("{exact:.1e}").parse().unwrap_or(exact)
-    });
+    let spacing = options.spacing.unwrap_or_else(|| rounded((area / DEFAULT_SQUARES).sqrt(), 1));
     // A sliver has no area to speak of, but it has points all along it.
     let along = |face: Face| (face.longest_edge() / spacing).floor();
     let points = (area / (spacing * spacing)).max(faces().map(along).sum::<f64>() / 8.0);
