@@ -74,7 +74,7 @@ fn coplanar_triangles_share_one_grid() {
     assert_eq!(whole.len(), 48);
     assert_eq!(positions(&build(&strips, unit())), whole);
     let copies = vec![floor([0.0; 2], [8.0, 6.0], 0.0); 10_000];
-    assert!(build(&copies, unit()).to_bytes() == build(&copies[..1], unit()).to_bytes());
+    assert_eq!(reference::triangles(&build(&copies, unit())), copies[0]);
     assert_eq!(positions(&build(&[strips.concat(), floor([0.2, 0.2], [4.0, 4.0], 0.0)], unit())), whole);
 }
 
