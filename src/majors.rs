@@ -16,9 +16,10 @@ macro_rules! major {
 
             pub use self::embed::{Baker, Fields, Source};
 
-            /// The start of a mapped buffer.
+            /// The start of a mapped buffer, unless the device was lost. wgpu 29 panics then.
             fn mapped(buffer: &wgpu::Buffer, length: u64) -> Option<wgpu::BufferView> {
-                $mapped(buffer.get_mapped_range(..length))
+                let view = std::panic::AssertUnwindSafe(|| $mapped(buffer.get_mapped_range(..length)));
+                std::panic::catch_unwind(view).ok().flatten()
             }
 
             /// A texture with one level, one sample and one format.

@@ -1,5 +1,6 @@
 //! One round trip to the device: passes to record, and the read-back that they end in.
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -54,6 +55,8 @@ pub struct Receipt {
 pub struct Delivery {
     pub totals: Totals,
     parcels: Vec<Parcel>,
+    /// After a failed read, wgpu 29 would panic on unmapping. The buffers are discarded anyway.
+    has_failed: Cell<bool>,
 }
 
 impl Trip {
@@ -123,7 +126,7 @@ impl Receipt {
                 Err(RecvTimeoutError::Timeout) => return Err(unfinished("it did not answer")),
             }
         }
-        let mut delivery = Delivery { totals: Totals::default(), parcels: self.parcels };
+        let mut delivery = Delivery { totals: Totals::default(), parcels: self.parcels, has_failed: Cell::new(false) };
         delivery.totals = delivery.values("totals", 1)?[0];
         if delivery.totals.mark == self.mark { Ok(delivery) } else { Err(unfinished("its last pass did not run")) }
     }
@@ -142,12 +145,15 @@ impl Delivery {
         }
         let parcel = self.parcels.iter().find(|parcel| parcel.name == name && parcel.size >= size);
         let view = parcel.and_then(|parcel| mapped(&parcel.staging, size));
+        self.has_failed.set(self.has_failed.get() || view.is_none());
         view.map(|view| bytemuck::pod_collect_to_vec(&view)).ok_or_else(|| unfinished("the device was lost"))
     }
 }
 
 impl Drop for Delivery {
     fn drop(&mut self) {
-        self.parcels.iter().for_each(|parcel| parcel.staging.unmap());
+        if !self.has_failed.get() {
+ self.parcels.iter().for_each(|parcel| parcel.staging.unmap());
+}
     }
 }
