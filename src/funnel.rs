@@ -28,8 +28,9 @@ impl Side {
 pub struct Post {
     pub position: DVec2,
     pub side: Side,
-    /// The first gate that ends here.
-    pub gate: u32,
+    pub site: u32,
+    /// Its place in its row of posts.
+    pub index: u32,
 }
 
 /// The taut strings from one start to both ends of the latest gate.
@@ -108,7 +109,7 @@ impl Funnel {
 
     /// Ends the string at a goal in the triangle beyond the latest gate; returns the posts it bends round.
     pub fn finish(&mut self, goal: DVec2) -> &[Post] {
-        self.push(Post { position: goal, side: Side::Left, gate: 0 });
+        self.push(Post { position: goal, side: Side::Left, site: 0, index: 0 });
         let left = &self.chains[0];
         self.passed.extend(&left[self.first[0]..left.len() - 1]);
         &self.passed

@@ -6,10 +6,12 @@ use glam::{DVec2, DVec3};
 pub const TOLERANCE: f64 = 1e-7;
 
 /// Twice the signed area of a triangle: positive when `c` is to the left of `a → b`.
+#[inline]
 pub fn orient(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     (b - a).perp_dot(c - a)
 }
 
+#[inline]
 pub fn closest_on_segment(point: DVec2, [a, b]: [DVec2; 2]) -> DVec2 {
     let along = (point - a).dot(b - a);
     let squared = a.distance_squared(b);
@@ -20,6 +22,7 @@ pub fn closest_on_segment(point: DVec2, [a, b]: [DVec2; 2]) -> DVec2 {
     }
 }
 
+#[inline]
 pub fn distance_to_segment(point: DVec2, segment: [DVec2; 2]) -> f64 {
     closest_on_segment(point, segment).distance(point)
 }
@@ -90,6 +93,7 @@ pub struct Stroke {
 }
 
 impl Stroke {
+    #[inline]
     pub fn between(from: DVec2, to: DVec2) -> Self {
         let length = from.distance(to);
         Self { from, direction: if length > 0.0 { (to - from) / length } else { DVec2::X }, length }
@@ -97,6 +101,7 @@ impl Stroke {
 
     /// The tangent from one disc to another, if neither is in the other's way.
     /// A positive radius keeps that disc on the left and a negative one on the right.
+    #[inline]
     pub fn tangent(from: DVec2, from_radius: f64, to: DVec2, to_radius: f64) -> Option<Self> {
         let (span, shift) = (to - from, to_radius - from_radius);
         let squared = span.length_squared();
@@ -121,25 +126,27 @@ impl Stroke {
     }
 
     /// How far along the stroke a point is, and how far to its left.
+    #[inline]
     pub fn local(&self, point: DVec2) -> DVec2 {
         let offset = point - self.from;
         DVec2::new(self.direction.dot(offset), self.direction.perp_dot(offset))
     }
 
     /// The squared distance to a point given in the stroke's frame.
+    #[inline]
     pub fn squared_gap(&self, local: DVec2) -> f64 {
         (local - DVec2::new(local.x.clamp(0.0, self.length), 0.0)).length_squared()
     }
 
     /// Whether a segment, given in the stroke's frame, comes within `reach` of the stroke.
+    #[inline]
     pub fn touches(&self, [p, q]: [DVec2; 2], reach: f64) -> bool {
         let (low, high) = (p.min(q), p.max(q));
-        if low.y > reach || high.y < -reach || low.x > self.length + reach || high.x < -reach {
-            return false;
-        }
-        if low.x >= 0.0 && high.x <= self.length {
-            return true;
-        }
+        let is_far = (low.y > reach) | (high.y < -reach) | (low.x > self.length + reach) | (high.x < -reach);
+        !is_far && ((low.x >= 0.0 && high.x <= self.length) || self.touches_near_an_end([p, q], reach))
+    }
+
+    fn touches_near_an_end(&self, [p, q]: [DVec2; 2], reach: f64) -> bool {
         let crosses =
             p.y * q.y < 0.0 && (0.0..=self.length).contains(&(p.x + (q.x - p.x) * p.y / (p.y - q.y)));
         let near = |end: DVec2| closest_on_segment(end, [p, q]).distance_squared(end) <= reach * reach;

@@ -14,8 +14,7 @@ impl Map {
         [start, goal]: [Spot; 2],
         radius: f64,
     ) -> Option<Vec<DVec2>> {
-        let (layout, (_, sleeve)) =
-            (&self.layout, self.planner().short_line(scratch, [start, goal], radius)?);
+        let (layout, sleeve) = (&self.layout, self.planner().short_sleeve(scratch, [start, goal], radius)?);
         let mut waypoints = self.waypoints().along(layout, start, &sleeve);
         waypoints.retain(|waypoint| waypoint.radius >= radius);
         // A waypoint that lies behind the start or past the goal would be a detour.

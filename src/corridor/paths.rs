@@ -118,7 +118,7 @@ impl Map {
         let planner = self.planner();
         let line = match route {
             Route::Centre => return self.centre_line(scratch, ends, agent.radius),
-            Route::Short | Route::Direct => planner.short_line(scratch, ends, agent.radius)?.0,
+            Route::Short | Route::Direct => planner.short_line(scratch, ends, agent.radius)?,
             Route::Exact => planner.exact_line(scratch, ends, agent.radius)?,
         };
         Some(planner.widen(scratch, ends, line, agent.radius, agent.extra))

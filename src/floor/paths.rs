@@ -29,7 +29,7 @@ impl Trip<'_> {
         let planner = self.walkable.planner();
         match route {
             Route::Exact => planner.exact_line(scratch, self.spots(), self.radius),
-            _ => planner.short_line(scratch, self.spots(), self.radius).map(|(line, _)| line),
+            _ => planner.short_line(scratch, self.spots(), self.radius),
         }
     }
 

@@ -5,6 +5,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use glam::DVec2;
 
 use super::{GateMesh, fits};
+use crate::funnel::Side;
 use crate::geom::angle_between;
 
 /// The turn at each point of a flattened arc, which lengthens the arc by 0.14%.
@@ -17,12 +18,28 @@ pub const STRAIGHT: f64 = 1e-9;
 /// A roll round a site.
 pub struct Bend {
     pub site: u32,
-    /// Positive when the site is on the left.
-    pub radius: f64,
+    /// The side that the site is on.
+    pub side: Side,
     /// The direction of travel on arrival.
     pub arrival: DVec2,
     /// How far the direction turns towards the site, in radians.
     pub turn: f64,
+}
+
+/// How the arcs of one radius are cut up.
+pub struct Facets {
+    pub radius: f64,
+    most_turn: f64,
+    /// A site further than this from the centre is clear of any bulge.
+    close: f64,
+}
+
+impl Facets {
+    pub fn new(radius: f64) -> Self {
+        let most_turn =
+            (2.0 * (radius / (radius + SMALL_BULGE)).acos()).clamp(TURN_PER_POINT, FRAC_PI_2 + 1e-6);
+        Self { radius, most_turn, close: 2.0 * radius / (most_turn / 2.0).cos() }
+    }
 }
 
 impl GateMesh {
@@ -30,22 +47,30 @@ impl GateMesh {
     ///
     /// In a Delaunay mesh only a site's neighbours can be nearer to the arc than the site is.
     /// Where one comes close the polyline touches the arc, so that the bulge cannot reach it.
-    pub(super) fn flatten(&self, bend: &Bend, line: &mut Vec<DVec2>) -> bool {
-        let (centre, radius, sign) = (self.site(bend.site), bend.radius.abs(), bend.radius.signum());
-        if bend.turn < STRAIGHT {
+    pub(super) fn flatten(
+        &self,
+        bend: &Bend,
+        &Facets { radius, most_turn, close }: &Facets,
+        line: &mut Vec<DVec2>,
+    ) -> bool {
+        let (centre, sign) = (self.site(bend.site), bend.side.sign());
+        if bend.turn.abs() < STRAIGHT {
             return true;
         }
-        if radius == 0.0 {
-            line.push(centre);
+        // A turn that rounding made negative is a single point of contact.
+        if radius == 0.0 || bend.turn < 0.0 {
+            line.push(centre - bend.arrival.perp() * sign * radius);
             return true;
         }
         let outward = -bend.arrival.perp() * sign;
-        let most_turn =
-            (2.0 * (radius / (radius + SMALL_BULGE)).acos()).clamp(TURN_PER_POINT, FRAC_PI_2 + 1e-6);
-        let close = 2.0 * radius / (most_turn / 2.0).cos();
         let mut clear = true;
         let mut stops = Vec::new();
-        for offset in self.spokes(bend.site).filter(|offset| offset.length_squared() < close * close) {
+        // The fan's first and last spokes are the site's own walls, which the arc's ends are clear of.
+        for spoke in self.fan(bend.site).skip(1) {
+            let offset = self.site(self.target(spoke)) - centre;
+            if offset.length_squared() >= close * close {
+                continue;
+            }
             let angle = (angle_between(outward, offset) * sign).rem_euclid(TAU);
             if angle > STRAIGHT && angle < bend.turn - STRAIGHT {
                 clear &= fits(radius, offset.length());
@@ -53,15 +78,15 @@ impl GateMesh {
             }
         }
         stops.sort_by(f64::total_cmp);
-        let mut done = 0.0;
+        let (mut done, mut spoke) = (0.0, outward);
         for stop in stops.into_iter().chain([bend.turn]) {
-            let count = ((stop - done) / most_turn).ceil();
-            let step = (stop - done) / count;
-            let first =
-                DVec2::from_angle((done + step / 2.0) * sign).rotate(outward) * radius / (step / 2.0).cos();
-            let rotation = DVec2::from_angle(step * sign);
-            let spokes = std::iter::successors(Some(first), |&spoke| Some(rotation.rotate(spoke)));
-            line.extend(spokes.take(count as usize).map(|spoke| centre + spoke));
+            let count = ((stop - done) / most_turn) as u32 + 1;
+            let half = DVec2::from_angle((stop - done) / f64::from(2 * count) * sign);
+            for _ in 0..count {
+                let between = half.rotate(spoke);
+                line.push(centre + between * (radius / half.x));
+                spoke = half.rotate(between);
+            }
             done = stop;
         }
         clear

@@ -9,15 +9,18 @@ use std::ops::ControlFlow;
 
 use glam::DVec2;
 
-use super::arc::{Bend, STRAIGHT};
+use super::arc::{Bend, Facets, STRAIGHT};
 use super::sweep::{Flood, is_point, reach};
-use super::{GateMesh, Scratch, Spot};
+use super::{Channel, GateMesh, Scratch, Spot};
 use crate::funnel::{Post, Side};
-use crate::geom::{Stroke, TOLERANCE};
+use crate::geom::{Stroke, TOLERANCE, angle_between};
 use crate::search::NONE;
 
 /// How fast the room kept from one wall may change along it. Below 1 no disc swallows its neighbour.
 const EASING: f64 = 0.5;
+
+/// In the units of [`bearing`].
+const HALF_TURN: f64 = 2.0;
 
 /// A site that the band must pass at a distance. The band's two ends are pegs too, with no site.
 #[derive(Clone, Copy)]
@@ -26,8 +29,8 @@ struct Peg {
     position: DVec2,
     /// Positive when the site is on the left.
     radius: f64,
-    /// The first gate of the sleeve that ends here.
-    gate: u32,
+    /// Its place among the channel's posts, if it is one.
+    post: u32,
 }
 
 /// A peg that the band touches, and the straight that leaves it.
@@ -37,7 +40,7 @@ struct Contact {
     /// The legs of the funnel's string that the straights before and after it run beside.
     legs: [usize; 2],
     straight: Stroke,
-    /// The straight's angle, unwrapped so that turns past half a circle keep their sign.
+    /// The straight's bearing, unwrapped so that turns past half a circle keep their sign.
     heading: f64,
     state: State,
 }
@@ -52,8 +55,8 @@ enum State {
 
 #[derive(Default)]
 pub struct Band {
-    /// Every site of the sleeve, in order.
-    pegs: Vec<Peg>,
+    /// The distance to keep from each of the channel's posts, if they differ.
+    rooms: Vec<f64>,
     /// The pegs near each leg of the string; leg `n` has those from `leg_starts[n]`.
     near: Vec<Peg>,
     leg_starts: Vec<usize>,
@@ -75,23 +78,36 @@ impl GateMesh {
         radius: f64,
         extra: f64,
     ) -> Option<Vec<DVec2>> {
-        let [start, goal] = ends.map(|end| end.position);
-        self.pull(&mut scratch.funnel, start, sleeve);
+        scratch.channel.restart().extend_gates(self, sleeve);
+        self.taut_in_channel(scratch, ends, radius, extra)
+    }
+
+    /// As [`Self::taut`], through the scratch's channel.
+    pub fn taut_in_channel(
+        &self,
+        scratch: &mut Scratch,
+        ends: [Spot; 2],
+        radius: f64,
+        extra: f64,
+    ) -> Option<Vec<DVec2>> {
+        let ([start, goal], channel) = (ends.map(|end| end.position), &scratch.channel);
+        channel.pull(&mut scratch.funnel, start);
         let bends = scratch.funnel.finish(goal);
-        let mut line = vec![start];
+        let mut line = Vec::with_capacity(if is_point(radius) { 1 } else { 4 } * bends.len() + 2);
+        line.push(start);
         if is_point(radius + extra) {
             line.extend(bends.iter().map(|post| post.position).chain([goal]));
             return Some(line);
         }
         let band = &mut scratch.band;
-        band.list_pegs(self, sleeve, radius);
+        band.rooms.clear();
         if extra > 0.0 {
-            band.widen(self, sleeve, [start, goal], radius, extra);
+            band.widen(channel, [start, goal], radius, extra);
         }
         band.widest = radius + extra;
-        band.lay(self, sleeve, [start, goal], bends);
+        band.lay(channel, [start, goal], bends);
         band.relax()?;
-        while extra == 0.0 && !band.verify(self, &mut scratch.flood, ends, radius)? {
+        while extra == 0.0 && !band.verify(self, channel, &mut scratch.flood, ends, radius)? {
             band.relax()?;
         }
         let clear = band.flatten(self, &mut line);
@@ -108,81 +124,80 @@ impl GateMesh {
 }
 
 impl Band {
-    fn list_pegs(&mut self, mesh: &GateMesh, sleeve: &[u32], radius: f64) {
-        self.pegs.clear();
-        mesh.for_each_post(sleeve, |site, Post { position, side, gate }| {
-            self.pegs.push(Peg { site, position, radius: radius * side.sign(), gate });
-        });
+    fn peg(&self, &Post { position, side, site, index }: &Post) -> Peg {
+        let room = self.rooms.get(index as usize).copied().unwrap_or(self.widest);
+        Peg { site, position, radius: room * side.sign(), post: index }
     }
 
     /// Grows each peg by up to `extra`, as far as its gates and the band's ends allow.
-    fn widen(&mut self, mesh: &GateMesh, sleeve: &[u32], ends: [DVec2; 2], radius: f64, extra: f64) {
-        for side in Side::BOTH {
-            let on_side = |peg: &&mut Peg| peg.radius.is_sign_positive() == (side == Side::Left);
-            let mut wall: Vec<&mut Peg> = self.pegs.iter_mut().filter(on_side).collect();
-            let mut room: Vec<f64> = (wall.iter())
-                .map(|peg| {
-                    let gates = sleeve[peg.gate as usize..]
-                        .iter()
-                        .take_while(|&&gate| mesh.post_site(gate, side) == peg.site);
-                    let limits = gates
-                        .map(|&gate| mesh.width(gate) / 2.0)
-                        .chain(ends.map(|end| end.distance(peg.position)));
-                    limits.fold(radius + extra, f64::min)
-                })
-                .collect();
-            let forwards = (1..wall.len()).map(|index| (index - 1, index));
-            for (from, to) in forwards.clone().chain(forwards.rev().map(|(a, b)| (b, a))) {
-                room[to] =
-                    room[to].min(room[from] + EASING * wall[from].position.distance(wall[to].position));
-            }
-            wall.iter_mut().zip(room).for_each(|(peg, room)| peg.radius = room.max(radius) * side.sign());
+    fn widen(&mut self, channel: &Channel, ends: [DVec2; 2], radius: f64, extra: f64) {
+        let (posts, rooms) = (&channel.posts, &mut self.rooms);
+        rooms.extend(
+            posts.iter().map(|post| {
+                ends.iter().map(|end| end.distance(post.position)).fold(radius + extra, f64::min)
+            }),
+        );
+        for bar in (1..posts.len()).map(|index| channel.bar_at(index)) {
+            let half = bar[0].position.distance(bar[1].position) / 2.0;
+            bar.iter().for_each(|post| rooms[post.index as usize] = rooms[post.index as usize].min(half));
         }
+        for side in Side::BOTH {
+            let wall: Vec<&Post> = posts.iter().filter(|post| post.side == side).collect();
+            let forwards = wall.windows(2).map(|pair| (pair[0], pair[1]));
+            for (from, to) in forwards.clone().chain(forwards.rev().map(|(a, b)| (b, a))) {
+                let eased = rooms[from.index as usize] + EASING * from.position.distance(to.position);
+                rooms[to.index as usize] = rooms[to.index as usize].min(eased);
+            }
+        }
+        rooms.iter_mut().for_each(|room| *room = room.max(radius));
     }
 
     /// Starts from the funnel's string, and lists the pegs that are near enough each leg to matter.
-    fn lay(&mut self, mesh: &GateMesh, sleeve: &[u32], [start, goal]: [DVec2; 2], bends: &[Post]) {
-        let end = |position, gate| Peg { site: NONE, position, radius: 0.0, gate };
-        let first_at = |pegs: &[Peg], gate: u32| pegs.partition_point(|peg| peg.gate < gate);
-        let peg_at = |post: &Post| {
-            // The first gate brings two pegs, left then right; every other gate brings one.
-            self.pegs[post.gate as usize + usize::from(post.gate > 0 || post.side == Side::Right)]
-        };
-        let pegs = [end(start, 0)]
-            .into_iter()
-            .chain(bends.iter().map(peg_at))
-            .chain([end(goal, sleeve.len() as u32)]);
-        self.contacts.clear();
-        self.contacts.extend(pegs.enumerate().map(|(index, peg)| Contact {
+    fn lay(&mut self, Channel { posts, .. }: &Channel, [start, goal]: [DVec2; 2], bends: &[Post]) {
+        let end = |position| Peg { site: NONE, position, radius: 0.0, post: NONE };
+        let (mut contacts, mut near) = (std::mem::take(&mut self.contacts), std::mem::take(&mut self.near));
+        let pegs = [end(start)].into_iter().chain(bends.iter().map(|post| self.peg(post))).chain([end(goal)]);
+        contacts.clear();
+        contacts.extend(pegs.enumerate().map(|(index, peg)| Contact {
             peg,
             legs: [index.saturating_sub(1), index],
             straight: Stroke::default(),
             heading: 0.0,
             state: State::Nothing,
         }));
-        self.near.clear();
+        near.clear();
         self.leg_starts.clear();
         let mut heading = 0.0;
-        for index in 0..self.contacts.len() - 1 {
-            let [from, to] = [index, index + 1].map(|index| self.contacts[index].peg);
+        for index in 0..contacts.len() - 1 {
+            let (from, to) = (contacts[index].peg, contacts[index + 1].peg);
             let leg = Stroke::between(from.position, to.position);
             // The string turns towards each peg by up to half a circle.
-            heading = unwrap(leg.direction.to_angle(), heading + from.radius.signum() * PI / 2.0);
-            self.contacts[index].heading = heading;
-            self.leg_starts.push(self.near.len());
+            heading = unwrap(bearing(leg.direction), heading + from.radius.signum() * HALF_TURN / 2.0);
+            contacts[index].heading = heading;
+            self.leg_starts.push(near.len());
 
-            let holds_to = |gate: &&u32| mesh.origin(**gate) == to.site || mesh.target(**gate) == to.site;
-            let past_to = to.gate + sleeve[to.gate as usize..].iter().take_while(holds_to).count() as u32;
-            let first = first_at(&self.pegs, from.gate);
-            let opposite = self.pegs[..first].iter().rfind(|peg| peg.radius.signum() != from.radius.signum());
-            let window = &self.pegs[first..first_at(&self.pegs, past_to + 1).max(first)];
-            self.near.extend(opposite.into_iter().chain(window).filter(|peg| {
-                let local = leg.local(peg.position);
+            // The leg runs beside every post from the bar where its first end comes in to where its last drops out.
+            let (first, after) =
+                (if index == 0 { 0 } else { from.post as usize }, (to.post as usize).saturating_add(1));
+            let last = (after..posts.len())
+                .find(|&next| posts[next].side == posts[after - 1].side)
+                .map_or(posts.len(), |next| next + 1);
+            let opposite = posts[..first].iter().rfind(|post| post.side != posts[first].side);
+            let is_near = |post: &&Post| {
+                let local = leg.local(post.position);
                 leg.squared_gap(local) < 4.0 * self.widest * self.widest
-                    && local.y * peg.radius.signum() > -TOLERANCE
-            }));
+                    && local.y * post.side.sign() > -TOLERANCE
+            };
+            near.extend(
+                opposite
+                    .into_iter()
+                    .chain(&posts[first..last.max(first)])
+                    .filter(is_near)
+                    .map(|post| self.peg(post)),
+            );
         }
-        self.leg_starts.push(self.near.len());
+        self.leg_starts.push(near.len());
+        (self.contacts, self.near) = (contacts, near);
         self.steps_left = 64 + 8 * (self.contacts.len() + self.near.len());
     }
 
@@ -196,7 +211,7 @@ impl Band {
                 self.steps_left = self.steps_left.checked_sub(1)?;
                 contact.straight =
                     Stroke::tangent(contact.peg.position, contact.peg.radius, next.position, next.radius)?;
-                contact.heading = unwrap(contact.straight.direction.to_angle(), contact.heading);
+                contact.heading = unwrap(bearing(contact.straight.direction), contact.heading);
             }
             if index > 0 && self.turn_at(index) < -STRAIGHT {
                 let slack = self.contacts.remove(index);
@@ -244,10 +259,20 @@ impl Band {
 
     /// Checks the straights against every wall, since those outside the sleeve can intrude near its ends.
     /// Says whether all are clear; if not, the first intruder has become a contact.
-    fn verify(&mut self, mesh: &GateMesh, flood: &mut Flood, ends: [Spot; 2], radius: f64) -> Option<bool> {
+    fn verify(
+        &mut self,
+        mesh: &GateMesh,
+        channel: &Channel,
+        flood: &mut Flood,
+        ends: [Spot; 2],
+        radius: f64,
+    ) -> Option<bool> {
         for index in 0..self.contacts.len() - 1 {
             let (from, to) = (self.contacts[index], self.contacts[index + 1]);
-            if from.state == State::AllWalls {
+            if from.state == State::AllWalls
+                || channel.surrounds(&from.straight, reach(radius), [from.peg.post, to.peg.post])
+            {
+                self.contacts[index].state = State::AllWalls;
                 continue;
             }
             let triangle_by = |peg: Peg, end: Spot| match peg.site {
@@ -277,7 +302,7 @@ impl Band {
                     site,
                     position,
                     radius: radius.copysign(from.straight.local(position).y),
-                    gate: NONE,
+                    post: NONE,
                 };
                 self.insert_after(index, peg, [to.legs[0], from.legs[1]]);
                 return (gap.sqrt() <= reach(radius)).then_some(false);
@@ -291,15 +316,36 @@ impl Band {
     }
 
     fn flatten(&self, mesh: &GateMesh, line: &mut Vec<DVec2>) -> bool {
+        let mut facets = Facets::new(self.widest);
         (1..self.contacts.len() - 1).fold(true, |clear, index| {
-            let (Peg { site, radius, .. }, arrival) =
-                (self.contacts[index].peg, self.contacts[index - 1].straight.direction);
-            mesh.flatten(&Bend { site, radius, arrival, turn: self.turn_at(index) }, line) && clear
+            let (Contact { peg, straight, .. }, arrival) =
+                (&self.contacts[index], self.contacts[index - 1].straight.direction);
+            if peg.radius.abs() != facets.radius {
+                facets = Facets::new(peg.radius.abs());
+            }
+            let side = if peg.radius.is_sign_positive() { Side::Left } else { Side::Right };
+            // Bearings count the whole turns, and the directions give the exact angle.
+            let (rough, angle) = (
+                self.turn_at(index) / HALF_TURN * PI,
+                angle_between(arrival, straight.direction) * side.sign(),
+            );
+            let turn = if (rough - angle).abs() < PI {
+                angle
+            } else {
+                angle + TAU * ((rough - angle) / TAU).round()
+            };
+            mesh.flatten(&Bend { site: peg.site, side, arrival, turn }, &facets, line) && clear
         })
     }
 }
 
-/// The angle that points the same way as `angle` and is nearest to `hint`.
-fn unwrap(angle: f64, hint: f64) -> f64 {
-    angle + TAU * ((hint - angle) / TAU).round()
+/// Rises with a direction's angle, by a half turn in each half of the circle, and needs no trigonometry.
+fn bearing(direction: DVec2) -> f64 {
+    (1.0 - direction.x / (direction.x.abs() + direction.y.abs())).copysign(direction.y)
+}
+
+/// The bearing that points the same way as `bearing` and is nearest to `hint`.
+fn unwrap(bearing: f64, hint: f64) -> f64 {
+    let turns = (hint - bearing) / (2.0 * HALF_TURN);
+    bearing + 2.0 * HALF_TURN * f64::from((turns + 0.5_f64.copysign(turns)) as i32)
 }

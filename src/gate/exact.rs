@@ -1,124 +1,263 @@
 //! The true shortest path for a disc: A* over tangents and arcs at convex corners (Chew, 1985).
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use glam::DVec2;
 
-use super::arc::Bend;
-use super::tangents::{End, Tangent, TangentGraph};
+use super::arc::{Bend, Facets};
+use super::tangents::{BLOCKED, CLEAR, End, Pivot, SAME_ANGLE, Tangent, TangentGraph};
 use super::{GateMesh, Scratch, Spot, TangentCache};
-use crate::search::{NONE, Visit};
+use crate::geom::{Stroke, angle_between};
+use crate::search::{Marks, NONE, Search, Visit};
 
-/// A search whose nodes are tangents, each costed to its far end.
-///
-/// The query's own tangents, from the start and to the goal, take the lowest ids and have no edge.
-/// The rest belong to the graph, and their edge is the site they leave.
+/// Lengths are kept in single precision, so a bound is loosened by this share.
+const ROUNDING: f64 = 1e-6;
+
+/// A node of the search: the end of a straight, from the start or from the arrival before it.
+#[derive(Clone, Copy)]
+struct Arrival<'a> {
+    /// Nothing at the goal.
+    pivot: Option<Pivot>,
+    angle: f32,
+    /// The graph's tangent that it came by, unless that leaves the start or meets the goal.
+    by: Option<&'a Tangent>,
+}
+
+/// What a search knows of a corner.
+#[derive(Clone, Copy, Default)]
+struct Label {
+    /// The cheapest arrival that is known to be clear of walls, and its counter-clockwise angle.
+    cost: f64,
+    angle: f32,
+    round: u32,
+    /// For each side, an angle that the tangents have been offered from, and the cost less the roll up to there.
+    offered: [(f32, f32); 2],
+}
+
+/// Memory that searches reuse.
+#[derive(Default)]
+pub struct Labels {
+    labels: Vec<Label>,
+    round: u32,
+    sees_goal: Marks,
+    search: Search,
+}
+
 struct Exact<'a> {
     mesh: &'a GateMesh,
     graph: &'a TangentGraph,
-    goal: DVec2,
-    /// Sorted by the site they leave, those from the start first.
-    own: &'a [Tangent],
+    ends: [Spot; 2],
+    /// No path longer than this is of interest.
+    bound: f64,
+    arrivals: Vec<Arrival<'a>>,
+    known: Labels,
 }
 
 impl GateMesh {
-    /// The shortest polyline between two legal spots, if there is one.
+    /// The shortest polyline between two legal spots, if there is one no longer than `bound`.
     pub fn shortest(
         &self,
         scratch: &mut Scratch,
         cache: &TangentCache,
         ends: [Spot; 2],
         radius: f64,
+        bound: f64,
     ) -> Option<Vec<DVec2>> {
-        let [start, goal] = ends;
         if self.joins(scratch, ends, radius) {
-            return Some(vec![start.position, goal.position]);
+            return Some(ends.map(|end| end.position).into());
         }
-        let graph = cache.graph(self, radius);
-        let [from, to] = ends.map(|end| End::Position(end.position));
-        let [first, last] = ends.map(|end| graph.corner_ends(self.visible_from_spot(scratch, end)));
-        let mut own: Vec<Tangent> = (first.filter_map(|corner| graph.tangent(self, from, corner)))
-            .chain(last.filter_map(|corner| graph.tangent(self, corner, to)))
-            .collect();
-        own.sort_by_key(site_left);
-        let exact = Exact { mesh: self, graph: &graph, goal: goal.position, own: &own };
-        let last = exact.run(scratch, start)?;
-        Some(exact.polyline(scratch, start.position, last))
+        let (graph, known) = (&*cache.graph(self, radius), std::mem::take(&mut scratch.labels));
+        let mut exact =
+            Exact { mesh: self, graph, ends, bound: bound * (1.0 + ROUNDING), arrivals: Vec::new(), known };
+        let line = exact.run(scratch).and_then(|last| exact.polyline(last));
+        scratch.labels = exact.known;
+        line
     }
 }
 
-fn site_left(tangent: &Tangent) -> Option<u32> {
-    tangent.leaves.map(|touch| touch.site)
+impl Labels {
+    fn restart(&mut self, corners: usize) {
+        if self.round == u32::MAX {
+            *self = Self::default();
+        }
+        self.round += 1;
+        self.labels.resize(corners.max(self.labels.len()), Label::default());
+        self.sees_goal.restart(corners);
+        self.search.restart();
+    }
+
+    #[inline]
+    fn of(&mut self, pivot: Pivot) -> &mut Label {
+        let label = &mut self.labels[pivot.corner()];
+        if label.round != self.round {
+            *label = Label {
+                cost: f64::INFINITY,
+                angle: 0.0,
+                round: self.round,
+                offered: [(f32::INFINITY, f32::INFINITY); 2],
+            };
+        }
+        label
+    }
 }
 
 impl<'a> Exact<'a> {
-    fn tangent(&self, scratch: &mut Scratch, visit: Visit) -> &'a Tangent {
-        if visit.edge == NONE {
-            return &self.own[visit.node as usize];
-        }
-        let departures = self.graph.departures(self.mesh, scratch, visit.edge);
-        &departures.tangents[(visit.node - self.own.len() as u32 - departures.first_id) as usize]
-    }
-
-    fn offer(&self, scratch: &mut Scratch, visit: Visit, tangent: &Tangent) -> bool {
-        let visit = Visit { cost: visit.cost + tangent.stroke.length, ..visit };
-        scratch.search.offer(visit, || tangent.stroke.end().distance(self.goal))
-    }
-
-    /// The query's own tangents that leave a site, or the start, with their ids.
-    fn own_from(&self, site: Option<u32>) -> impl Iterator<Item = (u32, &'a Tangent)> {
-        let first = self.own.partition_point(|tangent| site_left(tangent) < site);
-        (first as u32..).zip(&self.own[first..]).take_while(move |(_, tangent)| site_left(tangent) == site)
-    }
-
     /// Returns the node that reaches the goal.
-    fn run(&self, scratch: &mut Scratch, start: Spot) -> Option<u32> {
-        scratch.search.restart();
-        for (node, tangent) in self.own_from(None) {
-            self.offer(scratch, Visit { node, parent: NONE, edge: NONE, cost: 0.0 }, tangent);
+    fn run(&mut self, scratch: &mut Scratch) -> Option<u32> {
+        let (graph, [start, goal]) = (self.graph, self.ends);
+        self.known.restart(graph.corners.sites.len());
+        graph
+            .corners
+            .among(self.mesh.visible_from_spot(scratch, goal))
+            .for_each(|corner| _ = self.known.sees_goal.insert(corner));
+        for pivot in graph.corners.among(self.mesh.visible_from_spot(scratch, start)).flat_map(Pivot::both) {
+            if let Some(stroke) = graph.stroke(End::Position(start.position), End::Pivot(pivot)) {
+                self.offer(NONE, stroke.length, pivot, graph.angle(pivot, &stroke), None);
+            }
         }
-        while let Some(visit) = scratch.search.pop() {
-            let tangent = self.tangent(scratch, visit);
-            if !self.graph.is_clear(self.mesh, &mut scratch.flood, tangent, start.triangle) {
+        while let Some(visit) = self.known.search.pop() {
+            let arrival = self.arrivals[visit.node as usize];
+            let is_beaten = arrival
+                .pivot
+                .is_some_and(|pivot| self.is_beaten(pivot, arrival.angle, visit.cost.next_down()));
+            if is_beaten || !self.is_clear(scratch, visit) {
                 continue;
             }
-            let Some(arrival) = tangent.meets else { return Some(visit.node) };
-            let departures = self.graph.departures(self.mesh, scratch, arrival.site);
-            let roll_to = |node: u32, edge: u32, next: &Tangent| {
-                let turn = departures.turn(arrival, next.leaves?)?;
-                Some(Visit { node, parent: visit.node, edge, cost: visit.cost + turn * self.graph.radius })
-            };
-            for (node, next) in self.own_from(Some(arrival.site)) {
-                if let Some(visit) = roll_to(node, NONE, next) {
-                    self.offer(scratch, visit, next);
-                }
-            }
-            let first = departures.first_after(arrival);
-            let first_id = self.own.len() as u32 + departures.first_id + first as u32;
-            for (node, next) in (first_id..).zip(&departures.tangents[first..]) {
-                // Whoever rolled to this departure more cheaply has rolled on to all the later ones.
-                if !roll_to(node, arrival.site, next).is_some_and(|visit| self.offer(scratch, visit, next)) {
-                    break;
-                }
+            match arrival.pivot {
+                Some(pivot) => self.roll_on(scratch, visit, pivot, arrival.angle),
+                None => return Some(visit.node),
             }
         }
         None
     }
 
-    fn polyline(&self, scratch: &mut Scratch, start: DVec2, last: u32) -> Vec<DVec2> {
-        let visits: Vec<Visit> = scratch.search.route_back(last).collect();
-        let tangents: Vec<&Tangent> =
-            visits.into_iter().rev().map(|visit| self.tangent(scratch, visit)).collect();
-        let mut line = vec![start];
-        for pair in tangents.windows(2) {
-            if let (Some(arrival), Some(departure)) = (pair[0].meets, pair[1].leaves) {
-                let (radius, turn) =
-                    (self.graph.radius * arrival.side.sign(), departure.angle - arrival.angle);
-                self.mesh.flatten(
-                    &Bend { site: arrival.site, radius, arrival: pair[0].stroke.direction, turn },
-                    &mut line,
-                );
-            }
+    /// Whether rolling round from the corner's cheapest arrival, either way, gets to an angle for no more than a cost.
+    #[inline]
+    fn is_beaten(&mut self, pivot: Pivot, angle: f32, cost: f64) -> bool {
+        let (label, graph) = (self.known.of(pivot), self.graph);
+        let other = pivot.round(label.angle);
+        label.cost + graph.radius * f64::from((other - angle).abs()) <= cost && {
+            let [low, high] = graph.roll_range(pivot, angle);
+            low < other && other <= high
         }
-        line.push(self.goal);
-        line
+    }
+
+    #[inline]
+    fn record(&mut self, pivot: Pivot, angle: f32, cost: f64) {
+        let label = self.known.of(pivot);
+        if cost < label.cost {
+            (label.cost, label.angle) = (cost, pivot.round(angle));
+        }
+    }
+
+    #[inline]
+    fn offer(&mut self, parent: u32, cost: f64, pivot: Pivot, angle: f32, by: Option<&'a Tangent>) {
+        if self.is_beaten(pivot, angle, cost) {
+            return;
+        }
+        let (graph, walls) = (self.graph, by.map(|tangent| tangent.walls.load(Relaxed)));
+        if walls == Some(CLEAR) || graph.radius == 0.0 {
+            self.record(pivot, angle, cost);
+        }
+        let estimate =
+            (graph.corners.positions[pivot.corner()].distance(self.ends[1].position) - graph.radius).max(0.0);
+        if cost + estimate <= self.bound && walls != Some(BLOCKED) {
+            self.push(Arrival { pivot: Some(pivot), angle, by }, parent, cost, estimate);
+        }
+    }
+
+    fn push(&mut self, arrival: Arrival<'a>, parent: u32, cost: f64, estimate: f64) {
+        self.known
+            .search
+            .offer(Visit { node: self.arrivals.len() as u32, parent, edge: NONE, cost }, || estimate);
+        self.arrivals.push(arrival);
+    }
+
+    /// Offers the tangents that an arrival can roll round to.
+    fn roll_on(&mut self, scratch: &mut Scratch, Visit { node, cost, .. }: Visit, pivot: Pivot, angle: f32) {
+        let (graph, [low, mut high]) = (self.graph, self.graph.roll_range(pivot, angle));
+        let cost_at = |leaves_at: f32| cost + graph.radius * f64::from((leaves_at - angle).max(0.0));
+        self.record(pivot, angle, cost);
+        if self.known.sees_goal.contains(pivot.corner() as u32)
+            && let Some(stroke) = graph.stroke(End::Pivot(pivot), End::Position(self.ends[1].position))
+            && let leaves_at = graph.angle(pivot, &stroke)
+            && (angle - SAME_ANGLE..=high).contains(&leaves_at)
+        {
+            self.push(
+                Arrival { pivot: None, angle: 0.0, by: None },
+                node,
+                cost_at(leaves_at) + stroke.length,
+                0.0,
+            );
+        }
+        // Whoever rolled to a departure more cheaply has rolled on to all the later ones.
+        let (offered, rate) = (
+            &mut self.known.of(pivot).offered[pivot.side() as usize],
+            (cost - graph.radius * f64::from(angle)) as f32,
+        );
+        if offered.1 > rate {
+            *offered = (angle, rate);
+        } else if low < offered.0 {
+            high = high.min(offered.0);
+        }
+        let tangents = graph.departures(self.mesh, scratch, pivot);
+        let first = tangents.partition_point(|tangent| tangent.leaves_at < angle - SAME_ANGLE);
+        for tangent in tangents[first..].iter().take_while(|tangent| tangent.leaves_at <= high) {
+            self.offer(
+                node,
+                cost_at(tangent.leaves_at) + f64::from(tangent.length),
+                tangent.to,
+                tangent.meets_at,
+                Some(tangent),
+            );
+        }
+    }
+
+    /// The straight that ends at a node, and the pivot that it leaves.
+    fn straight_to(&self, visit: Visit) -> Option<(Stroke, Option<Pivot>)> {
+        let [from, to] = [visit.parent, visit.node]
+            .map(|node| self.arrivals.get(node as usize).and_then(|arrival| arrival.pivot));
+        let end = |pivot: Option<Pivot>, end: Spot| pivot.map_or(End::Position(end.position), End::Pivot);
+        Some((self.graph.stroke(end(from, self.ends[0]), end(to, self.ends[1]))?, from))
+    }
+
+    fn is_clear(&self, scratch: &mut Scratch, visit: Visit) -> bool {
+        let (mesh, graph, by) = (self.mesh, self.graph, self.arrivals[visit.node as usize].by);
+        let known = by.map(|tangent| tangent.walls.load(Relaxed));
+        if graph.radius == 0.0 || matches!(known, Some(CLEAR | BLOCKED)) {
+            return known != Some(BLOCKED);
+        }
+        let is_clear = self.straight_to(visit).is_some_and(|(stroke, from)| {
+            let beside = |pivot: Pivot| {
+                mesh.facing(graph.corners.sites[pivot.corner()], TangentGraph::spoke(pivot, &stroke))
+            };
+            let start = from.map_or(Some(self.ends[0].triangle), beside);
+            start.is_some_and(|start| mesh.is_clear(&mut scratch.flood, start, &stroke, graph.radius))
+        });
+        by.inspect(|tangent| tangent.walls.store(if is_clear { CLEAR } else { BLOCKED }, Relaxed));
+        is_clear
+    }
+
+    fn polyline(&self, last: u32) -> Option<Vec<DVec2>> {
+        let straights = self
+            .known
+            .search
+            .route_back(last)
+            .map(|visit| self.straight_to(visit))
+            .collect::<Option<Vec<_>>>()?;
+        let (mut line, facets) = (vec![self.ends[0].position], Facets::new(self.graph.radius));
+        for pair in straights.windows(2).rev() {
+            let [(departure, Some(pivot)), (Stroke { direction: arrival, .. }, _)] = *pair else { continue };
+            let turn = angle_between(arrival, departure.direction) * pivot.side().sign();
+            // Round the tip of a wall the turn is half a circle, which rounding can give either sign.
+            let turn = if turn < -1.0 { turn + std::f64::consts::TAU } else { turn };
+            self.mesh.flatten(
+                &Bend { site: self.graph.corners.sites[pivot.corner()], side: pivot.side(), arrival, turn },
+                &facets,
+                &mut line,
+            );
+        }
+        line.push(self.ends[1].position);
+        Some(line)
     }
 }

@@ -8,6 +8,7 @@
 
 mod arc;
 mod band;
+mod channel;
 mod corner;
 mod exact;
 mod follow;
@@ -22,7 +23,9 @@ mod visible;
 use std::cell::Cell;
 
 use glam::DVec2;
+use rayon::prelude::*;
 
+pub use self::channel::{Bar, Channel};
 pub use self::sheet::Sheet;
 pub use self::sweep::is_point;
 pub use self::tangents::TangentCache;
@@ -42,8 +45,10 @@ pub struct Spot {
 pub struct Scratch {
     pub search: Search,
     pub funnel: Funnel,
+    pub channel: Channel,
     flood: sweep::Flood,
     band: band::Band,
+    labels: exact::Labels,
     sites: Marks,
 }
 
@@ -63,19 +68,23 @@ impl std::ops::Deref for GateMesh {
     }
 }
 
+#[inline]
 pub fn next_edge(edge: u32) -> u32 {
     if edge % 3 == 2 { edge - 2 } else { edge + 1 }
 }
 
+#[inline]
 pub fn previous_edge(edge: u32) -> u32 {
     if edge.is_multiple_of(3) { edge + 2 } else { edge - 1 }
 }
 
+#[inline]
 pub fn edges_of(triangle: u32) -> [u32; 3] {
-    [0, 1, 2].map(|side| triangle * 3 + side)
+    [triangle * 3, triangle * 3 + 1, triangle * 3 + 2]
 }
 
 /// Whether an agent fits through a gap.
+#[inline]
 pub fn fits(radius: f64, width: f64) -> bool {
     width >= 2.0 * radius - TOLERANCE
 }
@@ -100,7 +109,8 @@ impl GateMesh {
                 return Err("two walls start at one site");
             }
         }
-        let fanned = || (0..mesh.sites.len() as u32).map(|site| mesh.fan(site).count()).sum::<usize>();
+        let fans = (0..mesh.sites.len() as u32).into_par_iter().with_min_len(4096);
+        let fanned = || fans.map(|site| mesh.fan(site).count()).sum::<usize>();
         if mesh.walls.contains(&NONE) || fanned() != mesh.origins.len() {
             return Err("a site does not lie on exactly one wall");
         }

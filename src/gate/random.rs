@@ -27,6 +27,12 @@ impl GateMesh {
         let mut pieces: Vec<(f64, u32, [DVec2; 3])> = Vec::new();
         let mut area = 0.0;
         for triangle in self.region(scratch, from.triangle, passes) {
+            let corners = self.corners(triangle);
+            if corners.iter().all(|corner| (*corner - from.position).abs().max_element() <= within) {
+                area += 2.0 * self.area(triangle);
+                pieces.push((area, triangle, corners));
+                continue;
+            }
             let polygon =
                 clip_to_box(self.corners(triangle).map(|corner| corner.extend(0.0)).to_vec(), low, high);
             for index in 2..polygon.len() {

@@ -2,8 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Spot, edges_of, next_edge};
-use crate::funnel::{Funnel, Post, Side};
+use super::{Bar, Spot, edges_of, next_edge};
 use crate::geom::orient;
 use crate::search::NONE;
 
@@ -75,79 +74,76 @@ impl Sheet {
         0..self.triangle_count() as u32
     }
 
+    #[inline]
     pub fn site(&self, site: u32) -> DVec2 {
         self.sites[site as usize]
     }
 
+    #[inline]
     pub fn origin(&self, edge: u32) -> u32 {
         self.origins[edge as usize]
     }
 
+    #[inline]
     pub fn target(&self, edge: u32) -> u32 {
         self.origin(next_edge(edge))
     }
 
+    #[inline]
     pub fn twin(&self, edge: u32) -> Option<u32> {
         Some(self.twins[edge as usize]).filter(|&twin| twin != NONE)
     }
 
     /// The triangle beyond a gate.
+    #[inline]
     pub fn beyond(&self, gate: u32) -> u32 {
         self.twins[gate as usize] / 3
     }
 
     /// The gates out of a triangle.
+    #[inline]
     pub fn gates(&self, triangle: u32) -> impl Iterator<Item = u32> + '_ {
         edges_of(triangle).into_iter().filter(|&edge| self.twin(edge).is_some())
     }
 
     /// An edge's ends. Seen on leaving its triangle, they are the right one and then the left.
+    #[inline]
     pub fn ends(&self, edge: u32) -> [DVec2; 2] {
         [self.site(self.origin(edge)), self.site(self.target(edge))]
     }
 
+    #[inline]
     pub fn width(&self, edge: u32) -> f64 {
-        let [a, b] = self.ends(edge);
-        a.distance(b)
+        self.squared_width(edge).sqrt()
     }
 
+    #[inline]
+    pub fn squared_width(&self, edge: u32) -> f64 {
+        let [a, b] = self.ends(edge);
+        a.distance_squared(b)
+    }
+
+    #[inline]
     pub fn corners(&self, triangle: u32) -> [DVec2; 3] {
-        edges_of(triangle).map(|edge| self.site(self.origin(edge)))
+        let [a, b, c] = edges_of(triangle);
+        [self.site(self.origin(a)), self.site(self.origin(b)), self.site(self.origin(c))]
     }
 
     /// The spot at a triangle's centroid.
+    #[inline]
     pub fn middle(&self, triangle: u32) -> Spot {
         Spot { triangle, position: self.corners(triangle).into_iter().sum::<DVec2>() / 3.0 }
     }
 
+    #[inline]
     pub fn area(&self, triangle: u32) -> f64 {
         let [a, b, c] = self.corners(triangle);
         orient(a, b, c) / 2.0
     }
 
-    /// The site at one end of a gate, as seen on passing through it.
-    pub(super) fn post_site(&self, gate: u32, side: Side) -> u32 {
-        if side == Side::Left { self.target(gate) } else { self.origin(gate) }
-    }
-
-    /// Runs the funnel from `start` through a sleeve: a row of gates, each out of the last one's triangle.
-    pub fn pull(&self, funnel: &mut Funnel, start: DVec2, sleeve: &[u32]) {
-        funnel.restart(start);
-        self.for_each_post(sleeve, |_, post| funnel.push(post));
-    }
-
-    /// Visits each site of a sleeve as it first appears.
     #[inline]
-    pub(super) fn for_each_post(&self, sleeve: &[u32], mut visit: impl FnMut(u32, Post)) {
-        let mut latest = [NONE; 2];
-        for (gate, &edge) in (0..).zip(sleeve) {
-            for side in Side::BOTH {
-                let site = self.post_site(edge, side);
-                if std::mem::replace(&mut latest[side as usize], site) != site {
-                    visit(site, Post { position: self.site(site), side, gate });
-                }
-            }
-        }
+    pub fn bar(&self, gate: u32) -> Bar {
+        [self.target(gate), self.origin(gate)]
     }
 
     /// Adds a gate to a sleeve, or drops the last one if this only steps back through it.

@@ -65,7 +65,8 @@ impl Sheet {
         mut on_wall: impl FnMut(u32) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         while let Some(&(triangle, entered_by, _)) = flood.met.get(index) {
-            let corners = self.corners(triangle).map(|corner| stroke.local(corner));
+            let [a, b, c] = self.corners(triangle);
+            let corners = [stroke.local(a), stroke.local(b), stroke.local(c)];
             for (side, edge) in edges_of(triangle).into_iter().enumerate() {
                 let twin = self.twin(edge);
                 if twin == Some(entered_by)

@@ -2,78 +2,100 @@
 //!
 //! It is built a corner at a time as searches reach it, and kept for later ones.
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::AtomicU8;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::DVec2;
 
-use super::arc::STRAIGHT;
 use super::corner::Corner;
-use super::sweep::{Flood, is_point};
+use super::sweep::is_point;
 use super::{GateMesh, Scratch, fits};
 use crate::funnel::Side;
 use crate::geom::{Stroke, angle_between};
+use crate::groups::Groups;
+use crate::search::NONE;
 
 /// How many radii keep their graphs.
 const CACHED_RADII: usize = 8;
+/// Angles in single precision that differ by less than this are equal.
+pub const SAME_ANGLE: f32 = 1e-6;
 
 /// The tangent graphs of the radii used most recently.
 #[derive(Default)]
 pub struct TangentCache {
-    corners: OnceLock<Arc<[Option<Corner>]>>,
+    corners: OnceLock<Arc<Corners>>,
     graphs: Mutex<Vec<Arc<TangentGraph>>>,
 }
 
-/// Where a straight meets the disc round a corner.
+pub struct Corners {
+    /// Each site's number among the corners, or [`NONE`].
+    pub numbers: Vec<u32>,
+    pub sites: Vec<u32>,
+    pub positions: Vec<DVec2>,
+    shapes: Vec<Corner>,
+}
+
+/// The disc round a corner, and the side that it is passed on.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Pivot(u32);
+
+/// One end of a tangent.
 #[derive(Clone, Copy)]
-pub struct Touch {
-    pub site: u32,
-    /// The side that the corner is on.
-    pub side: Side,
-    /// The angle round the disc, rising in the direction of travel.
-    pub angle: f64,
+pub enum End {
+    Position(DVec2),
+    Pivot(Pivot),
 }
 
-/// A straight from one disc to another, where either may be an end of the route instead.
+/// A straight from one disc to another. Angles run round each disc, rising in the direction of travel.
 pub struct Tangent {
-    pub stroke: Stroke,
-    pub leaves: Option<Touch>,
-    pub meets: Option<Touch>,
+    pub leaves_at: f32,
+    pub to: Pivot,
+    pub meets_at: f32,
+    pub length: f32,
     /// Most tangents are never taken, so walls are checked on first use.
-    clear: OnceLock<bool>,
+    pub walls: AtomicU8,
 }
 
-/// The tangents that leave one corner.
-pub struct Departures {
-    /// The search id of the first.
-    pub first_id: u32,
-    /// Sorted by side and then by angle.
-    pub tangents: Vec<Tangent>,
-    /// The angles, counter-clockwise, at which another site blocks the way round.
-    blocks: Vec<f64>,
-}
+pub const UNCHECKED: u8 = 0;
+pub const CLEAR: u8 = 1;
+pub const BLOCKED: u8 = 2;
 
 pub struct TangentGraph {
     pub radius: f64,
-    corners: Arc<[Option<Corner>]>,
-    departures: Vec<OnceLock<Box<Departures>>>,
-    ids_used: AtomicU32,
+    pub corners: Arc<Corners>,
+    /// The tangents that leave each side of each corner, sorted by angle.
+    departures: Vec<OnceLock<[Box<[Tangent]>; 2]>>,
+    /// The angles, counter-clockwise, at which another site blocks the way round each corner.
+    blocks: Groups<f32>,
+}
+
+impl Pivot {
+    pub fn both(corner: u32) -> [Self; 2] {
+        [Self(2 * corner), Self(2 * corner + 1)]
+    }
+
+    pub fn corner(self) -> usize {
+        self.0 as usize / 2
+    }
+
+    pub fn side(self) -> Side {
+        if self.0 & 1 == 0 { Side::Left } else { Side::Right }
+    }
+
+    /// An angle of travel as one that is counter-clockwise.
+    pub fn round(self, angle: f32) -> f32 {
+        f32::from_bits(angle.to_bits() ^ (self.0 << 31))
+    }
 }
 
 impl TangentCache {
     pub(super) fn graph(&self, mesh: &GateMesh, radius: f64) -> Arc<TangentGraph> {
         let radius = if is_point(radius) { 0.0 } else { radius };
-        let corners =
-            self.corners.get_or_init(|| (0..mesh.sites.len() as u32).map(|site| mesh.corner(site)).collect());
+        let corners = self.corners.get_or_init(|| Arc::new(Corners::new(mesh)));
         let mut graphs = self.graphs.lock().unwrap_or_else(PoisonError::into_inner);
         let graph = match graphs.iter().position(|graph| graph.radius == radius) {
             Some(index) => graphs.remove(index),
-            None => Arc::new(TangentGraph {
-                radius,
-                corners: Arc::clone(corners),
-                departures: corners.iter().map(|_| OnceLock::new()).collect(),
-                ids_used: AtomicU32::new(0),
-            }),
+            None => Arc::new(TangentGraph::new(mesh, Arc::clone(corners), radius)),
         };
         graphs.insert(0, Arc::clone(&graph));
         graphs.truncate(CACHED_RADII);
@@ -81,93 +103,101 @@ impl TangentCache {
     }
 }
 
-impl TangentGraph {
-    /// Where a straight heading in `direction` touches a corner's disc, unless the corner's own walls forbid it.
-    fn touch(&self, site: u32, side: Side, direction: DVec2) -> Option<Touch> {
-        let corner = self.corners[site as usize].as_ref()?;
-        let spoke = -direction.perp() * side.sign();
-        corner.faces(spoke).then(|| Touch {
-            site,
-            side,
-            angle: angle_between(corner.outward, spoke) * side.sign(),
-        })
+impl Corners {
+    fn new(mesh: &GateMesh) -> Self {
+        let (sites, shapes): (Vec<u32>, _) =
+            (0..mesh.sites.len() as u32).filter_map(|site| Some((site, mesh.corner(site)?))).unzip();
+        let mut numbers = vec![NONE; mesh.sites.len()];
+        (0..).zip(&sites).for_each(|(number, &site)| numbers[site as usize] = number);
+        Self { numbers, positions: sites.iter().map(|&site| mesh.site(site)).collect(), sites, shapes }
     }
 
-    /// The tangent between two ends, each a corner and its side or else a bare position.
-    pub fn tangent(&self, mesh: &GateMesh, from: End, to: End) -> Option<Tangent> {
+    pub fn among(&self, sites: Vec<u32>) -> impl Iterator<Item = u32> {
+        sites.into_iter().map(|site| self.numbers[site as usize]).filter(|&corner| corner != NONE)
+    }
+}
+
+impl TangentGraph {
+    fn new(mesh: &GateMesh, corners: Arc<Corners>, radius: f64) -> Self {
+        let mut blocks = Vec::new();
+        for (corner, (&site, shape)) in
+            (0..).zip(corners.sites.iter().zip(&corners.shapes)).filter(|_| radius > 0.0)
+        {
+            let close = mesh
+                .spokes(site)
+                .filter(|offset| !fits(radius, offset.length()) && shape.faces(offset.normalize()));
+            blocks.extend(close.map(|offset| (corner, angle_between(shape.outward, offset) as f32)));
+        }
+        let count = corners.sites.len();
+        Self {
+            radius,
+            corners,
+            departures: (0..count).map(|_| OnceLock::new()).collect(),
+            blocks: Groups::new(count, blocks.iter().copied()),
+        }
+    }
+
+    /// The direction from a pivot's corner to where a straight touches its disc.
+    pub fn spoke(pivot: Pivot, stroke: &Stroke) -> DVec2 {
+        -stroke.direction.perp() * pivot.side().sign()
+    }
+
+    pub fn angle(&self, pivot: Pivot, stroke: &Stroke) -> f32 {
+        (angle_between(self.corners.shapes[pivot.corner()].outward, Self::spoke(pivot, stroke))
+            * pivot.side().sign()) as f32
+    }
+
+    /// The straight between two ends, unless a corner's own walls forbid it.
+    #[inline]
+    pub fn stroke(&self, from: End, to: End) -> Option<Stroke> {
         let disc = |end: End| match end {
             End::Position(position) => (position, 0.0),
-            End::Corner(site, side) => (mesh.site(site), self.radius * side.sign()),
+            End::Pivot(pivot) => (self.corners.positions[pivot.corner()], self.radius * pivot.side().sign()),
         };
         let ((a, a_radius), (b, b_radius)) = (disc(from), disc(to));
         let stroke = Stroke::tangent(a, a_radius, b, b_radius).filter(|_| a != b)?;
-        let touch = |end: End| match end {
-            End::Position(_) => Some(None),
-            End::Corner(site, side) => self.touch(site, side, stroke.direction).map(Some),
+        let allows = |end: End| match end {
+            End::Position(_) => true,
+            End::Pivot(pivot) => self.corners.shapes[pivot.corner()].faces(Self::spoke(pivot, &stroke)),
         };
-        Some(Tangent { stroke, leaves: touch(from)?, meets: touch(to)?, clear: OnceLock::new() })
+        (allows(from) && allows(to)).then_some(stroke)
     }
 
-    /// Both sides of each corner among some sites.
-    pub fn corner_ends(&self, sites: Vec<u32>) -> impl Iterator<Item = End> + '_ {
-        let corners = sites.into_iter().filter(|&site| self.corners[site as usize].is_some());
-        corners.flat_map(|site| Side::BOTH.map(|side| End::Corner(site, side)))
-    }
-
-    pub fn departures(&self, mesh: &GateMesh, scratch: &mut Scratch, site: u32) -> &Departures {
-        self.departures[site as usize].get_or_init(|| {
+    pub fn departures(&self, mesh: &GateMesh, scratch: &mut Scratch, from: Pivot) -> &[Tangent] {
+        let build = || {
             // A disc's sweep along a tangent covers the line between the two corners, so they see each other.
-            let mut tangents: Vec<Tangent> = (self.corner_ends(mesh.visible_from_site(scratch, site)))
-                .flat_map(|to| Side::BOTH.map(|side| self.tangent(mesh, End::Corner(site, side), to)))
-                .flatten()
+            let seen: Vec<u32> = self
+                .corners
+                .among(mesh.visible_from_site(scratch, self.corners.sites[from.corner()]))
                 .collect();
-            tangents.sort_by(|a, b| a.order().partial_cmp(&b.order()).unwrap_or(std::cmp::Ordering::Equal));
-            let outward = self.corners[site as usize].map_or(DVec2::X, |corner| corner.outward);
-            let close = mesh.spokes(site).filter(|offset| !fits(self.radius, offset.length()));
-            let blocks = close.map(|offset| angle_between(outward, offset)).collect();
-            let first_id = self.ids_used.fetch_add(tangents.len() as u32, Ordering::Relaxed);
-            Box::new(Departures { first_id, tangents, blocks })
-        })
-    }
-
-    /// Whether walls leave a tangent free. `triangle` is where it starts if that is not at a corner.
-    pub fn is_clear(&self, mesh: &GateMesh, flood: &mut Flood, tangent: &Tangent, triangle: u32) -> bool {
-        // For a point, being in sight is enough.
-        self.radius == 0.0
-            || *tangent.clear.get_or_init(|| {
-                let spoke = |touch: Touch| -tangent.stroke.direction.perp() * touch.side.sign();
-                let start =
-                    tangent.leaves.map_or(Some(triangle), |touch| mesh.facing(touch.site, spoke(touch)));
-                start.is_some_and(|start| mesh.is_clear(flood, start, &tangent.stroke, self.radius))
+            Pivot::both(from.corner() as u32).map(|from| {
+                let tangent = |to: Pivot| {
+                    let stroke = self.stroke(End::Pivot(from), End::Pivot(to))?;
+                    // For a point, being in sight is enough.
+                    let walls = AtomicU8::new(if self.radius == 0.0 { CLEAR } else { UNCHECKED });
+                    Some(Tangent {
+                        leaves_at: self.angle(from, &stroke),
+                        to,
+                        meets_at: self.angle(to, &stroke),
+                        length: stroke.length as f32,
+                        walls,
+                    })
+                };
+                let mut tangents: Vec<Tangent> =
+                    seen.iter().flat_map(|&corner| Pivot::both(corner)).filter_map(tangent).collect();
+                tangents.sort_by(|a, b| a.leaves_at.total_cmp(&b.leaves_at));
+                tangents.into_boxed_slice()
             })
-    }
-}
-
-/// One end of a tangent.
-#[derive(Clone, Copy)]
-pub enum End {
-    Position(DVec2),
-    Corner(u32, Side),
-}
-
-impl Tangent {
-    fn order(&self) -> (usize, f64) {
-        self.leaves.map_or((0, 0.0), |touch| (touch.side as usize, touch.angle))
-    }
-}
-
-impl Departures {
-    /// The index of the first tangent that an agent arriving at `touch` can roll round to.
-    pub fn first_after(&self, touch: Touch) -> usize {
-        self.tangents
-            .partition_point(|tangent| tangent.order() < (touch.side as usize, touch.angle - STRAIGHT))
+        };
+        &self.departures[from.corner()].get_or_init(build)[from.side() as usize]
     }
 
-    /// The angle to roll through from an arrival to a departure at this corner, if the way is open.
-    pub fn turn(&self, arrival: Touch, departure: Touch) -> Option<f64> {
-        let turn = departure.angle - arrival.angle;
-        let blocks = |block: &f64| (arrival.angle..departure.angle).contains(&(block * arrival.side.sign()));
-        (arrival.side == departure.side && turn >= -STRAIGHT && !self.blocks.iter().any(blocks))
-            .then_some(turn.max(0.0))
+    /// The least and greatest angles that an agent at an angle on a pivot can roll to.
+    #[inline]
+    pub fn roll_range(&self, pivot: Pivot, angle: f32) -> [f32; 2] {
+        let blocks = self.blocks.get(pivot.corner() as u32).iter().map(|&block| pivot.round(block));
+        blocks.fold([f32::NEG_INFINITY, f32::INFINITY], |[low, high], block| {
+            if block < angle { [low.max(block), high] } else { [low, high.min(block)] }
+        })
     }
 }

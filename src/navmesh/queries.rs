@@ -89,7 +89,7 @@ impl Navmesh {
 /// Goes through the middle of each wall-to-wall gate of the short route.
 fn centre_line(scratch: &mut Scratch, trip: Trip) -> Option<Vec<DVec2>> {
     let (planner, [start, goal]) = (trip.walkable.planner(), trip.spots());
-    let (_, sleeve) = planner.short_line(scratch, [start, goal], trip.radius)?;
+    let sleeve = planner.short_sleeve(scratch, [start, goal], trip.radius)?;
     let middle = |&gate: &u32| Spot {
         triangle: gate / 3,
         position: planner.mesh.ends(gate).into_iter().sum::<DVec2>() / 2.0,

@@ -1,17 +1,22 @@
 //! Routes across a gate mesh for an agent of any radius: shared by corridors, navmeshes and areas.
 
+mod arms;
 pub mod chains;
+mod doors;
+mod exits;
 mod partial;
 pub mod rooms;
 mod route;
 mod short;
 pub mod tables;
+mod wave;
 
 use glam::DVec2;
 
 use self::rooms::Rooms;
 use self::tables::Tables;
-use crate::gate::{GateMesh, Scratch, Spot, TangentCache};
+use crate::gate::{GateMesh, Scratch, Spot, TangentCache, fits};
+use crate::geom::length_of;
 
 /// A mesh and what has been worked out about it.
 #[derive(Clone, Copy)]
@@ -23,9 +28,35 @@ pub struct Planner<'a> {
 }
 
 impl Planner<'_> {
+    /// Whether any route joins two triangles. No search is needed.
+    pub fn connects(&self, triangles: [u32; 2], radius: f64) -> bool {
+        self.rooms.junctions_join(self.mesh, triangles, radius)
+            || self.sleeve_within_room(triangles, radius).is_some()
+    }
+
+    /// The gates of the one way between two triangles that stays in their room, if they share one and the agent fits.
+    fn sleeve_within_room(&self, [from, to]: [u32; 2], radius: f64) -> Option<Vec<u32>> {
+        let (mesh, mut sleeve) = (self.mesh, Vec::new());
+        if self.rooms.room_of(from) != self.rooms.room_of(to) {
+            return None;
+        }
+        self.rooms.extend_within(mesh, &mut sleeve, from, to);
+        sleeve.iter().all(|&gate| fits(radius, mesh.width(gate))).then_some(sleeve)
+    }
+
+    /// The gates that the short route passes.
+    pub fn short_sleeve(&self, scratch: &mut Scratch, ends: [Spot; 2], radius: f64) -> Option<Vec<u32>> {
+        let line = self.short_line(scratch, ends, radius)?;
+        Some(self.mesh.sleeve_along(scratch, ends[0], &line[1..]))
+    }
+
     /// The shortest polyline between two legal spots, if there is one.
     pub fn exact_line(&self, scratch: &mut Scratch, ends: [Spot; 2], radius: f64) -> Option<Vec<DVec2>> {
-        self.mesh.shortest(scratch, self.tangents, ends, radius)
+        let short = self.short_line(scratch, ends, radius)?;
+        if short.len() == 2 {
+            return Some(short);
+        }
+        self.mesh.shortest(scratch, self.tangents, ends, radius, length_of(&short)).or(Some(short))
     }
 
     /// Goes from one legal spot to each of some others in turn, bending only where a wall forces it to.
@@ -41,7 +72,7 @@ impl Planner<'_> {
             if self.mesh.joins(scratch, [at, next], radius) {
                 line.push(next.position);
             } else {
-                line.extend(&self.short_line(scratch, [at, next], radius)?.0[1..]);
+                line.extend(&self.short_line(scratch, [at, next], radius)?[1..]);
             }
             at = next;
         }

@@ -3,8 +3,12 @@
 //! A room is a tree of triangles rooted at its junction, so it has at most three doors and there is
 //! one way between any two of its triangles. An agent that fits two doors fits the way between them.
 
-use super::chains::{for_each_chain, narrowest};
+use petgraph::unionfind::UnionFind;
+use rayon::prelude::*;
+
+use super::chains::{Ways, follow_chains, narrowest};
 use crate::gate::{GateMesh, fits};
+use crate::geom::orient;
 use crate::search::NONE;
 
 /// A triangle's place in its room's tree.
@@ -32,7 +36,6 @@ pub struct Room {
 pub struct Island {
     /// The triangle with the largest disc.
     pub heart: u32,
-    has_loop: bool,
 }
 
 #[derive(Debug)]
@@ -48,40 +51,116 @@ pub struct Rooms {
 
 impl Rooms {
     pub fn new(mesh: &GateMesh) -> Self {
-        let mut up = vec![NONE; mesh.triangle_count()];
-        let (island_numbers, islands) = find_islands(mesh);
-        let (dead_ends, core) = peel(mesh, &islands, &mut up);
-        let mut ports = Vec::new();
-        let mut on_chains = Vec::new();
-        for_each_chain(mesh, &core, |chain| {
-            let door = narrowest(mesh, chain);
-            let twin = |&gate: &u32| mesh.twins[gate as usize];
-            ports.extend([chain[door], twin(&chain[door])]);
-            for gate in chain[..door].iter().map(twin).chain(chain[door + 1..].iter().rev().copied()) {
-                up[gate as usize / 3] = gate;
-                on_chains.push(gate / 3);
-            }
-        });
-        let mut rooms = Vec::new();
-        let mut branch = |(&up, &island): (&u32, &u32)| {
-            let room = if up == NONE { rooms.len() as u32 } else { NONE };
-            rooms.extend((up == NONE).then_some(Room { ports: [NONE; 3], island, joined: None }));
-            Branch { room, up, depth: 0, neck: NONE }
-        };
-        let mut branches: Vec<Branch> = up.iter().zip(&island_numbers).map(&mut branch).collect();
-        for &triangle in on_chains.iter().chain(dead_ends.iter().rev()) {
-            let up = up[triangle as usize];
-            let Branch { room, depth, neck, .. } = branches[mesh.beyond(up) as usize];
-            let neck = if neck != NONE && mesh.width(neck) < mesh.width(up) { neck } else { up };
-            branches[triangle as usize] = Branch { room, up, depth: depth + 1, neck };
+        let mut branches = vec![Branch { room: NONE, up: NONE, depth: 0, neck: NONE }; mesh.triangle_count()];
+        let mut ways: Vec<Ways> =
+            mesh.triangles().map(|triangle| Ways::of(mesh, triangle, |_| true)).collect();
+        let dead_ends = peel(mesh, &mut ways, &mut branches);
+        let mut rooms =
+            Self { branches, rooms: Vec::new(), ports: Vec::new(), islands: Vec::new(), dead_ends };
+        follow_chains(mesh, ways, |chain| rooms.cut(mesh, chain));
+        for index in (0..rooms.dead_ends.len()).rev() {
+            rooms.hang(mesh, rooms.branches[rooms.dead_ends[index] as usize].up);
         }
-        for (port, &gate) in (0..).zip(&ports) {
-            let slots = &mut rooms[branches[gate as usize / 3].room as usize].ports;
-            slots.iter_mut().filter(|slot| **slot == NONE).take(1).for_each(|slot| *slot = port);
-        }
-        let mut rooms = Self { branches, rooms, ports, islands, dead_ends };
+        mesh.triangles().for_each(|triangle| _ = rooms.open_room(triangle));
+        rooms.find_islands(mesh);
+        rooms.root_at_hearts(mesh);
         rooms.join_by_width(mesh);
         rooms
+    }
+
+    /// A triangle's place, after making it the junction of a new room if it has none yet.
+    #[inline]
+    fn open_room(&mut self, triangle: u32) -> Branch {
+        let branch = &mut self.branches[triangle as usize];
+        if branch.room == NONE {
+            branch.room = self.rooms.len() as u32;
+            self.rooms.push(Room { ports: [NONE; 3], island: NONE, joined: None });
+        }
+        *branch
+    }
+
+    /// Adds a gate's triangle to the tree of the triangle beyond it.
+    #[inline]
+    fn hang(&mut self, mesh: &GateMesh, up: u32) {
+        let Branch { room, depth, neck, .. } = self.open_room(mesh.beyond(up));
+        let neck = if neck != NONE && mesh.squared_width(neck) < mesh.squared_width(up) { neck } else { up };
+        self.branches[up as usize / 3] = Branch { room, up, depth: depth + 1, neck };
+    }
+
+    /// Gives each part of a chain to the room at its end.
+    fn cut(&mut self, mesh: &GateMesh, chain: &[u32]) {
+        let (door, twin) = (narrowest(mesh, chain), |&gate: &u32| mesh.twins[gate as usize]);
+        chain[..door]
+            .iter()
+            .map(twin)
+            .chain(chain[door + 1..].iter().rev().copied())
+            .for_each(|up| self.hang(mesh, up));
+        for gate in [chain[door], twin(&chain[door])] {
+            let (room, port) = (self.open_room(gate / 3).room, self.ports.len() as u32);
+            self.rooms[room as usize]
+                .ports
+                .iter_mut()
+                .filter(|slot| **slot == NONE)
+                .take(1)
+                .for_each(|slot| *slot = port);
+            self.ports.push(gate);
+        }
+    }
+
+    /// Numbers the islands in the order of their first triangles, and finds their hearts.
+    fn find_islands(&mut self, mesh: &GateMesh) {
+        let mut joined = UnionFind::<u32>::new(self.rooms.len());
+        (0..self.ports.len() as u32)
+            .step_by(2)
+            .for_each(|port| _ = joined.union(self.room_of_port(port), self.room_of_port(port + 1)));
+        let (leaders, mut numbers, mut largest) =
+            (joined.into_labeling(), vec![NONE; self.rooms.len()], Vec::new());
+        let size = |triangle: u32| {
+            let [a, b, c] = mesh.corners(triangle);
+            (a.distance_squared(b) * b.distance_squared(c) * c.distance_squared(a) / orient(a, b, c).powi(2))
+                as f32
+        };
+        let sizes: Vec<f32> = mesh.triangles().into_par_iter().with_min_len(4096).map(size).collect();
+        for (heart, (branch, size)) in (0..).zip(self.branches.iter().zip(sizes)) {
+            let number = &mut numbers[leaders[branch.room as usize] as usize];
+            if *number == NONE {
+                *number = self.islands.len() as u32;
+                self.islands.push(Island { heart });
+                largest.push(size);
+            } else if size > largest[*number as usize] {
+                (self.islands[*number as usize], largest[*number as usize]) = (Island { heart }, size);
+            }
+        }
+        self.rooms.iter_mut().zip(leaders).for_each(|(room, leader)| room.island = numbers[leader as usize]);
+    }
+
+    /// An island with no loop is one room, which peeling left rooted anywhere. Its junction should be its heart.
+    fn root_at_hearts(&mut self, mesh: &GateMesh) {
+        let is_lone =
+            |rooms: &Self, triangle: u32| rooms.rooms[rooms.room_of(triangle) as usize].ports[0] == NONE;
+        let (mut turned, mut is_turned) = (Vec::new(), vec![false; self.branches.len()]);
+        for heart in self
+            .islands
+            .iter()
+            .map(|island| island.heart)
+            .filter(|&heart| is_lone(self, heart))
+            .collect::<Vec<_>>()
+        {
+            turned.extend(self.climb(mesh, heart).map(|up| mesh.twins[up as usize]));
+            is_turned[heart as usize] = true;
+            self.branches[heart as usize] =
+                Branch { room: self.room_of(heart), up: NONE, depth: 0, neck: NONE };
+        }
+        for &up in &turned {
+            (is_turned[up as usize / 3], self.branches[up as usize / 3].up) = (true, up);
+        }
+        self.dead_ends.retain(|&triangle| !is_turned[triangle as usize]);
+        self.dead_ends.extend(turned.iter().rev().map(|up| up / 3));
+        for index in (0..self.dead_ends.len()).rev() {
+            if is_lone(self, self.dead_ends[index]) {
+                self.hang(mesh, self.branches[self.dead_ends[index] as usize].up);
+            }
+        }
     }
 
     /// Union by size with no path compression keeps every chain short and its widths falling.
@@ -115,6 +194,7 @@ impl Rooms {
         self.ports[port as usize]
     }
 
+    #[inline]
     pub fn room_of(&self, triangle: u32) -> u32 {
         self.branches[triangle as usize].room
     }
@@ -137,6 +217,12 @@ impl Rooms {
         let [from, to] = triangles.map(|triangle| self.branches[triangle as usize]);
         [from.neck, to.neck].into_iter().all(|neck| neck == NONE || fits(radius, mesh.width(neck)))
             && self.leader(from.room, radius) == self.leader(to.room, radius)
+    }
+
+    /// The gates from a triangle to its room's junction.
+    pub fn climb<'a>(&'a self, mesh: &'a GateMesh, triangle: u32) -> impl Iterator<Item = u32> + 'a {
+        let up = |triangle: u32| Some(self.branches[triangle as usize].up).filter(|&up| up != NONE);
+        std::iter::successors(up(triangle), move |&gate| up(mesh.beyond(gate)))
     }
 
     /// Appends the gates between two triangles of one room.
@@ -167,54 +253,16 @@ impl Rooms {
     }
 }
 
-/// Numbers each triangle's island, and finds each island's heart.
-fn find_islands(mesh: &GateMesh) -> (Vec<u32>, Vec<Island>) {
-    let mut numbers = vec![NONE; mesh.triangle_count()];
-    let (mut islands, mut pending) = (Vec::new(), Vec::new());
-    for first in mesh.triangles() {
-        if numbers[first as usize] != NONE {
-            continue;
-        }
-        let (number, mut heart, mut has_loop) = (islands.len() as u32, (0.0, first), false);
-        numbers[first as usize] = number;
-        pending.push((first, NONE));
-        while let Some((triangle, back)) = pending.pop() {
-            heart = std::cmp::max_by_key((mesh.disc(triangle).1, triangle), heart, |(radius, _)| {
-                radius.to_bits()
-            });
-            for gate in mesh.gates(triangle).filter(|&gate| gate != back) {
-                if std::mem::replace(&mut numbers[mesh.beyond(gate) as usize], number) == NONE {
-                    pending.push((mesh.beyond(gate), mesh.twins[gate as usize]));
-                } else {
-                    has_loop = true;
-                }
-            }
-        }
-        islands.push(Island { heart: heart.1, has_loop });
-    }
-    (numbers, islands)
-}
-
-/// Strips dead ends off leaf by leaf, pointing each back. An island with no loop shrinks to its heart.
-/// Returns the stripped triangles in order, and which are left.
-fn peel(mesh: &GateMesh, islands: &[Island], up: &mut [u32]) -> (Vec<u32>, Vec<bool>) {
-    let mut degrees: Vec<u8> = mesh.triangles().map(|triangle| mesh.gates(triangle).count() as u8).collect();
-    islands
-        .iter()
-        .filter(|island| !island.has_loop)
-        .for_each(|island| degrees[island.heart as usize] = u8::MAX);
-    let mut core = vec![true; mesh.triangle_count()];
+/// Strips dead ends off leaf by leaf, pointing each back, and returns them in order.
+fn peel(mesh: &GateMesh, ways: &mut [Ways], branches: &mut [Branch]) -> Vec<u32> {
     let mut order = Vec::new();
     for mut triangle in mesh.triangles() {
-        while core[triangle as usize] && degrees[triangle as usize] == 1 {
-            let Some(gate) = mesh.gates(triangle).find(|&gate| core[mesh.beyond(gate) as usize]) else {
-                break;
-            };
-            (core[triangle as usize], up[triangle as usize]) = (false, gate);
+        while ways[triangle as usize].len() == 1 {
+            let [gate, twin] = Ways::take_first(ways, mesh, triangle);
+            branches[triangle as usize].up = gate;
             order.push(triangle);
-            triangle = mesh.beyond(gate);
-            degrees[triangle as usize] -= 1;
+            triangle = twin / 3;
         }
     }
-    (order, core)
+    order
 }

@@ -3,75 +3,101 @@
 //! The tables know nothing of the arcs that a wide agent makes round corners. On a path only a few
 //! times the radius long that can favour the wrong side of an obstacle, so close rivals are pulled too.
 
+use std::cell::RefCell;
+
 use glam::DVec2;
 
 use super::Planner;
-use super::route::Router;
+use super::exits::Exits;
+use super::route::{Itinerary, Router};
+use super::wave::Wave;
 use crate::gate::{Scratch, Spot};
 use crate::geom::length_of;
-use crate::search::Search;
 
 /// The most, in radii, that arcs are expected to add to the way round one obstacle.
 const ARC_ERROR: f64 = 3.0;
 /// A rival route is tried only if it could save this share of the length.
 const WORTH_GAINING: f64 = 0.004;
+/// On a path this many radii long, arcs matter too little to try any.
+const LONG_PATH: f64 = 200.0;
 const MOST_RIVALS: usize = 6;
 /// How much going through door samples is expected to lengthen a rival.
 const ZIGZAG: f64 = 0.02;
 
+thread_local!(static SPARE: RefCell<(Wave, [Exits; 2])> = RefCell::default());
+
 impl Planner<'_> {
-    /// The short route and the gates that it passes.
-    pub fn short_line(
-        &self,
-        scratch: &mut Scratch,
-        ends: [Spot; 2],
-        radius: f64,
-    ) -> Option<(Vec<DVec2>, Vec<u32>)> {
-        let (mesh, triangles) = (self.mesh, ends.map(|end| end.triangle));
-        let pulled = if self.rooms.junctions_join(mesh, triangles, radius) {
-            let mut search = std::mem::take(&mut scratch.search);
-            let pulled = self.best_of_rivals(scratch, &mut search, ends, radius);
-            scratch.search = search;
-            pulled
+    /// A taut polyline between two legal spots, if any route joins them.
+    pub fn short_line(&self, scratch: &mut Scratch, ends: [Spot; 2], radius: f64) -> Option<Vec<DVec2>> {
+        let triangles = ends.map(|end| end.triangle);
+        let within = self.sleeve_within_room(triangles, radius);
+        let pulled = if self.rooms.junctions_join(self.mesh, triangles, radius) {
+            SPARE
+                .with_borrow_mut(|spare| self.best_of_rivals(scratch, spare, ends, within.as_deref(), radius))
         } else {
-            let sleeve = self.sleeve_within_room(triangles, radius)?;
-            mesh.taut(scratch, ends, &sleeve, radius, 0.0).map(|line| (line, sleeve))
+            self.mesh.taut(scratch, ends, &within?, radius, 0.0)
         };
-        pulled.or_else(|| {
-            let line = self.exact_line(scratch, ends, radius)?;
-            let sleeve = mesh.sleeve_along(scratch, ends[0], &line[1..]);
-            Some((line, sleeve))
-        })
+        pulled.or_else(|| self.mesh.shortest(scratch, self.tangents, ends, radius, f64::INFINITY))
     }
 
+    /// `within` is the sleeve that never leaves the room, if there is one.
     fn best_of_rivals(
         &self,
         scratch: &mut Scratch,
-        search: &mut Search,
+        (wave, exits): &mut (Wave, [Exits; 2]),
         ends: [Spot; 2],
+        within: Option<&[u32]>,
         radius: f64,
-    ) -> Option<(Vec<DVec2>, Vec<u32>)> {
-        let mut router = Router::new(*self, scratch, search, ends, radius);
-        let mut pull = |ports: &[u32]| {
-            let sleeve = self.sleeve(ends, ports);
-            let line = self.mesh.taut(scratch, ends, &sleeve, radius, 0.0)?;
-            Some((length_of(&line), (line, sleeve)))
+    ) -> Option<Vec<DVec2>> {
+        let direct_cost = within.map(|sleeve| {
+            scratch
+                .channel
+                .restart()
+                .extend_gates(self.mesh, sleeve)
+                .pull(&mut scratch.funnel, ends[0].position);
+            scratch.funnel.cost_to(ends[1].position)
+        });
+        exits.iter_mut().zip(ends).for_each(|(exits, end)| exits.find(*self, scratch, end, radius));
+        let mut router = Router::new(*self, wave, exits, ends[1], radius, direct_cost);
+        let mut pull = |itinerary: &Itinerary| {
+            self.pull(scratch, ends, exits, within, itinerary, radius).map(|line| (length_of(&line), line))
         };
         let best = router.best()?;
-        let (mut length, mut pulled) = pull(&best.ports)?;
+        let (mut length, mut line) = pull(&best)?;
         let bound = |length: f64| {
             (length * (1.0 + ZIGZAG)).min(best.cost + ARC_ERROR * radius) - WORTH_GAINING * length
         };
         let could_gain = length * (1.0 - WORTH_GAINING) > ends[0].position.distance(ends[1].position);
-        if could_gain && bound(length) > best.cost {
-            for rival in router.rivals(&best, bound(length)).into_iter().take(MOST_RIVALS) {
+        if could_gain && length < LONG_PATH * radius && bound(length) > best.cost {
+            for rival in router.rivals(&best, bound(length), MOST_RIVALS) {
                 if rival.cost < bound(length)
-                    && let Some(shorter) = pull(&rival.ports).filter(|pulled| pulled.0 < length)
+                    && let Some(shorter) = pull(&rival).filter(|pulled| pulled.0 < length)
                 {
-                    (length, pulled) = shorter;
+                    (length, line) = shorter;
                 }
             }
         }
-        Some(pulled)
+        Some(line)
+    }
+
+    fn pull(
+        &self,
+        scratch: &mut Scratch,
+        ends: [Spot; 2],
+        exits: &[Exits; 2],
+        within: Option<&[u32]>,
+        itinerary: &Itinerary,
+        radius: f64,
+    ) -> Option<Vec<DVec2>> {
+        let (mesh, arms, mut ports) = (self.mesh, &self.tables.arms, itinerary.ports());
+        let Some(mut last) = ports.next() else { return mesh.taut(scratch, ends, within?, radius, 0.0) };
+        let channel = scratch.channel.restart().extend(mesh, &exits[0].through(last)?.bars);
+        for port in ports {
+            channel
+                .retrace(mesh, arms.of(std::mem::replace(&mut last, port) ^ 1))
+                .extend(mesh, arms.of(port));
+        }
+        channel.retrace(mesh, &exits[1].through(last ^ 1)?.bars);
+        mesh.taut_in_channel(scratch, ends, radius, 0.0)
     }
 }
