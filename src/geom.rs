@@ -121,10 +121,6 @@ impl Stroke {
         self.from + self.direction * distance
     }
 
-    pub fn end(&self) -> DVec2 {
-        self.at(self.length)
-    }
-
     /// How far along the stroke a point is, and how far to its left.
     #[inline]
     pub fn local(&self, point: DVec2) -> DVec2 {

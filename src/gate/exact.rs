@@ -106,11 +106,24 @@ impl<'a> Exact<'a> {
     fn run(&mut self, scratch: &mut Scratch) -> Option<u32> {
         let (graph, [start, goal]) = (self.graph, self.ends);
         self.known.restart(graph.corners.sites.len());
+        // The box round the ellipse that a path within the bound stays in, widened to take in its corners.
+        let (line, bound) = (Stroke::between(start.position, goal.position), self.bound);
+        let spare =
+            DVec2::new(bound - line.length, (bound * bound - line.length * line.length).max(0.0).sqrt())
+                / 2.0
+                + graph.radius
+                + 1.0;
+        let is_near = |[a, b]: [DVec2; 2]| {
+            let (a, b) = (line.local(a), line.local(b));
+            a.max(b).cmpge(-spare).all() && a.min(b).cmple(spare + DVec2::X * line.length).all()
+        };
         graph
             .corners
-            .among(self.mesh.visible_from_spot(scratch, goal))
+            .among(self.mesh.visible_from_spot(scratch, goal, is_near))
             .for_each(|corner| _ = self.known.sees_goal.insert(corner));
-        for pivot in graph.corners.among(self.mesh.visible_from_spot(scratch, start)).flat_map(Pivot::both) {
+        for pivot in
+            graph.corners.among(self.mesh.visible_from_spot(scratch, start, is_near)).flat_map(Pivot::both)
+        {
             if let Some(stroke) = graph.stroke(End::Position(start.position), End::Pivot(pivot)) {
                 self.offer(NONE, stroke.length, pivot, graph.angle(pivot, &stroke), None);
             }
@@ -152,7 +165,9 @@ impl<'a> Exact<'a> {
 
     #[inline]
     fn offer(&mut self, parent: u32, cost: f64, pivot: Pivot, angle: f32, by: Option<&'a Tangent>) {
-        if self.is_beaten(pivot, angle, cost) {
+        let leads_nowhere =
+            self.graph.is_dead_end(pivot, angle) && !self.known.sees_goal.contains(pivot.corner() as u32);
+        if leads_nowhere || self.is_beaten(pivot, angle, cost) {
             return;
         }
         let (graph, walls) = (self.graph, by.map(|tangent| tangent.walls.load(Relaxed)));

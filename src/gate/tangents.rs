@@ -2,7 +2,8 @@
 //!
 //! It is built a corner at a time as searches reach it, and kept for later ones.
 
-use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicU32};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::DVec2;
@@ -65,6 +66,8 @@ pub struct TangentGraph {
     pub corners: Arc<Corners>,
     /// The tangents that leave each side of each corner, sorted by angle.
     departures: Vec<OnceLock<[Box<[Tangent]>; 2]>>,
+    /// The bits of the greatest angle that a tangent leaves each pivot at, or of infinity until that is known.
+    last_departures: Vec<AtomicU32>,
     /// The angles, counter-clockwise, at which another site blocks the way round each corner.
     blocks: Groups<f32>,
 }
@@ -133,6 +136,7 @@ impl TangentGraph {
             radius,
             corners,
             departures: (0..count).map(|_| OnceLock::new()).collect(),
+            last_departures: (0..2 * count).map(|_| f32::INFINITY.to_bits().into()).collect(),
             blocks: Groups::new(count, blocks.iter().copied()),
         }
     }
@@ -186,10 +190,18 @@ impl TangentGraph {
                 let mut tangents: Vec<Tangent> =
                     seen.iter().flat_map(|&corner| Pivot::both(corner)).filter_map(tangent).collect();
                 tangents.sort_by(|a, b| a.leaves_at.total_cmp(&b.leaves_at));
+                let last = tangents.last().map_or(f32::NEG_INFINITY, |last| last.leaves_at);
+                self.last_departures[from.0 as usize].store(last.to_bits(), Relaxed);
                 tangents.into_boxed_slice()
             })
         };
         &self.departures[from.corner()].get_or_init(build)[from.side() as usize]
+    }
+
+    /// Whether an arrival is known to have no tangent to roll on to. On a ragged wall most have none.
+    #[inline]
+    pub fn is_dead_end(&self, pivot: Pivot, angle: f32) -> bool {
+        f32::from_bits(self.last_departures[pivot.0 as usize].load(Relaxed)) < angle - SAME_ANGLE
     }
 
     /// The least and greatest angles that an agent at an angle on a pivot can roll to.

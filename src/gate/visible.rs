@@ -15,15 +15,21 @@ fn is_within(inside: f64, side: DVec2, ray: DVec2) -> bool {
 
 impl GateMesh {
     pub(super) fn visible_from_site(&self, scratch: &mut Scratch, site: u32) -> Vec<u32> {
-        self.look_through(scratch, self.site(site), self.fan(site).map(next_edge))
+        self.look_through(scratch, self.site(site), self.fan(site).map(next_edge), |_| true)
     }
 
-    pub(super) fn visible_from_spot(&self, scratch: &mut Scratch, spot: Spot) -> Vec<u32> {
+    /// Looks only through the gates whose ends `is_near` accepts.
+    pub(super) fn visible_from_spot(
+        &self,
+        scratch: &mut Scratch,
+        spot: Spot,
+        is_near: impl Fn([DVec2; 2]) -> bool,
+    ) -> Vec<u32> {
         // A spot on a gate or a site looks out from every triangle that holds it.
         let passes_spot = |edge: u32| distance_to_segment(spot.position, self.ends(edge)) <= TOLERANCE;
         let holding = self.region(scratch, spot.triangle, passes_spot);
         let windows = holding.into_iter().flat_map(edges_of).filter(|&edge| !passes_spot(edge));
-        self.look_through(scratch, spot.position, windows)
+        self.look_through(scratch, spot.position, windows, is_near)
     }
 
     fn look_through(
@@ -31,6 +37,7 @@ impl GateMesh {
         scratch: &mut Scratch,
         eye: DVec2,
         windows: impl Iterator<Item = u32>,
+        is_near: impl Fn([DVec2; 2]) -> bool,
     ) -> Vec<u32> {
         let mut seen = Vec::new();
         scratch.sites.restart(self.sites.len());
@@ -43,7 +50,7 @@ impl GateMesh {
             views.push((edge, self.ends(edge).map(|end| end - eye)));
         }
         while let Some((edge, [right, left])) = views.pop() {
-            let Some(twin) = self.twin(edge) else { continue };
+            let Some(twin) = self.twin(edge).filter(|_| is_near(self.ends(edge))) else { continue };
             let site = self.origin(previous_edge(twin));
             let ray = self.site(site) - eye;
             let (past_right, short_of_left) = (right.perp_dot(ray), ray.perp_dot(left));
