@@ -32,6 +32,8 @@ struct Label {
     round: u32,
     /// For each side, an angle that the tangents have been offered from, and the cost less the roll up to there.
     offered: [(f32, f32); 2],
+    /// The latest of its arrivals that was taken, as an index into [`Labels::taken`].
+    taken: u32,
 }
 
 /// Memory that searches reuse.
@@ -39,6 +41,8 @@ struct Label {
 pub struct Labels {
     labels: Vec<Label>,
     round: u32,
+    /// Each arrival taken: its pivot, angle and cost, and the one before it at that corner.
+    taken: Vec<(Pivot, f32, f64, u32)>,
     sees_goal: Marks,
     search: Search,
 }
@@ -84,6 +88,20 @@ impl Labels {
         self.labels.resize(corners.max(self.labels.len()), Label::default());
         self.sees_goal.restart(corners);
         self.search.restart();
+        self.taken.clear();
+    }
+
+    /// Records an arrival, unless the same one was taken as cheaply. Discs that touch would otherwise loop for ever.
+    fn take(&mut self, pivot: Pivot, angle: f32, cost: f64) -> bool {
+        let (latest, next) = (self.of(pivot).taken, self.taken.len() as u32);
+        let mut earlier =
+            std::iter::successors(self.taken.get(latest as usize), |taken| self.taken.get(taken.3 as usize));
+        if earlier.any(|taken| (taken.0, taken.1) == (pivot, angle) && taken.2 <= cost) {
+            return false;
+        }
+        self.taken.push((pivot, angle, cost, latest));
+        self.of(pivot).taken = next;
+        true
     }
 
     #[inline]
@@ -94,6 +112,7 @@ impl Labels {
                 cost: f64::INFINITY,
                 angle: 0.0,
                 round: self.round,
+                taken: NONE,
                 offered: [(f32::INFINITY, f32::INFINITY); 2],
             };
         }
@@ -137,7 +156,10 @@ impl<'a> Exact<'a> {
                 continue;
             }
             match arrival.pivot {
-                Some(pivot) => self.roll_on(scratch, visit, pivot, arrival.angle),
+                Some(pivot) if self.known.take(pivot, arrival.angle, visit.cost) => {
+                    self.roll_on(scratch, visit, pivot, arrival.angle)
+                }
+                Some(_) => {}
                 None => return Some(visit.node),
             }
         }

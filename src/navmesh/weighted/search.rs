@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::{Sample, Weighted};
 use crate::gate::{Scratch, Spot, fits, is_point};
+use crate::geom::triangle_contains;
 use crate::search::{NONE, Search, Visit};
 
 const START: u32 = 0;
@@ -41,7 +42,8 @@ impl Weighted<'_> {
                 START => [start.face, NONE],
                 _ => [own / 3, faces.beyond(own)],
             };
-            for face in sides.into_iter().filter(|&face| face != NONE) {
+            // Turning back into the face just crossed is never cheaper.
+            for face in sides.into_iter().filter(|&face| face != NONE && face != visit.edge) {
                 let firsts: Vec<u32> =
                     faces.gates(face).map(|gate| self.first_node(&mut nodes, gate, count)).collect();
                 let ahead = firsts.into_iter().flat_map(|first| first..first + count);
@@ -84,10 +86,13 @@ impl Weighted<'_> {
         if is_point(radius) {
             return Some(to);
         }
-        let gates = mesh.follow(scratch, from, &[to.position], None)?;
+        let stays = triangle_contains(mesh.corners(from.triangle), to.position);
+        let gates = if stays { Vec::new() } else { mesh.follow(scratch, from, &[to.position], None)? };
         let spot = Spot { triangle: gates.last().map_or(from.triangle, |&gate| mesh.beyond(gate)), ..to };
         // Middles stand in for wherever there is room on a gate, however little that is.
-        let is_usable = nodes.samples[node as usize].share == 0.5 || mesh.has_room(scratch, spot, radius);
+        let is_usable = to.triangle != NONE
+            || nodes.samples[node as usize].share == 0.5
+            || mesh.has_room(scratch, spot, radius);
         (is_usable && gates.iter().all(|&gate| fits(radius, mesh.width(gate)))).then_some(spot)
     }
 }
