@@ -1,0 +1,114 @@
+//! A Detour query from end to end: locate both points, find the polygons, straighten.
+
+use std::ptr::null_mut;
+
+use glam::Vec3;
+use recastnavigation_sys::*;
+
+use crate::Result;
+use crate::recast::{Owned, PolyMesh};
+
+/// The most search nodes that Detour allows, so that it never runs out.
+const NODES: i32 = 65_535;
+const LONGEST: usize = 8192;
+
+pub struct Detour {
+    // Dropped before the mesh that it points to.
+    query: Owned<dtNavMeshQuery>,
+    _mesh: Owned<dtNavMesh>,
+    filter: dtQueryFilter,
+    polygons: Vec<dtPolyRef>,
+    points: Vec<[f32; 3]>,
+}
+
+impl Detour {
+    pub fn new(mesh: &PolyMesh) -> Result<Self> {
+        // SAFETY: the parameters are plain numbers and pointers to the mesh's arrays, which Detour copies.
+        unsafe {
+            let mesh = &*mesh.0;
+            let flags = vec![1_u16; mesh.npolys as usize];
+            let mut parameters = dtNavMeshCreateParams {
+                verts: mesh.verts,
+                vertCount: mesh.nverts,
+                polys: mesh.polys,
+                polyFlags: flags.as_ptr(),
+                polyAreas: mesh.areas,
+                polyCount: mesh.npolys,
+                nvp: mesh.nvp,
+                bmin: mesh.bmin,
+                bmax: mesh.bmax,
+                cs: mesh.cs,
+                ch: mesh.ch,
+                walkableClimb: 2.0 * mesh.ch,
+                buildBvTree: true,
+                ..std::mem::zeroed()
+            };
+            let (mut data, mut size) = (null_mut(), 0);
+            let (navmesh, query) =
+                (Owned(dtAllocNavMesh(), dtFreeNavMesh), Owned(dtAllocNavMeshQuery(), dtFreeNavMeshQuery));
+            let is_ready = dtCreateNavMeshData(&mut parameters, &mut data, &mut size)
+                && (*navmesh.0).init1(data, size, dtTileFlags_DT_TILE_FREE_DATA as i32) == DT_SUCCESS
+                && (*query.0).init(navmesh.0, NODES) == DT_SUCCESS;
+            let detour = Self {
+                query,
+                _mesh: navmesh,
+                filter: dtQueryFilter::new(),
+                polygons: vec![0; LONGEST],
+                points: vec![[0.0; 3]; LONGEST],
+            };
+            if is_ready { Ok(detour) } else { Err("Detour refused the mesh".into()) }
+        }
+    }
+
+    /// The length of the path, if it arrives.
+    pub fn length(&mut self, ends: [[f32; 3]; 2]) -> Option<f64> {
+        // SAFETY: every buffer is as long as the limit that is passed with it.
+        unsafe {
+            let query = &*self.query.0;
+            let [(first, from), (last, to)] = ends.map(|end| {
+                let (mut polygon, mut nearest) = (0, [0.0; 3]);
+                query.findNearestPoly(
+                    end.as_ptr(),
+                    [1.0; 3].as_ptr(),
+                    &self.filter,
+                    &mut polygon,
+                    nearest.as_mut_ptr(),
+                );
+                (polygon, nearest)
+            });
+            let (polygons, mut crossed, mut corners) = (self.polygons.as_mut_ptr(), 0, 0);
+            if query.findPath(
+                first,
+                last,
+                from.as_ptr(),
+                to.as_ptr(),
+                &self.filter,
+                polygons,
+                &mut crossed,
+                LONGEST as i32,
+            ) != DT_SUCCESS
+            {
+                return None;
+            }
+            let points = self.points.as_mut_ptr().cast();
+            query.findStraightPath(
+                from.as_ptr(),
+                to.as_ptr(),
+                polygons,
+                crossed,
+                points,
+                null_mut(),
+                null_mut(),
+                &mut corners,
+                LONGEST as i32,
+                0,
+            );
+            Some(
+                self.points[..corners as usize]
+                    .windows(2)
+                    .map(|leg| f64::from(Vec3::from(leg[0]).distance(leg[1].into())))
+                    .sum(),
+            )
+        }
+    }
+}
