@@ -5,7 +5,7 @@ macro_rules! major {
     ($feature:literal, $module:ident, $library:ident, $version:literal, mapped: $mapped:expr, texture: { $($newer_fields:tt)* }) => {
         #[doc = concat!("Re-baking on the device of a renderer that uses wgpu ", $version, "")]
         ///
-        /// Start with [`Baker`]. `docs/embedding.md` is the guide.
+        /// Start with `Baker`. `docs/embedding.md` is the guide.
         #[cfg(feature = $feature)]
         #[path = "."]
         pub mod $module {
