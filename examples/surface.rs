@@ -8,7 +8,7 @@ fn main() -> clearway::Result<()> {
     let surface = Surface::import(level, &SurfaceOptions::new().spacing(0.8).range(8.0).radius(0.15))?;
     let mut sketch = surface.sketch(&View::new())?;
     for query in [Query::new(), Query::new().fewest_hops(true)] {
-        let path = surface.path([2.5, 0.0, 4.0], [19.0, 3.0, 2.5], &query)?;
+        let path = surface.path([2.5, 0.0, 4.0], [30.0, 0.0, 18.0], &query)?;
         println!("{} shots, {:.1} m:", path.points().len() - 1, path.length());
         for (point, normal) in path.points().iter().zip(path.normals()) {
             println!("  stick at {point:.2?}, facing {normal:.1?}");
