@@ -80,9 +80,13 @@ fn areas(side: u32) -> Result<()> {
     for [x, y] in (0..side * side).map(|index| [index % side * 10, index / side * 10]) {
         let [here, west, north] =
             [[x, y], [x.wrapping_sub(10), y], [x, y.wrapping_sub(10)]].map(|[x, y]| format!("{x},{y}"));
-        plan = plan.rectangle(&here, [x, y], [x + 10, y + 10]);
-        plan = if x > 0 { plan.gate([&here, &west], [[x, y + 2], [x, y + 5]]) } else { plan };
-        plan = if y > 0 { plan.gate([&here, &north], [[x + 5, y], [x + 8, y]]) } else { plan };
+        plan.add_rectangle(&here, [x, y], [x + 10, y + 10]);
+        if x > 0 {
+            plan.add_gate([&here, &west], [[x, y + 2], [x, y + 5]]);
+        }
+        if y > 0 {
+            plan.add_gate([&here, &north], [[x + 5, y], [x + 8, y]]);
+        }
     }
     let (built, mut areas) = time(|| Areas::new(&plan))?;
     let (changed, ()) = time(|| areas.set_open("10,0-0,0", false))?;

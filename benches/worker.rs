@@ -7,7 +7,7 @@ use clearway::{Answer, AreaPlan, Areas, Query, Result, Worker};
 const BATCH: u32 = 1000;
 
 fn main() -> Result<()> {
-    let hall = Areas::new(&AreaPlan::new().rectangle("hall", [0, 0], [9, 9]))?;
+    let hall = Areas::new(AreaPlan::new().add_rectangle("hall", [0, 0], [9, 9]))?;
     let (mut worker, mut found) = (Worker::new(hall, BATCH as usize)?, 0_u32);
     let (mut asking, mut polling) = (Vec::new(), Vec::new());
     for _ in 0..101 {

@@ -18,10 +18,12 @@ fn ask(worker: &mut Worker<Game>) -> clearway::Result<()> {
 }
 
 fn main() -> clearway::Result<()> {
-    let plan = AreaPlan::new()
-        .rectangle("hall", [0, 0], [4, 4])
-        .rectangle("vault", [4, 0], [8, 4])
-        .rectangle("gallery", [0, 4], [8, 6]);
+    let mut plan = AreaPlan::new();
+    plan.add_rectangle("hall", [0, 0], [4, 4]).add_rectangle("vault", [4, 0], [8, 4]).add_rectangle(
+        "gallery",
+        [0, 4],
+        [8, 6],
+    );
     let (mut worker, mut game) = (Worker::new(Areas::new(&plan)?, 256)?, Game::default());
 
     ask(&mut worker)?;

@@ -30,13 +30,13 @@ pub(crate) fn sweep(
     trace: impl Fn(Point) -> Result<Option<Hit>, QueryError>,
 ) -> Result<Cone, QueryError> {
     if !(0.0..=360.0).contains(&degrees) {
-        return Err(QueryError::Invalid("a cone must be 0 to 360 degrees wide"));
+        return Err(QueryError::invalid("a cone must be 0 to 360 degrees wide"));
     }
     let start = axes.read(from)?;
     let aim = (axes.read(to)? - start).truncate();
     let heading = aim
         .try_normalize()
-        .ok_or(QueryError::Invalid("a cone needs a direction and a finite length in plan view"))?;
+        .ok_or_else(|| QueryError::invalid("a cone needs a direction and a finite length in plan view"))?;
     let each_side = (degrees / 2.0).ceil() as i32;
     let step = (degrees / 2.0).to_radians() / f64::from(each_side.max(1));
     let direction = |ray: f64| DVec2::from_angle(ray * step).rotate(heading).extend(0.0);

@@ -48,12 +48,8 @@ impl DebugMesh {
     /// A graph's links, each once.
     pub(crate) fn of_graph(graph: &Graph) -> Self {
         let positions: Vec<Point> = graph.nodes().map(|node| node.position).collect();
-        let mut links: Vec<[usize; 2]> =
-            graph.edges().map(|edge| [edge.from.min(edge.to), edge.from.max(edge.to)]).collect();
-        links.sort_unstable();
-        links.dedup();
         let mut mesh = Self::default();
-        links.into_iter().for_each(|ends| mesh.add_line(ends.map(|end| positions[end]), LINK));
+        graph.links().into_iter().for_each(|ends| mesh.add_line(ends.map(|end| positions[end]), LINK));
         mesh
     }
 

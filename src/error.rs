@@ -11,6 +11,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     /// A file could not be read or written.
     #[error("{}: {source}", path.display())]
+    #[non_exhaustive]
     Io {
         /// The file.
         path: PathBuf,
@@ -19,6 +20,7 @@ pub enum Error {
     },
     /// A file's contents cannot be used.
     #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
     File {
         /// The file.
         path: PathBuf,
@@ -31,6 +33,9 @@ pub enum Error {
     /// There is no GPU adapter, or it could not finish the bake.
     #[error("{0}")]
     Gpu(String),
+    /// A query failed, and `?` passed its error on.
+    #[error(transparent)]
+    Query(#[from] QueryError),
 }
 
 impl Error {
@@ -61,12 +66,6 @@ impl Error {
     }
 }
 
-impl From<QueryError> for Error {
-    fn from(error: QueryError) -> Self {
-        Self::Invalid(error.to_string())
-    }
-}
-
 /// Why a query has no answer.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -90,7 +89,13 @@ pub enum QueryError {
     /// The request panicked on a [`Worker`](crate::Worker)'s thread, with this message.
     #[error("the request panicked: {0}")]
     Panicked(String),
-    /// The query itself is malformed.
+    /// The query is malformed, or asks for what this kind of world does not do.
     #[error("{0}")]
-    Invalid(&'static str),
+    Invalid(String),
+}
+
+impl QueryError {
+    pub(crate) fn invalid(cause: impl Into<String>) -> Self {
+        Self::Invalid(cause.into())
+    }
 }

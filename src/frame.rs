@@ -30,8 +30,12 @@ pub enum Axes {
 }
 
 impl Axes {
+    pub fn is_flat(self) -> bool {
+        !matches!(self, Self::Solid(_))
+    }
+
     pub fn dimensions(self) -> usize {
-        if matches!(self, Self::Solid(_)) { 3 } else { 2 }
+        if self.is_flat() { 2 } else { 3 }
     }
 
     /// Swaps components so that z is up. Doing it again swaps them back.
@@ -42,22 +46,22 @@ impl Axes {
     /// An upright vector as the caller writes it.
     pub fn point(self, upright: DVec3) -> Point {
         let [x, y, z] = self.upright(upright).to_array();
-        if self.dimensions() == 3 { [x, y, z].into() } else { [x, y].into() }
+        if self.is_flat() { [x, y].into() } else { [x, y, z].into() }
     }
 
     /// A caller's point, upright.
     pub fn read(self, point: Point) -> Result<DVec3, QueryError> {
         let vector = point.vector();
         match (point.len(), self.dimensions()) {
-            _ if !vector.is_finite() => Err(QueryError::Invalid("a point's numbers must be finite")),
-            (2, 3) => Err(QueryError::Invalid("this world has heights, so a point needs three numbers")),
-            (3, 2) => Err(QueryError::Invalid("this world is flat, so a point needs two numbers")),
+            _ if !vector.is_finite() => Err(QueryError::invalid("a point's numbers must be finite")),
+            (2, 3) => Err(QueryError::invalid("this world has heights, so a point needs three numbers")),
+            (3, 2) => Err(QueryError::invalid("this world is flat, so a point needs two numbers")),
             _ => Ok(self.upright(vector)),
         }
     }
 
     /// Whether the plan's second axis runs down the page when the world is seen from above.
-    #[cfg(any(feature = "draw", feature = "gpu"))]
+    #[cfg(any(feature = "draw", feature = "__gpu"))]
     pub fn runs_down_the_page(self) -> bool {
         matches!(self, Self::FlatYDown | Self::Solid(Up::Y))
     }
@@ -81,6 +85,13 @@ impl Frame {
         let offset =
             ((self.axes.read(point)? - self.origin) / self.cell).clamp(DVec3::splat(-FAR), DVec3::splat(FAR));
         Ok(offset.rotated(DVec2::new(self.heading.x, -self.heading.y)))
+    }
+
+    /// A distance in cells.
+    pub fn to_cells(self, distance: f64) -> f64 {
+        /// No agent or snap is larger than this, which is more than any map.
+        const LARGEST: f64 = 1e6;
+        (distance / self.cell).min(LARGEST)
     }
 
     /// A grid position in the upright world.

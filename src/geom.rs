@@ -27,6 +27,31 @@ pub fn distance_to_segment(point: DVec2, segment: [DVec2; 2]) -> f64 {
     closest_on_segment(point, segment).distance(point)
 }
 
+/// A vector of two or three numbers.
+pub trait Corner: Copy + Default {
+    /// The box round a box and a point.
+    fn widen(bounds: [Self; 2], point: Self) -> [Self; 2];
+}
+
+impl Corner for DVec2 {
+    fn widen([low, high]: [Self; 2], point: Self) -> [Self; 2] {
+        [low.min(point), high.max(point)]
+    }
+}
+
+impl Corner for DVec3 {
+    fn widen([low, high]: [Self; 2], point: Self) -> [Self; 2] {
+        [low.min(point), high.max(point)]
+    }
+}
+
+/// The least and greatest corners of the box round some points. With none, both are the origin.
+pub fn bounds<V: Corner>(points: impl IntoIterator<Item = V>) -> [V; 2] {
+    let mut points = points.into_iter();
+    let first = points.next().unwrap_or_default();
+    points.fold([first; 2], V::widen)
+}
+
 /// A polyline's length.
 pub fn length_of(line: &[DVec2]) -> f64 {
     line.windows(2).map(|pair| pair[0].distance(pair[1])).sum()

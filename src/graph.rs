@@ -96,14 +96,18 @@ impl Graph {
         Self { axes: self.axes, gravity: self.gravity, inner }
     }
 
-    /// How many numbers each position has: 2 or 3.
-    pub fn dimensions(&self) -> usize {
-        self.axes.dimensions()
+    /// Each pair of nodes that an edge joins in either direction, once.
+    pub(crate) fn links(&self) -> Vec<[usize; 2]> {
+        let mut links: Vec<[usize; 2]> =
+            self.edges().map(|edge| [edge.from.min(edge.to), edge.from.max(edge.to)]).collect();
+        links.sort_unstable();
+        links.dedup();
+        links
     }
 
     /// The nodes, in the order that edges number them.
-    pub fn nodes(&self) -> impl ExactSizeIterator<Item = &Node> {
-        self.inner.raw_nodes().iter().map(|node| &node.weight)
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node> {
+        self.inner.raw_nodes().iter().map(|node| node.weight)
     }
 
     /// The edges, one for each direction that can be travelled.

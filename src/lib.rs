@@ -33,12 +33,14 @@ mod point;
 mod profile;
 mod progress;
 mod query;
+mod range;
 mod scene;
 mod search;
 #[cfg(feature = "draw")]
 mod sketch;
 mod store;
 mod surface;
+mod terrain;
 #[cfg(feature = "draw")]
 mod view;
 mod worker;
@@ -63,7 +65,9 @@ pub use majors::wgpu30;
 #[cfg(feature = "wgpu-31")]
 pub use majors::wgpu31;
 pub use navmesh::{Face, FaceId, Flaw, FlawKind, Navmesh, NavmeshOptions, NavmeshReport};
-pub use obstacle::{Obstacle, ObstacleId};
+pub use obstacle::Obstacle;
+#[cfg(feature = "__gpu")]
+pub use obstacle::ObstacleId;
 pub use path::{Corridor, Disc, Gate, Hit, Island, Move, MoveKind, Path};
 pub use platformer::{Level, Material, Platformer, PlatformerOptions};
 pub use point::Point;

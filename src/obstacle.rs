@@ -27,6 +27,7 @@ enum Footprint {
 }
 
 /// Names an obstacle of one baker.
+#[cfg(feature = "__gpu")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObstacleId(pub(crate) u64);
 

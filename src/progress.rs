@@ -47,6 +47,4 @@ pub struct BakeReport {
     pub duration: Duration,
     /// The time of each stage, in order.
     pub stages: Vec<(&'static str, Duration)>,
-    /// What was assumed, chosen or ignored, as sentences for the user.
-    pub notes: Vec<String>,
 }

@@ -1,6 +1,7 @@
 //! What a caller asks of a world.
 
 use crate::error::QueryError;
+use crate::store::Kind;
 
 /// Which of the ways between two points to take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,7 +18,6 @@ pub enum Route {
     Direct,
 }
 
-pub(crate) const ONLY_AREAS_ARE_DIRECT: QueryError = QueryError::Invalid("only areas have a direct route");
 /// Which way a face of a [`Surface`](crate::Surface) looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -67,7 +67,8 @@ impl Query {
     }
 
     /// How far a point where the agent does not fit may move: 0 or more.
-    /// The default is the radius and three cells, and the agent's height downwards.
+    /// In a [`Map`](crate::Map) the default is the radius and three cells, and the agent's height downwards.
+    /// Each other world's `path` gives its own.
     pub fn snap(self, distance: f64) -> Self {
         Self { snap: Some(distance), ..self }
     }
@@ -82,12 +83,12 @@ impl Query {
         Self { corridor, ..self }
     }
 
-    /// In a [`Surface`](crate::Surface), whether to take the fewest shots, and only then the shortest way.
+    /// Only in a [`Surface`](crate::Surface): whether to take the fewest shots, and only then the shortest way.
     pub fn fewest_hops(self, fewest_hops: bool) -> Self {
         Self { fewest_hops, ..self }
     }
 
-    /// In a [`Surface`](crate::Surface), adds a kind of face not to stop on between the start and the goal.
+    /// Only in a [`Surface`](crate::Surface): adds a kind of face not to stop on between the start and the goal.
     pub fn avoid(self, facing: Facing) -> Self {
         Self { avoided: self.avoided | 1 << facing as u8, ..self }
     }
@@ -97,23 +98,27 @@ impl Query {
     }
 
     pub(crate) fn check(&self) -> Result<(), QueryError> {
-        check_distance(self.radius, "the radius must be a finite number, 0 or more")?;
-        check_distance(
-            self.preferred_clearance,
-            "the preferred clearance must be a finite number, 0 or more",
-        )?;
-        check_distance(self.snap.unwrap_or(0.0), "the snap distance must be a finite number, 0 or more")
+        check_distance("the radius", self.radius)?;
+        check_distance("the preferred clearance", self.preferred_clearance)?;
+        check_distance("the snap distance", self.snap.unwrap_or(0.0))
+    }
+
+    /// Refuses a way of choosing the route that this kind of world would have to ignore.
+    pub(crate) fn check_route(&self, kind: Kind) -> Result<(), QueryError> {
+        if self.route == Route::Direct && kind != Kind::Areas {
+            return Err(QueryError::invalid("only areas have a direct route"));
+        }
+        if (self.fewest_hops || self.avoided != 0) && kind != Kind::Surface {
+            return Err(QueryError::invalid("only a surface graph counts hops or avoids faces"));
+        }
+        Ok(())
     }
 }
 
-pub(crate) fn check_distance(distance: f64, complaint: &'static str) -> Result<(), QueryError> {
-    if distance.is_finite() && distance >= 0.0 { Ok(()) } else { Err(QueryError::Invalid(complaint)) }
-}
-
-pub(crate) fn check_range(within: f64) -> Result<(), QueryError> {
-    if within >= 0.0 {
+pub(crate) fn check_distance(name: &str, distance: f64) -> Result<(), QueryError> {
+    if distance.is_finite() && distance >= 0.0 {
         Ok(())
     } else {
-        Err(QueryError::Invalid("the distance to a random point must be 0 or more"))
+        Err(QueryError::invalid(format!("{name} must be a finite number, 0 or more, not {distance}")))
     }
 }

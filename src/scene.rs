@@ -12,7 +12,7 @@ pub(crate) const MAX_SIDE: u32 = 32_767;
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub(crate) shape: Shape,
-    /// What a reader assumed or ignored, for the user to see.
+
     pub(crate) notes: Vec<String>,
     pub(crate) obstacles: Vec<Obstacle>,
 }
@@ -83,6 +83,11 @@ impl Scene {
     /// A flat plan: `columns × rows` cells, row by row, true where an agent may stand.
     pub fn occupancy(columns: u32, rows: u32, free: Vec<bool>) -> Result<Self> {
         Ok(Shape::Occupancy(Occupancy::new([columns, rows], free, None)?).into())
+    }
+
+    /// What a reader assumed or left out, as sentences for the user.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// Adds an obstacle. Any part of it beyond the scene's own extent is left out.

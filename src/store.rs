@@ -164,7 +164,11 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
         WRITES.fetch_add(1, Ordering::Relaxed)
     ));
     let written = File::create(&draft)
-        .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()))
+        .and_then(|mut file| {
+            // Some file systems have no permissions to set, and the contents matter more.
+            drop(fs::metadata(&target).and_then(|old| file.set_permissions(old.permissions())));
+            file.write_all(bytes).and_then(|()| file.sync_all())
+        })
         .and_then(|()| fs::rename(&draft, &target));
     written.inspect_err(|_| drop(fs::remove_file(&draft))).map_err(named)
 }

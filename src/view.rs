@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::point::Point;
+use crate::range::{ZERO_OR_MORE, check_ranges};
 
 /// A stage of the bake to draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -82,9 +83,10 @@ impl View {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        if !(16..=16_384).contains(&self.pixels) {
-            return Err(Error::invalid(format!("--pixels must be 16 to 16384, not {}", self.pixels)));
-        }
+        check_ranges(&[
+            ("--pixels", Some(self.pixels.into()), 16.0..=16_384.0),
+            ("--radius", Some(self.radius), ZERO_OR_MORE),
+        ])?;
         if self.heights.is_sorted() {
             Ok(())
         } else {

@@ -7,6 +7,7 @@ use crate::floor::Walkable;
 use crate::gate::{Scratch, Spot};
 use crate::geom::length_of;
 use crate::groups::Groups;
+use crate::query::Route;
 use crate::search::{NONE, Search, Visit};
 
 /// The shortest way from the middle of one gate to the middle of another, inside an area that has both.
@@ -74,7 +75,7 @@ impl Enclosures {
     }
 
     fn length(&self, scratch: &mut Scratch, ends: [Spot; 2]) -> Option<f64> {
-        self.walkable.planner().exact_line(scratch, ends, 0.0).map(|line| length_of(&line))
+        self.walkable.planner().taut_line(scratch, ends, 0.0, Route::Exact).map(|line| length_of(&line))
     }
 }
 

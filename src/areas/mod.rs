@@ -4,13 +4,14 @@ mod borders;
 mod file;
 mod gates;
 mod matrix;
+mod paths;
 #[cfg(feature = "draw")]
 mod picture;
 pub(crate) mod plan;
-mod queries;
 mod route;
 mod tiling;
 
+use std::collections::HashSet;
 use std::fmt;
 
 use glam::DVec2;
@@ -38,6 +39,7 @@ pub struct Areas {
     edge_gates: Vec<u32>,
     enclosures: Enclosures,
     matrix: Matrix,
+    pub(crate) notes: Vec<String>,
 }
 
 /// A gate between two areas.
@@ -67,7 +69,17 @@ pub struct GateRoute {
 impl Areas {
     /// Checks a plan, finds its gates and computes their matrix. An error names the area, gate or exit at fault.
     pub fn new(plan: &AreaPlan) -> Result<Self> {
-        Self::with_closed(plan.clone(), &[])
+        let areas = Self::with_closed(plan.clone(), &[])?;
+        Ok(Self { notes: areas.note_on_lone_areas().into_iter().collect(), ..areas })
+    }
+
+    fn note_on_lone_areas(&self) -> Option<String> {
+        let joined: HashSet<&str> = self.gates().flat_map(|gate| gate.between).collect();
+        let mut alone = self.areas().filter(|area| self.areas().len() > 1 && !joined.contains(area));
+        Some(match (alone.next()?, alone.count()) {
+            (first, 0) => format!("No gate leads to area {first:?}."),
+            (first, others) => format!("No gate leads to area {first:?} or {others} more."),
+        })
     }
 
     fn with_closed(plan: AreaPlan, closed: &[u32]) -> Result<Self> {
@@ -97,8 +109,16 @@ impl Areas {
         let enclosures = Enclosures::new(shut, &faces, plan.areas.len(), &gates);
         let heights = vec![0.0; faces.origins.len()];
         let floor = Floor::new(frame, faces, heights, f64::INFINITY);
-        let mut areas =
-            Self { plan, floor, face_areas, gates, edge_gates, enclosures, matrix: Matrix::default() };
+        let mut areas = Self {
+            plan,
+            floor,
+            face_areas,
+            gates,
+            edge_gates,
+            enclosures,
+            matrix: Matrix::default(),
+            notes: Vec::new(),
+        };
         areas.reopen((0..areas.gates.len() as u32).map(|gate| !closed.contains(&gate)).collect())?;
         Ok(areas)
     }

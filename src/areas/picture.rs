@@ -6,7 +6,7 @@ use super::Areas;
 use super::borders::{in_cells, sides};
 use crate::error::Result;
 use crate::floor::CELLS;
-use crate::geom::distance_to_segment;
+use crate::geom::{bounds, distance_to_segment};
 use crate::query::Query;
 use crate::sketch::{Colour, GATE_WIDTH, Shape, Sketch, label_size};
 use crate::view::View;
@@ -33,8 +33,7 @@ impl Areas {
         };
         let exits = self.plan.exits.iter().flat_map(|exit| &exit.polygon);
         let points = self.floor.faces.sites.iter().copied().chain(exits.map(cells));
-        let [low, high] =
-            [DVec2::min, DVec2::max].map(|pick| points.clone().reduce(pick).unwrap_or_default());
+        let [low, high] = bounds(points);
         let surround = (high - low).max_element() * SURROUND;
         let mut sketch = Sketch::new(frame, [low - surround, high + surround], view.pixels);
 
@@ -113,8 +112,7 @@ fn add_label(labels: &mut Vec<(DVec2, String)>, text: String, positions: Vec<DVe
 /// Points inside a polygon with holes, roomiest first: the middles of its widest stretches on a few level lines.
 fn label_positions(rings: &[Vec<DVec2>]) -> Vec<DVec2> {
     let all_sides = || rings.iter().flat_map(|ring| sides(ring));
-    let [low, high] =
-        [DVec2::min, DVec2::max].map(|pick| rings[0].iter().copied().reduce(pick).unwrap_or_default());
+    let [low, high] = bounds(rings[0].iter().copied());
     let middle = |share: f64| {
         let y = low.y + (high.y - low.y) * share;
         let crossings = all_sides().filter(|[a, b]| (a.y > y) != (b.y > y));

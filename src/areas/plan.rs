@@ -36,7 +36,7 @@ pub(crate) struct ExitOutline {
 /// Polygons may be concave and wound either way. Areas may touch but not overlap.
 /// Until a gate is given, every straight stretch of border that two areas share is one.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[must_use]
+
 pub struct AreaPlan {
     pub(crate) areas: Vec<AreaOutline>,
     pub(crate) gates: Option<Vec<GateOutline>>,
@@ -53,61 +53,69 @@ fn ring<F: Copy + Into<f64>>(points: &[[F; 2]]) -> Vec<DVec2> {
 }
 
 impl AreaPlan {
-    /// An empty scene.
+    /// An empty scene whose pictures have y running down, as on a screen.
     pub fn new() -> Self {
         Self::default()
     }
 
+    /// An empty scene whose pictures have y running up.
+    pub fn with_y_up() -> Self {
+        Self { y_is_up: true, ..Self::default() }
+    }
+
     /// Adds a walkable polygon.
-    pub fn area<F: Copy + Into<f64>>(self, id: &str, polygon: &[[F; 2]]) -> Self {
-        self.area_with_holes(id, polygon, &[])
+    pub fn add_area<F: Copy + Into<f64>>(&mut self, id: &str, polygon: &[[F; 2]]) -> &mut Self {
+        self.add_area_with_holes(id, polygon, &[])
     }
 
     /// Adds a walkable polygon with holes. A hole is blocked unless another area fills it.
-    pub fn area_with_holes<F: Copy + Into<f64>>(
-        mut self,
+    pub fn add_area_with_holes<F: Copy + Into<f64>>(
+        &mut self,
         id: &str,
         polygon: &[[F; 2]],
         holes: &[&[[F; 2]]],
-    ) -> Self {
+    ) -> &mut Self {
         let rings = [polygon].iter().chain(holes).map(|points| ring(points)).collect();
         self.areas.push(AreaOutline { id: id.into(), rings });
         self
     }
 
     /// Adds a walkable rectangle between two opposite corners.
-    pub fn rectangle<F: Copy + Into<f64>>(self, id: &str, [x0, y0]: [F; 2], [x1, y1]: [F; 2]) -> Self {
-        self.area(id, &[[x0, y0], [x1, y0], [x1, y1], [x0, y1]])
+    pub fn add_rectangle<F: Copy + Into<f64>>(
+        &mut self,
+        id: &str,
+        [x0, y0]: [F; 2],
+        [x1, y1]: [F; 2],
+    ) -> &mut Self {
+        self.add_area(id, &[[x0, y0], [x1, y0], [x1, y1], [x0, y1]])
     }
 
     /// Adds a gate on the border that two areas share. It is named after them: `hall-yard`.
-    pub fn gate<F: Into<f64>>(self, between: [&str; 2], segment: [[F; 2]; 2]) -> Self {
-        self.add_gate(None, between, segment.map(vector))
+    pub fn add_gate<F: Into<f64>>(&mut self, between: [&str; 2], segment: [[F; 2]; 2]) -> &mut Self {
+        self.add_named_gate(&between.join("-"), between, segment)
     }
 
     /// Adds a gate with a name of its own. Gates that share a name open and close together.
-    pub fn named_gate<F: Into<f64>>(self, id: &str, between: [&str; 2], segment: [[F; 2]; 2]) -> Self {
-        self.add_gate(Some(id.into()), between, segment.map(vector))
-    }
-
-    fn add_gate(mut self, id: Option<String>, between: [&str; 2], segment: [DVec2; 2]) -> Self {
-        self.gates.get_or_insert_default().push(GateOutline {
-            id,
-            between: between.map(Into::into),
-            segment: Some(segment),
-        });
+    pub fn add_named_gate<F: Into<f64>>(
+        &mut self,
+        id: &str,
+        between: [&str; 2],
+        segment: [[F; 2]; 2],
+    ) -> &mut Self {
+        let (id, between, segment) = (Some(id.into()), between.map(Into::into), Some(segment.map(vector)));
+        self.gates.get_or_insert_default().push(GateOutline { id, between, segment });
         self
     }
 
     /// Adds a way out of the scene. A goal inside its polygon becomes `walk_to`, or the floor nearest to that.
-    pub fn exit<F: Copy + Into<f64>>(mut self, id: &str, polygon: &[[F; 2]], walk_to: [F; 2]) -> Self {
+    pub fn add_exit<F: Copy + Into<f64>>(
+        &mut self,
+        id: &str,
+        polygon: &[[F; 2]],
+        walk_to: [F; 2],
+    ) -> &mut Self {
         self.exits.push(ExitOutline { id: id.into(), polygon: ring(polygon), walk_to: vector(walk_to) });
         self
-    }
-
-    /// Whether pictures have y running up the page. By default it runs down, as on a screen.
-    pub fn y_is_up(self, y_is_up: bool) -> Self {
-        Self { y_is_up, ..self }
     }
 
     /// Checks all that needs no geometry.

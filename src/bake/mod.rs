@@ -8,7 +8,7 @@ pub(crate) mod quantise;
 use std::time::Instant;
 
 pub(crate) use self::backend::Driver;
-#[cfg(feature = "gpu")]
+#[cfg(feature = "__gpu")]
 pub(crate) use self::backend::{Accept, Surveyor, find_discs};
 pub use self::backend::{Adapter, adapters};
 pub use self::options::{Backend, BakeOptions};
@@ -60,7 +60,8 @@ pub fn bake(scene: &Scene, options: &BakeOptions) -> Result<Map> {
     };
     let mut map = job.finish(found, options, &mut stages)?;
     let adapter = device.map(|device| device.adapter().name.clone());
-    map.report = Some(BakeReport { adapter, duration: started.elapsed(), stages: stages.times, notes });
+    map.report = Some(BakeReport { adapter, duration: started.elapsed(), stages: stages.times });
+    map.notes = notes;
     Ok(map)
 }
 
@@ -125,7 +126,7 @@ fn check_walkable(frame: Frame, volume: &Volume, outline: &Outline) -> Result<()
         }
     } else if cells > 0.0 {
         return Ok(());
-    } else if frame.axes.dimensions() == 2 {
+    } else if frame.axes.is_flat() {
         "every cell is blocked; look at --image and --unknown-is-free"
     } else {
         "every pixel is missing or too steep; look at --height-scale, --cell and --slope"

@@ -37,7 +37,7 @@ pub fn place<'a>(
         let at = |corner: DVec2, height: i32| [corner.x as i32, corner.y as i32, height];
         let lid = |index: usize| {
             let vertices = [0, index - 1, index].map(|index| at(corners[index], top));
-            Triangle { base: base as u32, ..Triangle::new(vertices, frame.axes.dimensions() == 3) }
+            Triangle { base: base as u32, ..Triangle::new(vertices, !frame.axes.is_flat()) }
         };
         let mut lids: Vec<Triangle> = (2..corners.len()).map(lid).collect();
         // A sliver along a side would claim the cells beyond it, but an obstacle that is all slivers still counts.
@@ -77,7 +77,7 @@ fn corners(obstacle: &Obstacle, frame: Frame, size: [u32; 2]) -> Result<Vec<DVec
 
 /// Its base and top in units, unless it is wholly above or below the grid.
 fn heights(obstacle: &Obstacle, frame: Frame) -> Result<Option<[i32; 2]>> {
-    if frame.axes.dimensions() == 2 {
+    if frame.axes.is_flat() {
         return Ok(Some([1, 2]));
     }
     let foot = obstacle.foot.map_or(Ok(DVec3::ZERO), |foot| frame.axes.read(foot))?.z;

@@ -8,6 +8,7 @@ use crate::frame::Up;
 use crate::import::{ByteOrder, ImageKind, ImportOptions};
 use crate::point::Point;
 use crate::progress::{Listener, Stages};
+use crate::range::{ABOVE_ZERO, check_ranges};
 
 /// What runs the field stages. Every backend gives the same map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -164,25 +165,18 @@ impl BakeOptions {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        let positive = [
-            ("--cell", self.cell_size),
-            ("--height", Some(self.height)),
-            ("--scale", Some(self.scale)),
-            ("--height-scale", self.height_scale),
-        ];
-        for (name, value) in positive {
-            if let Some(value) = value.filter(|value| !(value.is_normal() && *value > 0.0)) {
-                return Err(Error::invalid(format!("{name} must be a finite number above 0, not {value}")));
-            }
-        }
-        let Self { step, height, slope, .. } = *self;
+        check_ranges(&[
+            ("--cell", self.cell_size, ABOVE_ZERO),
+            ("--height", Some(self.height), ABOVE_ZERO),
+            ("--scale", Some(self.scale), ABOVE_ZERO),
+            ("--height-scale", self.height_scale, ABOVE_ZERO),
+            ("--slope", Some(self.slope), 0.0..=89.0),
+        ])?;
+        let Self { step, height, .. } = *self;
         if !(0.0..height).contains(&step) {
             return Err(Error::invalid(format!(
                 "--step must be 0 or more and less than --height ({height}), not {step}"
             )));
-        }
-        if !(0.0..=89.0).contains(&slope) {
-            return Err(Error::invalid(format!("--slope must be 0 to 89 degrees, not {slope}")));
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::Map;
 use super::waypoints::Waypoint;
 use crate::gate::{Scratch, Spot};
+use crate::terrain::Terrain;
 
 impl Map {
     /// Goes through the waypoints of the short route, bending between two only where a wall forces it to.

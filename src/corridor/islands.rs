@@ -9,6 +9,7 @@ use crate::geom::{TOLERANCE, triangle_contains};
 use crate::path::{Gate, Island};
 use crate::query::check_distance;
 use crate::search::NONE;
+use crate::terrain::Terrain;
 
 /// The floor as an agent of one radius finds it.
 pub struct Pieces {
@@ -46,7 +47,7 @@ impl Map {
     }
 
     pub(super) fn pieces(&self, radius: f64) -> Result<Pieces, QueryError> {
-        check_distance(radius, "the radius must be a finite number, 0 or more")?;
+        check_distance("the radius", radius)?;
         let (mesh, radius) = (&self.layout.mesh, radius / self.cell_size());
         let gates = mesh
             .triangles()

@@ -46,7 +46,7 @@ impl Layout {
     }
 
     pub fn is_flat(&self) -> bool {
-        self.frame.axes.dimensions() == 2
+        self.frame.axes.is_flat()
     }
 
     /// A site with its height, in cells.

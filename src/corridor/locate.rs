@@ -21,6 +21,12 @@ pub struct Place {
     pub height: u32,
 }
 
+impl From<Place> for Spot {
+    fn from(place: Place) -> Self {
+        place.spot
+    }
+}
+
 /// How far a point may move, in cells.
 #[derive(Clone, Copy)]
 pub struct Leash {

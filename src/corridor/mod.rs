@@ -13,9 +13,10 @@ mod locate;
 mod paths;
 #[cfg(feature = "draw")]
 mod picture;
-mod probes;
+
 pub(crate) mod solids;
 mod steering;
+mod terrain;
 mod waypoints;
 
 use std::fmt;
@@ -29,8 +30,9 @@ use self::waypoints::Waypoints;
 use crate::error::Result;
 use crate::frame::{Axes, Up};
 use crate::gate::TangentCache;
+use crate::geom::bounds;
 use crate::graph::{Graph, Node};
-use crate::planner::Planner;
+
 use crate::planner::rooms::Rooms;
 use crate::planner::tables::Tables;
 use crate::point::Point;
@@ -47,6 +49,7 @@ pub struct Map {
     waypoints: OnceLock<Waypoints>,
     tangents: TangentCache,
     pub(crate) report: Option<BakeReport>,
+    pub(crate) notes: Vec<String>,
 }
 
 impl Map {
@@ -61,6 +64,7 @@ impl Map {
             waypoints: OnceLock::new(),
             tangents: TangentCache::default(),
             report: None,
+            notes: Vec::new(),
         }
     }
 
@@ -77,11 +81,6 @@ impl Map {
     /// How the bake went. A loaded map has no report.
     pub fn report(&self) -> Option<&BakeReport> {
         self.report.as_ref()
-    }
-
-    /// How many numbers a point has in this map: 2 or 3.
-    pub fn dimensions(&self) -> usize {
-        self.layout.frame.axes.dimensions()
     }
 
     /// The axis that points up, unless the map is flat.
@@ -104,8 +103,7 @@ impl Map {
         let (layout, frame) = (&self.layout, self.layout.frame);
         let sites =
             (0..layout.mesh.sites.len() as u32).map(|site| frame.to_upright(layout.site_position(site)));
-        [sites.clone().reduce(glam::DVec3::min), sites.reduce(glam::DVec3::max)]
-            .map(|corner| frame.axes.point(corner.unwrap_or_default()))
+        bounds(sites).map(|corner| frame.axes.point(corner))
     }
 
     /// The waypoints and the links between them.
@@ -123,15 +121,6 @@ impl Map {
     /// How many waypoints the graph has. They are pruned from the axis when first needed.
     pub fn waypoint_count(&self) -> usize {
         self.waypoints().waypoints.len()
-    }
-
-    fn planner(&self) -> Planner<'_> {
-        Planner {
-            mesh: &self.layout.mesh,
-            rooms: &self.rooms,
-            tables: &self.tables,
-            tangents: &self.tangents,
-        }
     }
 
     fn waypoints(&self) -> &Waypoints {

@@ -10,6 +10,7 @@ use crate::gate::Scratch;
 use crate::path::Path;
 use crate::point::Point;
 use crate::query::Query;
+use crate::terrain::Terrain;
 
 /// How far an agent's own arithmetic may leave it from its path, in cells.
 const DRIFT: f64 = 0.01;
@@ -33,7 +34,7 @@ struct Rejoin {
 impl Map {
     /// Whether an agent at this position can still follow the rest of a path, which may be from an earlier bake.
     pub fn holds(&self, path: &Path, position: impl Into<Point>, query: &Query) -> Result<bool, QueryError> {
-        let (position, radius) = (position.into(), self.agent(query)?.radius - ROUNDING);
+        let (position, radius) = (position.into(), self.terrain(query)?.radius(query) - ROUNDING);
         Scratch::with(|scratch| {
             let Some(Rejoin { place, ahead, .. }) = self.rejoin(scratch, path, position, query)? else {
                 return Ok(false);
@@ -50,7 +51,7 @@ impl Map {
     /// An agent that has been pushed off is led back. If it sees no nearby part of the path, the error is
     /// [`QueryError::Unreachable`], and it needs a new one.
     pub fn steer(&self, path: &Path, position: impl Into<Point>, query: &Query) -> Result<Point, QueryError> {
-        let (position, radius) = (position.into(), self.agent(query)?.radius - DRIFT);
+        let (position, radius) = (position.into(), self.terrain(query)?.radius(query) - DRIFT);
         Scratch::with(|scratch| {
             let Rejoin { start, place, ahead } =
                 self.rejoin(scratch, path, position, query)?.ok_or(QueryError::Unreachable)?;
@@ -74,13 +75,13 @@ impl Map {
         to: impl Into<Point>,
         query: &Query,
     ) -> Result<Point, QueryError> {
-        let (from, to, agent) = (from.into(), to.into(), self.agent(query)?);
+        let (from, to, radius) = (from.into(), to.into(), self.terrain(query)?.radius(query));
         let wanted = (self.layout.frame.to_grid(to)? - self.layout.frame.to_grid(from)?).xy();
         Scratch::with(|scratch| {
-            let (mut place, mut left) = (self.start(scratch, from, agent)?, wanted);
+            let (mut place, mut left) = (self.start(scratch, from, query)?, wanted);
             for _ in 0..GLANCES {
                 let target = place.spot.position + left;
-                let stop = self.layout.mesh.trace(scratch, place.spot, target, agent.radius);
+                let stop = self.layout.mesh.trace(scratch, place.spot, target, radius);
                 let end = stop.as_ref().map_or(target, |stop| stop.position);
                 let Some(reached) = self.walk(scratch, place, end.extend(0.0), 0.0) else { break };
                 place = reached;
@@ -94,16 +95,10 @@ impl Map {
         })
     }
 
-    fn point_of(&self, place: Place) -> Point {
-        self.layout.frame.to_world(place.spot.position.extend(in_cells(place.height)))
-    }
-
     /// Where a straight walk in plan view ends, unless a wall is in the way.
     fn walk(&self, scratch: &mut Scratch, from: Place, to: DVec3, radius: f64) -> Option<Place> {
         let spot = self.layout.mesh.walk(scratch, from.spot, to.xy(), radius.max(0.0))?;
-        let follow =
-            || self.layout.ground.follow([from.spot.position, spot.position], from.height, |_, _| ());
-        Some(Place { spot, height: self.level_at(spot.triangle).unwrap_or_else(follow) })
+        Some(Place { spot, height: self.follow(from, spot.position) })
     }
 
     /// The same, unless it ends on another storey than the point's.
@@ -120,8 +115,8 @@ impl Map {
         position: Point,
         query: &Query,
     ) -> Result<Option<Rejoin>, QueryError> {
-        let (agent, frame) = (self.agent(query)?, self.layout.frame);
-        let start = self.start(scratch, position, agent)?;
+        let (radius, frame) = (self.radius(query), self.layout.frame);
+        let start = self.start(scratch, position, query)?;
         let mut points =
             path.points().iter().map(|&point| frame.to_grid(point)).collect::<Result<Vec<DVec3>, _>>()?;
         let here =
@@ -146,7 +141,7 @@ impl Map {
             .take(SEGMENTS_TRIED)
             .flat_map(|(next, point)| [(next, point), (next, points[next])]);
         let met = meetings
-            .find_map(|(next, point)| Some((next, self.reach(scratch, start, point, agent.radius - DRIFT)?)));
+            .find_map(|(next, point)| Some((next, self.reach(scratch, start, point, radius - DRIFT)?)));
         Ok(met.map(|(next, place)| Rejoin { start, place, ahead: points.split_off(next) }))
     }
 }

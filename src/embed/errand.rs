@@ -147,7 +147,8 @@ impl Errand {
         })?;
         let mut map = job.finish(found, &self.options, &mut stages)?;
         let (adapter, duration) = (Some(courier.device.adapter_info().name), self.started.elapsed());
-        map.report = Some(BakeReport { adapter, duration, stages: stages.times, notes: self.notes });
+        map.report = Some(BakeReport { adapter, duration, stages: stages.times });
+        map.notes = self.notes;
         Ok(map)
     }
 

@@ -26,10 +26,10 @@ fn with_motion(mut object: Value, edge: Edge) -> Value {
 }
 
 pub fn plain(graph: &Graph, paths: &[Path]) -> String {
-    let node = |node: &Node| {
+    let node = |node: Node| {
         let Node { position, radius, group, normal, .. } = node;
         without_nulls(
-            json!({"position": **position, "radius": radius, "group": group, "normal": normal.as_deref()}),
+            json!({"position": *position, "radius": radius, "group": group, "normal": normal.as_deref()}),
         )
     };
     let edge = |edge: Edge| {
@@ -51,7 +51,8 @@ pub fn plain(graph: &Graph, paths: &[Path]) -> String {
 
 /// GeoJSON puts the height last, whichever axis is up in the world. The properties are those of a Nav2 route graph.
 pub fn features(graph: &Graph, paths: &[Path]) -> String {
-    let position = |point: Point| json!(graph.axes.upright(point.vector()).to_array()[..graph.dimensions()]);
+    let position =
+        |point: Point| json!(graph.axes.upright(point.vector()).to_array()[..graph.axes.dimensions()]);
     let positions: Vec<Value> = graph.nodes().map(|node| position(node.position)).collect();
     let feature = |kind: &str, coordinates: Value, properties: Value| {
         let geometry = json!({"type": kind, "coordinates": coordinates});

@@ -37,11 +37,7 @@ impl Obj {
 pub fn overlay(graph: &Graph, paths: &[Path]) -> String {
     let mut obj = Obj { text: "o waypoints\n".into(), vertices: 0 };
     let first = obj.add_vertices(graph.nodes().map(|node| node.position.vector()));
-    let mut links: Vec<[usize; 2]> =
-        graph.edges().map(|edge| [edge.from.min(edge.to), edge.from.max(edge.to)]).collect();
-    links.sort_unstable();
-    links.dedup();
-    obj.text.extend(links.iter().map(|[from, to]| format!("l {} {}\n", first + from, first + to)));
+    obj.text.extend(graph.links().iter().map(|[from, to]| format!("l {} {}\n", first + from, first + to)));
 
     obj.text += "o corridors\n";
     for (centre, radius) in graph.nodes().filter_map(|node| Some((node.position.vector(), node.radius?))) {

@@ -7,7 +7,7 @@
 
 pub mod bands;
 pub mod borders;
-#[cfg(all(test, feature = "gpu"))]
+#[cfg(all(test, feature = "__gpu"))]
 pub mod flood;
 pub mod gauge;
 pub mod heightfield;
@@ -64,7 +64,7 @@ pub enum Matter {
     /// One height per column.
     Terrain(Vec<u32>),
     /// Terrain that only the GPU holds.
-    #[cfg(feature = "gpu")]
+    #[cfg(feature = "__gpu")]
     Captured,
 }
 

@@ -1,10 +1,11 @@
 //! The pieces that a floor falls into for an agent.
 
-use super::{Floor, Walkable};
+use super::{Floor, OpenFloor, Walkable};
 use crate::error::QueryError;
 use crate::gate::{Scratch, Spot, fits};
-use crate::path::{Disc, Island};
+use crate::path::Island;
 use crate::query::check_distance;
+use crate::terrain::Terrain;
 
 impl Walkable {
     /// The centre of a triangle's circle if that is on the floor, or else its middle, and the clearance there.
@@ -19,16 +20,11 @@ impl Walkable {
 }
 
 impl Floor {
-    pub(super) fn disc(&self, walkable: &Walkable, (spot, radius): (Spot, f64)) -> Disc {
-        let centre = self.frame.to_world(spot.position.extend(self.height_at(walkable, spot)));
-        Disc { centre, radius: radius * self.frame.cell }
-    }
-
     /// The stretches of floor that an agent can stand on but not walk between, largest first.
     pub fn islands(&self, radius: f64) -> Result<Vec<Island>, QueryError> {
-        check_distance(radius, "the radius must be a finite number, 0 or more")?;
-        let Some(walkable) = &self.walkable else { return Ok(Vec::new()) };
-        let (mesh, radius, scratch) = (&walkable.mesh, self.in_cells(radius), &mut Scratch::default());
+        check_distance("the radius", radius)?;
+        let Some(open @ OpenFloor { walkable, .. }) = self.open() else { return Ok(Vec::new()) };
+        let (mesh, radius, scratch) = (&walkable.mesh, self.frame.to_cells(radius), &mut Scratch::default());
         let (mut done, mut islands) = (vec![false; mesh.triangle_count()], Vec::new());
         for first in mesh.triangles() {
             if done[first as usize] {
@@ -44,18 +40,14 @@ impl Floor {
                     widest = Some((spot, room));
                 }
                 for position in mesh.corners(triangle) {
-                    let height = self.height_at(walkable, Spot { triangle, position }) * self.frame.cell
-                        + self.frame.origin.z;
+                    let height =
+                        open.height_at(Spot { triangle, position }) * self.frame.cell + self.frame.origin.z;
                     heights = [heights[0].min(height), heights[1].max(height)];
                 }
             }
             let area =
                 region.iter().map(|&triangle| mesh.area(triangle)).sum::<f64>() * self.frame.cell.powi(2);
-            islands.extend(widest.map(|widest| Island {
-                area,
-                widest: self.disc(walkable, widest),
-                heights,
-            }));
+            islands.extend(widest.map(|widest| Island { area, widest: open.disc_at(widest), heights }));
         }
         islands.sort_by(|a, b| b.area.total_cmp(&a.area));
         Ok(islands)

@@ -4,8 +4,7 @@ use glam::{DVec2, DVec3};
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
-use super::{Floor, Walkable};
-use crate::error::QueryError;
+use super::Floor;
 use crate::gate::{Scratch, Sheet, Spot};
 use crate::geom::{TOLERANCE, closest_in_triangle};
 use crate::point::Point;
@@ -19,14 +18,20 @@ const DEFAULT_FALL: f64 = 2.0;
 const SIDEWAYS: f64 = 8.0;
 /// Rising counts this much more, so that a point between two storeys belongs to the lower.
 const UPWARDS: f64 = 3.0;
-/// No agent or snap is larger than this many cells, which is more than any floor.
-const LARGEST: f64 = 1e6;
+/// A distance in cells that is more than any floor.
+const FAR: f64 = 1e6;
 
 /// A spot on the gate mesh, and the face that it is on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Place {
     pub spot: Spot,
     pub face: u32,
+}
+
+impl From<Place> for Spot {
+    fn from(place: Place) -> Self {
+        place.spot
+    }
 }
 
 impl Place {
@@ -50,10 +55,6 @@ impl FaceIndex {
 }
 
 impl Floor {
-    pub fn in_cells(&self, distance: f64) -> f64 {
-        (distance / self.frame.cell).min(LARGEST)
-    }
-
     /// The spot on a face that a point belongs to, among those within `reach` in plan that `accepts` allows.
     pub(super) fn nearest_face(
         &self,
@@ -87,14 +88,17 @@ impl Floor {
     /// How far in plan a point may still move after going to a spot's height, if it may go there at all.
     fn slack(&self, point: DVec3, spot: Spot, query: &Query) -> Option<f64> {
         let fall = ((point.z - self.height(spot)).abs() - FOOTHOLD).max(0.0);
-        match query.snap.map(|snap| self.in_cells(snap)) {
+        match query.snap.map(|snap| self.frame.to_cells(snap)) {
             Some(snap) => (fall <= snap).then(|| (snap * snap - fall * fall).sqrt()),
-            None => (fall <= self.in_cells(DEFAULT_FALL)).then(|| self.in_cells(query.radius) + self.reach),
+            None => (fall <= self.frame.to_cells(DEFAULT_FALL))
+                .then(|| self.frame.to_cells(query.radius) + self.reach),
         }
     }
 
     fn entry(&self, point: DVec3, query: &Query, accepts: impl Fn(u32) -> bool) -> Option<Spot> {
-        let reach = query.snap.map_or(self.in_cells(query.radius) + self.reach, |snap| self.in_cells(snap));
+        let reach = query
+            .snap
+            .map_or(self.frame.to_cells(query.radius) + self.reach, |snap| self.frame.to_cells(snap));
         self.nearest_face(point, reach, |spot| {
             accepts(spot.triangle) && self.slack(point, spot, query).is_some()
         })
@@ -112,28 +116,7 @@ impl Floor {
         let entry = self.entry(point, query, |face| walkable.is_open(face))?;
         let (target, slack) = (point.truncate(), self.slack(point, entry, query)?);
         // Seen from very far off, rounding hides which place is nearest.
-        let target: DVec2 = entry.position.move_towards(target, LARGEST);
-        walkable.settle(scratch, entry, target, self.in_cells(query.radius), slack)
-    }
-
-    /// Where an agent asked to start at a point does start.
-    pub(super) fn start(
-        &self,
-        scratch: &mut Scratch,
-        point: Point,
-        query: &Query,
-    ) -> Result<(&Walkable, Place), QueryError> {
-        query.check()?;
-        let place = self.locate(scratch, self.frame.to_grid(point)?, query);
-        self.walkable.as_ref().zip(place).ok_or(QueryError::StartOffMap)
-    }
-
-    /// The point to report for a place: the one asked for, unless it had to move.
-    pub(super) fn point_used(&self, asked: Point, place: Place) -> Point {
-        let on_floor = |grid: DVec3| (grid.z - self.height(place.on_face())).abs() <= TOLERANCE;
-        match self.frame.to_grid(asked) {
-            Ok(grid) if grid.truncate() == place.spot.position && on_floor(grid) => asked,
-            _ => self.point(place.on_face()),
-        }
+        let target: DVec2 = entry.position.move_towards(target, FAR);
+        walkable.settle(scratch, entry, target, self.frame.to_cells(query.radius), slack)
     }
 }

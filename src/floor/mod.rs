@@ -10,9 +10,9 @@ pub mod file;
 mod hollow;
 mod islands;
 mod locate;
-mod paths;
-mod probes;
 mod refine;
+mod terrain;
+mod trip;
 mod walkable;
 pub mod weld;
 
@@ -20,12 +20,13 @@ use glam::{DVec2, DVec3};
 
 use self::locate::FaceIndex;
 pub use self::locate::Place;
-pub use self::paths::Trip;
+pub use self::terrain::OpenFloor;
+pub use self::trip::Trip;
 pub use self::walkable::Walkable;
 use crate::error::{Error, Result};
 use crate::frame::{Axes, Frame};
 use crate::gate::{Sheet, Spot, edges_of};
-use crate::geom::orient;
+use crate::geom::{bounds, orient};
 use crate::point::Point;
 
 /// A floor is scaled to between half this many cells and this many, so that tolerances suit any unit.
@@ -50,8 +51,8 @@ pub struct Floor {
 }
 
 /// The frame for some upright points. A cell is a power of two, so that scaling rounds nothing.
-pub fn frame_around(axes: Axes, points: impl Iterator<Item = DVec3> + Clone) -> Result<Frame> {
-    let [low, high] = [DVec3::min, DVec3::max].map(|pick| points.clone().reduce(pick).unwrap_or_default());
+pub fn frame_around(axes: Axes, points: impl Iterator<Item = DVec3>) -> Result<Frame> {
+    let [low, high] = bounds(points);
     let size = (high - low).max_element();
     if !SIZES.contains(&size) {
         let (least, most) = SIZES.into_inner();
@@ -68,7 +69,7 @@ impl Floor {
     pub fn new(frame: Frame, faces: Sheet, heights: Vec<f64>, reach: f64) -> Self {
         let corners =
             faces.origins.iter().zip(&heights).map(|(&site, &height)| faces.site(site).extend(height));
-        let extent = [DVec3::min, DVec3::max].map(|pick| corners.clone().reduce(pick).unwrap_or_default());
+        let extent = bounds(corners);
         Self {
             frame,
             extent,
@@ -94,11 +95,6 @@ impl Floor {
             (shares.max(DVec3::ZERO), edges_of(triangle).map(|edge| self.heights[edge as usize]));
         heights[0]
             + shares.dot(DVec3::from(heights) - heights[0]) / shares.element_sum().max(f64::MIN_POSITIVE)
-    }
-
-    /// A spot on a face, in the world.
-    pub fn point(&self, on_face: Spot) -> Point {
-        self.frame.to_world(on_face.position.extend(self.height(on_face)))
     }
 
     /// The least and greatest corners of the box round the faces.

@@ -30,6 +30,8 @@ impl Areas {
 impl Surface {
     /// As [`Self::new`], for an `.obj`, `.gltf` or `.glb` file.
     pub fn import(path: impl AsRef<Path>, options: &SurfaceOptions) -> Result<Self> {
-        Self::new(&read_mesh_scene(path.as_ref())?, options)
+        options.check()?;
+        let path = path.as_ref();
+        Self::new(&read_mesh_scene(path)?, options).map_err(|error| error.in_file(path))
     }
 }

@@ -4,9 +4,9 @@ mod faces;
 mod file;
 mod mend;
 mod options;
+mod paths;
 #[cfg(feature = "draw")]
 mod picture;
-mod queries;
 mod report;
 mod weighted;
 
@@ -39,6 +39,7 @@ pub struct Navmesh {
     /// The least and greatest weights of the open faces.
     weight_range: [f64; 2],
     report: Option<NavmeshReport>,
+    pub(crate) notes: Vec<String>,
 }
 
 impl Navmesh {
@@ -56,8 +57,8 @@ impl Navmesh {
         }
         let (floor, sources, report) = mend::mend(mesh, options)?;
         let (weights, open) = (vec![1.0; sources.len()], vec![true; sources.len()]);
-        let report = Some(NavmeshReport { notes: scene.notes.clone(), ..report });
-        Ok(Self { report, ..Self::assemble(floor, sources, mesh.parts.clone(), weights, open)? })
+        let (report, notes) = (Some(report), scene.notes.clone());
+        Ok(Self { report, notes, ..Self::assemble(floor, sources, mesh.parts.clone(), weights, open)? })
     }
 
     fn assemble(
@@ -67,8 +68,16 @@ impl Navmesh {
         weights: Vec<f32>,
         open: Vec<bool>,
     ) -> Result<Self> {
-        let mut navmesh =
-            Self { floor, sources, parts, weights, open: Vec::new(), weight_range: [1.0; 2], report: None };
+        let mut navmesh = Self {
+            floor,
+            sources,
+            parts,
+            weights,
+            open: Vec::new(),
+            weight_range: [1.0; 2],
+            report: None,
+            notes: Vec::new(),
+        };
         navmesh.reopen(open)?;
         Ok(navmesh)
     }

@@ -1,7 +1,8 @@
 //! The options for importing a navmesh.
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::frame::Up;
+use crate::range::{ABOVE_ZERO, ZERO_OR_MORE, check_ranges};
 
 /// How to read a mesh as a navmesh. Distances are in world units, and the defaults suit a scene in metres.
 #[derive(Clone, Debug)]
@@ -48,19 +49,10 @@ impl NavmeshOptions {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        for (name, value) in [("--weld", self.weld), ("--step", self.step)] {
-            if let Some(value) = value.filter(|value| !(value.is_finite() && *value >= 0.0)) {
-                return Err(Error::invalid(format!(
-                    "{name} must be a finite number, 0 or more, not {value}"
-                )));
-            }
-        }
-        if !(self.scale.is_normal() && self.scale > 0.0) {
-            return Err(Error::invalid(format!(
-                "--scale must be a finite number above 0, not {}",
-                self.scale
-            )));
-        }
-        Ok(())
+        check_ranges(&[
+            ("--weld", self.weld, ZERO_OR_MORE),
+            ("--step", self.step, ZERO_OR_MORE),
+            ("--scale", Some(self.scale), ABOVE_ZERO),
+        ])
     }
 }

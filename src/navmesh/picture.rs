@@ -6,6 +6,7 @@ use petgraph::unionfind::UnionFind;
 use super::Navmesh;
 use crate::error::Result;
 use crate::gate::Spot;
+use crate::geom::bounds;
 use crate::search::NONE;
 use crate::sketch::{Colour, Shape, Sketch};
 use crate::view::View;
@@ -32,8 +33,7 @@ impl Navmesh {
     /// cheap ones green and closed ones red. Where floors overlap, the highest in view is drawn.
     pub fn sketch(&self, view: &View) -> Result<Sketch> {
         view.check()?;
-        let sites = self.floor.faces.sites.iter().copied();
-        let window = [DVec2::min, DVec2::max].map(|pick| sites.clone().reduce(pick).unwrap_or_default());
+        let window = bounds(self.floor.faces.sites.iter().copied());
         let mut sketch = Sketch::new(self.floor.frame, window, view.pixels);
         let (shown, colours) = (self.faces_shown(&sketch, view), self.colours());
         let heights = shown.iter().filter(|shown| shown.0 != NONE).map(|shown| shown.1);

@@ -12,8 +12,6 @@ pub struct NavmeshReport {
     pub t_junctions: usize,
     /// The triangles that were left out or could not be joined, by kind and then in the input's order.
     pub flaws: Vec<Flaw>,
-    /// What was assumed or ignored, as sentences for the user.
-    pub notes: Vec<String>,
 }
 
 /// A triangle of the input that its author may want to look at.

@@ -17,6 +17,7 @@ use self::rooms::Rooms;
 use self::tables::Tables;
 use crate::gate::{GateMesh, Scratch, Spot, TangentCache, fits};
 use crate::geom::length_of;
+use crate::query::Route;
 
 /// A mesh and what has been worked out about it.
 #[derive(Clone, Copy)]
@@ -50,10 +51,16 @@ impl Planner<'_> {
         Some(self.mesh.sleeve_along(scratch, ends[0], &line[1..]))
     }
 
-    /// The shortest polyline between two legal spots, if there is one.
-    pub fn exact_line(&self, scratch: &mut Scratch, ends: [Spot; 2], radius: f64) -> Option<Vec<DVec2>> {
+    /// The shortest polyline between two legal spots if the route is exact, and otherwise the short one.
+    pub fn taut_line(
+        &self,
+        scratch: &mut Scratch,
+        ends: [Spot; 2],
+        radius: f64,
+        route: Route,
+    ) -> Option<Vec<DVec2>> {
         let short = self.short_line(scratch, ends, radius)?;
-        if short.len() == 2 {
+        if route != Route::Exact || short.len() == 2 {
             return Some(short);
         }
         self.mesh.shortest(scratch, self.tangents, ends, radius, length_of(&short)).or(Some(short))

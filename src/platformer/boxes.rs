@@ -4,7 +4,7 @@ use glam::DVec2;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
-use super::level::bounds;
+use crate::geom::bounds;
 
 pub struct Boxes(RTree<GeomWithData<Rectangle<[f64; 2]>, u32>>);
 

@@ -8,10 +8,10 @@ use rayon::prelude::*;
 
 use super::aim::Aim;
 use super::ground::Ground;
-use super::level::bounds;
 use super::marks::{Footing, Marker, search_depth};
 use super::network::Link;
 use crate::error::{Error, Result};
+use crate::geom::bounds;
 use crate::path::MoveKind;
 use crate::search::Search;
 

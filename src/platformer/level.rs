@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use crate::error::{Error, Result};
 use crate::frame::Axes;
+use crate::geom::bounds;
 
 /// The most segments in a level, counting each side of a polygon.
 pub(crate) const MAX_SEGMENTS: usize = 4_000_000;
@@ -158,9 +159,4 @@ pub(crate) fn is_in_range(point: DVec2) -> bool {
 /// Turns the caller's y to point up, or back again. Adding zero turns a negative zero into a plain one.
 pub(super) fn flip(axes: Axes, point: DVec2) -> DVec2 {
     point.with_y(if axes == Axes::FlatYDown { -point.y } else { point.y }) + 0.0
-}
-
-/// The least and greatest corners of the box round some points.
-pub(crate) fn bounds(points: impl IntoIterator<Item = DVec2>) -> [DVec2; 2] {
-    points.into_iter().fold([DVec2::MAX, DVec2::MIN], |[low, high], point| [low.min(point), high.max(point)])
 }

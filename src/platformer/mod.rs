@@ -27,6 +27,7 @@ use self::locate::Locator;
 use self::network::{Link, Network};
 pub use self::options::PlatformerOptions;
 use crate::error::Result;
+use crate::geom::bounds;
 use crate::graph::{Edge, Graph, Node};
 use crate::point::Point;
 
@@ -51,14 +52,14 @@ pub struct Platformer {
     locator: Locator,
     /// No link covers a unit of x in less time than this.
     pace: f64,
-    notes: Vec<String>,
+    pub(crate) notes: Vec<String>,
 }
 
 impl Platformer {
     /// Builds the graph for one character, across rayon's threads.
     pub fn new(level: &Level, options: &PlatformerOptions) -> Result<Self> {
         let (network, notes) = Network::build(level, options)?;
-        Ok(Self { notes, ..Self::assemble(network) })
+        Ok(Self { notes: [level.notes(), &notes].concat(), ..Self::assemble(network) })
     }
 
     fn assemble(network: Network) -> Self {
@@ -87,11 +88,6 @@ impl Platformer {
         file::encode(&self.network)
     }
 
-    /// What the build left out, as sentences for the user. A loaded graph has none.
-    pub fn notes(&self) -> &[String] {
-        &self.notes
-    }
-
     /// The greatest distance between neighbouring waypoints, in the level's units.
     pub fn spacing(&self) -> f64 {
         self.network.spacing
@@ -100,8 +96,7 @@ impl Platformer {
     /// The least and greatest corners of the box round the level.
     pub fn bounds(&self) -> [Point; 2] {
         let ends = self.network.segments.iter().flat_map(|segment| segment.ends);
-        level::bounds(ends.map(|end| level::flip(self.network.axes, end)))
-            .map(|corner| corner.to_array().into())
+        bounds(ends.map(|end| level::flip(self.network.axes, end))).map(|corner| corner.to_array().into())
     }
 
     /// The waypoints and every move between them. An edge's cost is its duration in seconds.

@@ -7,8 +7,9 @@ use glam::{DVec2, dvec2};
 
 use super::boxes::Boxes;
 use super::flight::Flight;
-use super::level::{Material, Polygon, Segment, bounds};
+use super::level::{Material, Polygon, Segment};
 use super::outline::Outline;
+use crate::geom::bounds;
 
 /// The share of the body's smaller side that it keeps from hazards.
 const HAZARD_MARGIN: f64 = 0.02;

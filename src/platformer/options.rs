@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::flight::Gravity;
 use super::level::LARGEST;
 use crate::error::{Error, Result};
+use crate::range::check_ranges;
 
 /// A character's size and abilities. Distances are in the level's units and times in seconds.
 ///
@@ -105,25 +106,20 @@ impl PlatformerOptions {
     pub(super) fn check(&self) -> Result<()> {
         const SMALLEST: f64 = 1.0 / LARGEST;
         let physics = |index: usize| self.physics.map(|values| values[index]);
-        let ranges = [
-            ("--spacing", self.spacing, SMALLEST, LARGEST),
-            ("--link-distance", self.link_distance, SMALLEST, LARGEST),
-            ("--max-rise", self.max_rise, 0.0, LARGEST),
-            ("--max-drop", self.max_drop, 0.0, LARGEST),
-            ("--gravity", physics(0), SMALLEST, LARGEST),
-            ("--jump-speed", physics(1), 0.0, LARGEST),
-            ("--run-speed", physics(2), SMALLEST, LARGEST),
-            ("--climb-speed", self.climb_speed.filter(|&speed| speed != 0.0), SMALLEST, LARGEST),
-            ("--body's width", Some(self.body.x), 0.0, LARGEST),
-            ("--body's height", Some(self.body.y), 0.0, LARGEST),
-            ("--timestep", Some(self.timestep).filter(|&step| step != 0.0), 1e-6, 1.0),
-            ("--slope", Some(self.slope), 0.0, 89.0),
-        ];
-        for (name, value, least, most) in ranges {
-            if let Some(value) = value.filter(|value| !(least..=most).contains(value)) {
-                return Err(Error::invalid(format!("{name} must be {least} to {most}, not {value}")));
-            }
-        }
+        check_ranges(&[
+            ("--spacing", self.spacing, SMALLEST..=LARGEST),
+            ("--link-distance", self.link_distance, SMALLEST..=LARGEST),
+            ("--max-rise", self.max_rise, 0.0..=LARGEST),
+            ("--max-drop", self.max_drop, 0.0..=LARGEST),
+            ("--gravity", physics(0), SMALLEST..=LARGEST),
+            ("--jump-speed", physics(1), 0.0..=LARGEST),
+            ("--run-speed", physics(2), SMALLEST..=LARGEST),
+            ("--climb-speed", self.climb_speed.filter(|&speed| speed != 0.0), SMALLEST..=LARGEST),
+            ("--body's width", Some(self.body.x), 0.0..=LARGEST),
+            ("--body's height", Some(self.body.y), 0.0..=LARGEST),
+            ("--timestep", Some(self.timestep).filter(|&step| step != 0.0), 1e-6..=1.0),
+            ("--slope", Some(self.slope), 0.0..=89.0),
+        ])?;
         if self.physics.is_none() && (self.timestep > 0.0 || self.fixed_jump) {
             return Err(Error::invalid(
                 "--timestep and --fixed-jump need --gravity, --jump-speed and --run-speed",

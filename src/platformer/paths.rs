@@ -1,7 +1,5 @@
 //! The quickest list of moves between two points.
 
-use std::cell::RefCell;
-
 use glam::DVec2;
 
 use super::Platformer;
@@ -9,18 +7,16 @@ use super::level::{LARGEST, flip};
 use super::locate::Spot;
 use super::network::Link;
 use crate::error::QueryError;
+use crate::gate::Scratch;
 use crate::geom::closest_on_segment;
 use crate::path::{Move, Path};
 use crate::point::Point;
-use crate::query::{ONLY_AREAS_ARE_DIRECT, Query, Route};
+use crate::query::Query;
 use crate::search::{NONE, Search, Visit};
+use crate::store::Kind;
 
 /// Time in the air counts for this much more, so that a tie goes to walking.
 const AIR_COST: f64 = 1.0 + 1e-7;
-
-thread_local! {
-    static SEARCH: RefCell<Search> = RefCell::default();
-}
 
 /// All or part of a link.
 type Leg = (Link, [DVec2; 2]);
@@ -37,13 +33,14 @@ impl Platformer {
         to: impl Into<Point>,
         query: &Query,
     ) -> Result<Path, QueryError> {
+        query.check_route(Kind::Platformer)?;
         let (from, target) = (self.read(from.into())?, self.read(to.into())?);
         let start = self.locate(from, query)?.ok_or(QueryError::StartOffMap)?;
         let goal = self.locate(target, query)?;
         if goal.is_none() && !query.partial {
             return Err(QueryError::GoalOffMap);
         }
-        SEARCH.with_borrow_mut(|search| {
+        Scratch::with(|Scratch { search, .. }| {
             if let Some(legs) = self.route(search, start, goal) {
                 return Ok(self.join_legs(start, &legs));
             }
@@ -67,9 +64,7 @@ impl Platformer {
 
     fn locate(&self, point: DVec2, query: &Query) -> Result<Option<Spot>, QueryError> {
         query.check()?;
-        if query.route == Route::Direct {
-            return Err(ONLY_AREAS_ARE_DIRECT);
-        }
+
         let snap = query.snap.unwrap_or(self.network.spacing + self.network.body.max_element());
         Ok(self.locator.locate(&self.network, point, snap.min(LARGEST * 1e4)))
     }

@@ -3,10 +3,11 @@
 use glam::{DVec2, DVec3};
 
 use super::Platformer;
-use super::level::{Material, Polygon, bounds, flip};
+use super::level::{Material, Polygon, flip};
 use super::network::Link;
 use crate::error::Result;
 use crate::frame::Frame;
+use crate::geom::bounds;
 use crate::path::MoveKind;
 use crate::sketch::{Colour, Shape, Sketch};
 use crate::view::View;

@@ -9,7 +9,7 @@ use crate::error::QueryError;
 use crate::frame::Axes;
 use crate::path::Hit;
 use crate::point::Point;
-use crate::query::{ONLY_AREAS_ARE_DIRECT, Query, Route};
+use crate::query::Query;
 
 /// A point may be this share of the spacing behind a face and still be moved onto it.
 const BEHIND: f64 = 0.01;
@@ -66,13 +66,13 @@ impl Surface {
     /// The nearest place within the snap distance where the bot fits, and that is not behind another face.
     pub(super) fn locate(&self, position: DVec3, query: &Query) -> Result<Option<End>, QueryError> {
         query.check()?;
-        if query.route == Route::Direct {
-            return Err(ONLY_AREAS_ARE_DIRECT);
-        }
+
         if query.radius > self.radius() {
-            return Err(QueryError::Invalid(
-                "this graph was built for a smaller radius; build it again with this one",
-            ));
+            return Err(QueryError::invalid(format!(
+                "this graph was built for a radius of {}; build it again for {}",
+                self.radius(),
+                query.radius
+            )));
         }
         let skin = self.space.skin;
         if let Some(point) = self.cloud.at(position, skin / 1000.0) {

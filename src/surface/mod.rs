@@ -66,7 +66,7 @@ pub struct Surface {
     /// Points with different labels have no route between them.
     islands: Vec<u32>,
     bearings: Vec<Bearings>,
-    notes: Vec<String>,
+    pub(crate) notes: Vec<String>,
 }
 
 impl Surface {
@@ -98,11 +98,6 @@ impl Surface {
     /// The contents of a `.nav` file: the same for any number of threads.
     pub fn to_bytes(&self) -> Vec<u8> {
         file::encode(self)
-    }
-
-    /// What the build assumed or noticed, as sentences for the user. A loaded graph has none.
-    pub fn notes(&self) -> &[String] {
-        &self.notes
     }
 
     /// The side of the grid of points, in world units.

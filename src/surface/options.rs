@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::frame::Up;
 use crate::progress::Listener;
+use crate::range::check_ranges;
 
 /// No coordinate or distance is larger than this.
 pub(super) const LARGEST: f64 = 1e12;
@@ -86,19 +87,14 @@ impl SurfaceOptions {
         Self { listener: Listener(Some(Arc::new(listener))), ..self }
     }
 
-    pub(super) fn check(&self) -> Result<()> {
-        let ranges = [
-            ("--spacing", self.spacing, 1.0 / LARGEST),
-            ("--range", self.range, 1.0 / LARGEST),
-            ("--neighbours", Some(self.neighbours as f64), 1.0),
-            ("--radius", Some(self.radius), 0.0),
-            ("--scale", Some(self.scale), 1.0 / LARGEST),
-        ];
-        for (name, value, least) in ranges {
-            if let Some(value) = value.filter(|value| !(least..=LARGEST).contains(value)) {
-                return Err(Error::invalid(format!("{name} must be {least:?} to {LARGEST:e}, not {value}")));
-            }
-        }
-        Ok(())
+    pub(crate) fn check(&self) -> Result<()> {
+        const SMALLEST: f64 = 1.0 / LARGEST;
+        check_ranges(&[
+            ("--spacing", self.spacing, SMALLEST..=LARGEST),
+            ("--range", self.range, SMALLEST..=LARGEST),
+            ("--neighbours", Some(self.neighbours as f64), 1.0..=LARGEST),
+            ("--radius", Some(self.radius), 0.0..=LARGEST),
+            ("--scale", Some(self.scale), SMALLEST..=LARGEST),
+        ])
     }
 }

@@ -1,23 +1,19 @@
 //! The shortest list of shots between two places.
 
-use std::cell::RefCell;
-
 use super::landmarks::Bearings;
 use super::locate::End;
 use super::space::Perch;
 use super::{Surface, to_point};
 use crate::error::QueryError;
+use crate::gate::Scratch;
 use crate::path::Path;
 use crate::point::Point;
 use crate::query::Query;
 use crate::search::{NONE, Search, Visit};
+use crate::store::Kind;
 
 /// When hops are counted, one costs as much as this many ranges of distance, which then only breaks ties.
 const HOP: f64 = 1e6;
-
-thread_local! {
-    static SEARCH: RefCell<Search> = RefCell::default();
-}
 
 impl Surface {
     /// The shots between two places, with a [normal](Path::normals) at each stop, or why there are none.
@@ -41,6 +37,7 @@ impl Surface {
         query: &Query,
         allow: impl Fn(Point, Point) -> bool,
     ) -> Result<Path, QueryError> {
+        query.check_route(Kind::Surface)?;
         let (from, target) = (self.read(from.into())?, self.read(to.into())?);
         let start = self.locate(from, query)?.ok_or(QueryError::StartOffMap)?;
         let goal = self.locate(target, query)?;
@@ -51,7 +48,7 @@ impl Surface {
             !query.avoids(self.facing(perch.normal))
                 && allow(to_point(perch.position), to_point(perch.normal))
         };
-        SEARCH.with_borrow_mut(|search| {
+        Scratch::with(|Scratch { search, .. }| {
             let hop = if query.fewest_hops { HOP * self.range() } else { 0.0 };
             let mut router = Router { surface: self, search, start, hop };
             if let Some(goal) = goal.filter(|goal| self.may_join(&start, goal))

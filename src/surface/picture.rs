@@ -2,10 +2,11 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::space::{Perch, bounds};
+use super::space::Perch;
 use super::{Surface, to_point};
 use crate::error::Result;
 use crate::frame::{Axes, Frame};
+use crate::geom::bounds;
 use crate::geom::{clip_to_box, orient};
 use crate::query::Facing;
 use crate::sketch::{Colour, Shape, Sketch};

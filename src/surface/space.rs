@@ -10,6 +10,7 @@ use obvhs::bvh2::builder::build_bvh2;
 use smallvec::SmallVec;
 
 use super::face::Face;
+use crate::geom::bounds;
 use crate::scene::Mesh;
 
 /// A shot leaves and arrives at an angle whose sine is at least this.
@@ -172,8 +173,4 @@ impl Space {
 
 pub fn face_of(mesh: &Mesh, triangle: [u32; 3]) -> Option<Face> {
     Face::new(triangle.map(|vertex| mesh.vertices[vertex as usize]))
-}
-
-pub fn bounds(points: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
-    points.into_iter().fold([DVec3::MAX, DVec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
 }

@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use super::buried::is_buried;
 use super::face::Face;
 use super::sheets::{ALIKE, sheets};
-use super::space::{Perch, Space, bounds};
+use super::space::{Perch, Space};
+use crate::geom::bounds;
 
 // Each is a share of the spacing.
 /// A grid point this near another of its sheet is a double.

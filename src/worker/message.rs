@@ -52,7 +52,7 @@ impl Reply {
             Self::Done(value) => value
                 .downcast()
                 .map(|value| *value)
-                .map_err(|_| QueryError::Invalid("a reply is out of order")),
+                .map_err(|_| QueryError::invalid("a reply is out of order")),
             Self::Failed(error) => Err(*error),
             Self::Cancelled => Err(QueryError::Cancelled),
         }

@@ -63,7 +63,7 @@ type Callback<Game> = Box<dyn FnOnce(&mut Game, Reply) + Send>;
 /// ```
 /// use clearway::{Answer, AreaPlan, Areas, Query, Worker};
 ///
-/// let hall = Areas::new(&AreaPlan::new().rectangle("hall", [0, 0], [9, 9]))?;
+/// let hall = Areas::new(AreaPlan::new().add_rectangle("hall", [0, 0], [9, 9]))?;
 /// let mut worker = Worker::new(hall, 64)?;
 /// worker.path([1.0, 1.0], [4.0, 5.0], &Query::new(), |lengths: &mut Vec<f64>, answer: Answer| {
 ///     lengths.push(answer.result.map_or(f64::INFINITY, |path| path.length()));

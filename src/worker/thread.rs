@@ -63,15 +63,15 @@ pub fn serve(
 }
 
 fn answer(world: &mut Arc<World>, request: Request) -> Result<Value, QueryError> {
-    const CANNOT_COPY: QueryError = QueryError::Invalid("the shared world could not be copied");
+    let cannot_copy = || QueryError::invalid("the shared world could not be copied");
     Ok(match request {
         Request::Path(trip) => Box::new(world.path(trip.end(0), trip.end(1), &trip.query)?),
         Request::Run(job) => job(world),
         Request::Edit(change) => {
             if Arc::get_mut(world).is_none() {
-                *world = Arc::new(World::from_bytes(&world.to_bytes()).map_err(|_| CANNOT_COPY)?);
+                *world = Arc::new(World::from_bytes(&world.to_bytes()).map_err(|_| cannot_copy())?);
             }
-            change(Arc::get_mut(world).ok_or(CANNOT_COPY)?)
+            change(Arc::get_mut(world).ok_or_else(cannot_copy)?)
         }
         Request::Swap(new) => {
             *world = new;

@@ -149,7 +149,7 @@ fn b7_grey_205_is_unknown() {
             &BakeOptions::new().unknown_is_free(unknown_is_free),
         );
         assert_eq!(
-            (island_count(&map), map.report().unwrap().notes.iter().any(|note| note.contains("205"))),
+            (island_count(&map), map.notes().iter().any(|note| note.contains("205"))),
             (islands, warned)
         );
     }

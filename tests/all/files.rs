@@ -47,6 +47,16 @@ fn a_loaded_map_is_the_map_that_was_saved() {
 }
 
 #[test]
+#[cfg(unix)]
+fn saving_over_a_file_keeps_its_permissions() {
+    use std::os::unix::fs::PermissionsExt;
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::set_permissions(&file, std::fs::Permissions::from_mode(0o640)).unwrap();
+    small_map().save(&file).unwrap();
+    assert_eq!(std::fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
 fn truncations_flips_and_newer_versions_are_refused() {
     let bytes = small_map().to_bytes();
     for index in 0..bytes.len() {

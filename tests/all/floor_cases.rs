@@ -28,10 +28,10 @@ fn soup(polygons: &[Polygon]) -> Soup {
 
 impl Both {
     fn new(polygons: &[Polygon]) -> Self {
-        let plan = polygons
-            .iter()
-            .enumerate()
-            .fold(AreaPlan::new(), |plan, (id, polygon)| plan.area(&id.to_string(), polygon));
+        let mut plan = AreaPlan::new();
+        for (id, polygon) in polygons.iter().enumerate() {
+            plan.add_area(&id.to_string(), polygon);
+        }
         Self(import(&soup(polygons), &NavmeshOptions::new()), Areas::new(&plan).unwrap())
     }
 

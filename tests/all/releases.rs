@@ -1,6 +1,8 @@
 //! What every release must keep: files written by earlier ones, and the verbs that all five worlds share.
 
-use clearway::{Query, World};
+use clearway::{Error, Facing, MoveKind, Query, QueryError, Route, View, World};
+
+use crate::support::assert_near;
 
 const FIXTURES: [&[u8]; 5] = [
     include_bytes!("../fixtures/corridors.nav"),
@@ -19,6 +21,55 @@ fn the_corridor_fixture_still_goes_up_its_ramp() {
     );
     // Round to the foot of the ramp, up it, and on along the upper floor.
     assert!((8.0..11.0).contains(&path.unwrap().length()));
+}
+
+#[test]
+fn the_other_fixtures_still_give_their_answers() {
+    let [_, navmesh, areas, platformer, surface] = FIXTURES.map(|bytes| World::from_bytes(bytes).unwrap());
+    let query = Query::new();
+    // The bridge is saved closed, so the way is by the ford's corners.
+    let path = navmesh.path([1.0, 0.0, 6.0], [17.0, 0.0, 1.0], &query).unwrap();
+    assert_near(path.length(), 13_f64.sqrt() + 10.0 + 58_f64.sqrt(), 1e-6);
+    let path = areas.path([60.0, 80.0], [980.0, 500.0], &query).unwrap();
+    assert!(path.gates() == ["study-hall", "hall-terrace", "terrace-garden"] && path.exit() == Some("lane"));
+    // Eight units at the run speed of 4, with one gap on the way.
+    let path = platformer.path([0.5, 0.0], [8.5, 1.0], &query).unwrap();
+    assert!(path.moves().iter().map(|step| step.kind).eq([MoveKind::Walk, MoveKind::Jump, MoveKind::Walk]));
+    assert_near(path.moves().iter().map(|step| step.duration).sum(), 2.0, 1e-6);
+    // Up to the ceiling and down again.
+    let path = surface.path([0.5, 0.0, 0.5], [2.5, 0.0, 0.5], &query).unwrap();
+    assert_near(path.length(), 2.0 * 5_f64.sqrt(), 1e-6);
+}
+
+#[test]
+fn every_kind_answers_the_shared_verbs_or_says_that_it_cannot() {
+    for world in FIXTURES.map(|bytes| World::from_bytes(bytes).unwrap()) {
+        let graph = world.graph();
+        let edge = graph.edges().next().unwrap();
+        let [from, to] = [edge.from, edge.to].map(|node| graph.nodes().nth(node).unwrap().position);
+        let is_refused = |query: Query| matches!(world.path(from, to, &query), Err(QueryError::Invalid(_)));
+        let (query, is_surface) = (Query::new(), matches!(world, World::Surface(_)));
+        let is_platformer = matches!(world, World::Platformer(_));
+        assert_eq!(world.path(from, to, &query).unwrap().points()[0], world.nearest(from, &query).unwrap());
+        assert_eq!(is_refused(query.route(Route::Direct)), !matches!(world, World::Areas(_)));
+        assert_eq!([query.fewest_hops(true), query.avoid(Facing::Wall)].map(is_refused), [!is_surface; 2]);
+        assert_eq!(world.trace(from, to, &query).is_err(), is_platformer);
+        assert_eq!(world.trace_cone(from, to, 10.0, &query).is_err(), is_platformer || is_surface);
+        assert!(world.bounds()[0].len() == from.len() && world.notes().is_empty());
+        assert!(
+            world.sketch(&View::new().pixels(16)).is_ok() && world.sketch(&View::new().radius(-1.0)).is_err()
+        );
+        let passed_on = Error::from(world.path(from, to, &query.radius(-1.0)).unwrap_err());
+        assert!(matches!(&passed_on, Error::Query(_)) && passed_on.to_string().contains("not -1"));
+    }
+}
+
+#[test]
+fn a_surface_filter_may_ask_for_paths_itself() {
+    let World::Surface(surface) = World::from_bytes(FIXTURES[4]).unwrap() else { panic!("not a surface") };
+    let (from, to, query) = ([0.5, 0.0, 0.5], [2.5, 0.0, 0.5], Query::new());
+    let filtered = surface.path_where(from, to, &query, |stop, _| surface.path(stop, from, &query).is_ok());
+    assert_eq!(filtered.unwrap(), surface.path(from, to, &query).unwrap());
 }
 
 #[test]

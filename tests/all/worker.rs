@@ -5,7 +5,8 @@ use std::sync::{Arc, mpsc};
 use clearway::{Answer, AreaPlan, Areas, Point, Query, QueryError, Ticket, Worker, World};
 
 fn rooms() -> Areas {
-    let plan = AreaPlan::new().rectangle("a", [0, 0], [4, 4]).rectangle("b", [4, 0], [8, 4]).rectangle(
+    let mut plan = AreaPlan::new();
+    plan.add_rectangle("a", [0, 0], [4, 4]).add_rectangle("b", [4, 0], [8, 4]).add_rectangle(
         "c",
         [0, 4],
         [8, 6],
@@ -145,7 +146,7 @@ fn a_million_requests_each_get_exactly_one_outcome() {
     type Ledger = Vec<(Ticket, u64, bool, u8)>;
     // Only even versions have floor under the goal, so each answer shows which world gave it.
     let worlds: [Arc<World>; 2] =
-        [9, 3].map(|side| Areas::new(&AreaPlan::new().rectangle("a", [0, 0], [side, 3])).unwrap().into());
+        [9, 3].map(|side| Areas::new(AreaPlan::new().add_rectangle("a", [0, 0], [side, 3])).unwrap().into());
     let (mut worker, mut ledger) = (Worker::<Ledger>::new(worlds[0].clone(), 1000).unwrap(), Ledger::new());
     let (mut random, mut refused) = (fastrand::Rng::with_seed(6), 0);
     while ledger.len() < REQUESTS {

@@ -33,13 +33,7 @@ impl BuildAreas {
         let mut areas = Areas::import(&self.file)?;
         self.close.iter().try_for_each(|gate| areas.set_open(gate, false))?;
         areas.save(&self.output)?;
-        let joined: std::collections::HashSet<&str> = areas.gates().flat_map(|gate| gate.between).collect();
-        let mut alone = areas.areas().filter(|area| areas.areas().len() > 1 && !joined.contains(area));
-        if let Some(first) = alone.next() {
-            let others =
-                Some(alone.count()).filter(|&count| count > 0).map(|count| format!(" or {count} more"));
-            note(format_args!("No gate leads to area {first:?}{}.", others.unwrap_or_default()));
-        }
+        areas.notes().iter().for_each(note);
         if self.json {
             return output.line(summary(&areas, &areas.islands(0.0)?));
         }

@@ -1,9 +1,9 @@
 //! Opening, closing and weighting parts of a world for one run.
 
 use clap::Args;
+use clearway::{Navmesh, World};
 
-use crate::output::Outcome;
-use crate::worlds::World;
+use crate::output::{Failure, Outcome};
 
 #[derive(Args)]
 #[command(next_help_heading = "Changes")]
@@ -26,11 +26,36 @@ fn named_number(text: &str) -> Result<(String, f64), String> {
 }
 
 impl Changes {
-    pub fn apply(&self, world: &mut dyn World) -> Outcome {
-        self.weight.iter().try_for_each(|(name, weight)| world.set_weight(name, *weight))?;
-        let lists = [(&self.open, true), (&self.close, false)].into_iter();
-        lists
-            .filter(|(names, _)| !names.is_empty())
-            .try_for_each(|(names, is_open)| world.set_open(names, is_open))
+    pub fn apply(&self, world: &mut World) -> Outcome {
+        match world {
+            World::Navmesh(navmesh) => self.apply_to_navmesh(navmesh),
+            _ if !self.weight.is_empty() => Err(Failure::Usage("--weight needs a navmesh".into())),
+            World::Areas(areas) => {
+                for (names, is_open) in self.switches() {
+                    names.iter().try_for_each(|name| areas.set_open(name, is_open))?;
+                }
+                Ok(())
+            }
+            _ if self.switches().next().is_some() => {
+                Err(Failure::Usage("--close and --open need areas or a navmesh".into()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn apply_to_navmesh(&self, navmesh: &mut Navmesh) -> Outcome {
+        for (name, weight) in &self.weight {
+            navmesh.set_weight(&navmesh.faces_named(name)?, *weight)?;
+        }
+        for (names, is_open) in self.switches() {
+            let faces = names.iter().map(|name| navmesh.faces_named(name)).collect::<Result<Vec<_>, _>>()?;
+            navmesh.set_open(&faces.concat(), is_open)?;
+        }
+        Ok(())
+    }
+
+    /// The names to open and then those to close, where there are any.
+    fn switches(&self) -> impl Iterator<Item = (&[String], bool)> {
+        [(&self.open[..], true), (&self.close[..], false)].into_iter().filter(|(names, _)| !names.is_empty())
     }
 }

@@ -6,8 +6,8 @@ use clap::Args;
 use clearway::{Point, QueryError};
 
 use crate::changes::Changes;
+use crate::flags::{AgentFlags, RouteFlags};
 use crate::output::Outcome;
-use crate::path::{AgentFlags, RouteFlags};
 use crate::source::Source;
 use crate::values::point;
 
@@ -44,8 +44,7 @@ impl Export {
         self.source.protect_from(&self.output)?;
         let world = self.source.open(&self.changes)?;
         let query = self.route.apply(self.agent.query());
-        let answer =
-            self.from.zip(self.to).and_then(|(from, to)| world.paths(&[(from, to, query)]).pop()).transpose();
+        let answer = self.from.zip(self.to).map(|(from, to)| world.path(from, to, &query)).transpose();
         let paths = match &answer {
             Ok(path) => path.as_slice(),
             Err(QueryError::Partial(path)) => std::slice::from_ref(path),

@@ -3,9 +3,10 @@
 use clap::Args;
 
 use crate::changes::Changes;
-use crate::output::{Failure, Outcome, Output};
+use crate::output::{Outcome, Output};
 use crate::source::Source;
 use crate::values::range;
+use crate::worlds;
 
 /// How many items of a list the text shows. The JSON has them all.
 const LISTED: usize = 12;
@@ -34,11 +35,7 @@ pub struct Info {
 
 impl Info {
     pub fn run(self, output: &mut Output) -> Outcome {
-        let world = self.source.open(&self.changes)?;
-        if self.matrix && !world.has_gates() {
-            return Err(Failure::Usage("--matrix: only areas have a gate matrix".into()));
-        }
-        world.describe(&self, output)
+        worlds::describe(&self.source.open(&self.changes)?, &self, output)
     }
 }
 

@@ -1,10 +1,12 @@
 //! The `clearway` command. It uses only the library's public API.
 
+mod answers;
 mod areas;
 mod bake;
 mod changes;
 mod draw;
 mod export;
+mod flags;
 mod info;
 mod navmesh;
 mod output;

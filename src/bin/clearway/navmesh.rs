@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clearway::{Flaw, FlawKind, Navmesh, NavmeshOptions, Up};
+use clearway::{Flaw, FlawKind, Navmesh, NavmeshOptions};
 use serde_json::{Value, json};
 
 use crate::changes::Changes;
+use crate::flags::MeshFlags;
 use crate::output::{Digits, Outcome, Output, note, warn};
 use crate::source::protect;
-use crate::values::{one_of, set};
-use crate::worlds::World;
+use crate::values::set;
+use crate::worlds::grain_within;
 use crate::worlds::navmesh::{summary, write_summary};
 
 /// How many positions a warning gives. The JSON has them all.
@@ -35,12 +36,8 @@ pub struct BuildNavmesh {
     /// Join edges that meet from above and are this close in height [default: 0.5, only across an upright face]
     #[arg(long, value_name = "S")]
     step: Option<f64>,
-    /// The axis that points up [default: y]
-    #[arg(long, value_parser = one_of(&[("y", Up::Y), ("z", Up::Z)]))]
-    up: Option<Up>,
-    /// Multiplies the mesh's coordinates, before any other option applies
-    #[arg(long, value_name = "K")]
-    scale: Option<f64>,
+    #[command(flatten)]
+    mesh: MeshFlags,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -63,13 +60,13 @@ impl BuildNavmesh {
         protect(&self.file, &self.output)?;
         let options =
             set(set(NavmeshOptions::new(), self.weld, NavmeshOptions::weld), self.step, NavmeshOptions::step);
-        let options = set(set(options, self.up, NavmeshOptions::up), self.scale, NavmeshOptions::scale);
+        let options = self.mesh.apply(options, NavmeshOptions::up, NavmeshOptions::scale);
         let mut navmesh = Navmesh::import(&self.file, &options)?;
-        self.changes.apply(&mut navmesh)?;
+        self.changes.apply_to_navmesh(&mut navmesh)?;
         navmesh.save(&self.output)?;
         let Some(report) = navmesh.report() else { return Ok(()) };
-        report.notes.iter().for_each(note);
-        let digits = Digits::for_people(navmesh.grain());
+        navmesh.notes().iter().for_each(note);
+        let digits = Digits::for_people(grain_within(navmesh.bounds()));
         for flaws in report.flaws.chunk_by(|a, b| a.kind == b.kind) {
             let ((name, outcome), count) = (words(flaws[0].kind), flaws.len());
             let positions: Vec<String> =

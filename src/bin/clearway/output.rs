@@ -23,7 +23,7 @@ impl From<clearway::Error> for Failure {
 
 impl From<QueryError> for Failure {
     fn from(error: QueryError) -> Self {
-        if let QueryError::Invalid(cause) = error { Self::Usage(cause.into()) } else { Self::NoRoute(error) }
+        if let QueryError::Invalid(cause) = error { Self::Usage(cause) } else { Self::NoRoute(error) }
     }
 }
 

@@ -149,9 +149,10 @@ impl BuildPlatformer {
     pub fn run(self, output: &mut Output) -> Outcome {
         protect(&self.file, &self.output)?;
         let level = Level::import(&self.file, &self.layers.options())?;
-        level.notes().iter().for_each(note);
+
         let started = Instant::now();
-        let world = Platformer::new(&level, &self.character.options())?;
+        let world = Platformer::new(&level, &self.character.options())
+            .inspect_err(|_| level.notes().iter().for_each(note))?;
         let milliseconds = started.elapsed().as_micros() as f64 / 1000.0;
         world.notes().iter().for_each(note);
         world.save(&self.output)?;

@@ -4,13 +4,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clearway::{Backend, BakeOptions, ByteOrder, ImageKind, Map, Point, Up};
+use clearway::{Backend, BakeOptions, ByteOrder, ImageKind, Map, Point, World};
 
 use crate::changes::Changes;
+use crate::flags::MeshFlags;
 use crate::output::{Failure, Outcome, note};
 use crate::progress::Progress;
 use crate::values::{corners, one_of, point, set};
-use crate::worlds::{self, World};
 
 #[derive(Args)]
 pub struct Source {
@@ -36,12 +36,8 @@ struct BakeFlags {
     /// The steepest walkable ground [default: 45]
     #[arg(long, value_name = "DEGREES")]
     slope: Option<f64>,
-    /// The axis that points up [default: y]
-    #[arg(long, value_parser = one_of(&[("y", Up::Y), ("z", Up::Z)]))]
-    up: Option<Up>,
-    /// Multiplies a mesh's coordinates, before any other option applies
-    #[arg(long, value_name = "K")]
-    scale: Option<f64>,
+    #[command(flatten)]
+    mesh: MeshFlags,
     /// The height that an image's full value range spans [default: an eighth of its longer side]
     #[arg(long, value_name = "K")]
     height_scale: Option<f64>,
@@ -78,8 +74,7 @@ impl BakeFlags {
         options = set(options, self.height, BakeOptions::height);
         options = set(options, self.step, BakeOptions::step);
         options = set(options, self.slope, BakeOptions::slope);
-        options = set(options, self.up, BakeOptions::up);
-        options = set(options, self.scale, BakeOptions::scale);
+        options = self.mesh.apply(options, BakeOptions::up, BakeOptions::scale);
         options = set(options, self.height_scale, BakeOptions::height_scale);
         options = set(options, self.bounds, |options, [corner, opposite]| options.bounds(corner, opposite));
         options = set(options, self.image, BakeOptions::image);
@@ -102,15 +97,15 @@ pub fn protect(input: &Path, output: &Path) -> Outcome {
 }
 
 impl Source {
-    pub fn open(&self, changes: &Changes) -> Outcome<Box<dyn World>> {
+    pub fn open(&self, changes: &Changes) -> Outcome<World> {
         let mut world = self.load_or_bake()?;
-        changes.apply(&mut *world)?;
+        changes.apply(&mut world)?;
         Ok(world)
     }
 
-    fn load_or_bake(&self) -> Outcome<Box<dyn World>> {
+    fn load_or_bake(&self) -> Outcome<World> {
         if !self.is_baked() {
-            return Ok(Box::new(self.bake()?));
+            return Ok(self.bake()?.into());
         }
         if self.flags != (BakeFlags { backend: self.flags.backend, ..BakeFlags::default() }) {
             note(format_args!(
@@ -118,7 +113,7 @@ impl Source {
                 self.file.display()
             ));
         }
-        worlds::load(&self.file)
+        Ok(World::load(&self.file)?)
     }
 
     /// Refuses to write over the input.
@@ -138,7 +133,7 @@ impl Source {
         let progress = Progress::start();
         let map = clearway::bake_file(&self.file, &self.flags.options().on_stage(progress.listener()));
         drop(progress);
-        map.iter().filter_map(Map::report).flat_map(|report| &report.notes).for_each(note);
+        map.iter().flat_map(Map::notes).for_each(note);
         Ok(map?)
     }
 }

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Args;
-use clearway::{Surface, SurfaceOptions, Up};
+use clearway::{Surface, SurfaceOptions};
 
+use crate::flags::MeshFlags;
 use crate::output::{Outcome, Output, note};
 use crate::progress::Progress;
 use crate::source::protect;
-use crate::values::{one_of, set};
+use crate::values::set;
 use crate::worlds::surface::Summary;
 
 /// Build points and straight shots on the floors, walls and ceilings of a mesh
@@ -40,12 +41,8 @@ pub struct BuildSurface {
     /// Stick to both sides of each face, for a mesh whose winding cannot be trusted
     #[arg(long)]
     two_sided: bool,
-    /// The axis that points up [default: y]
-    #[arg(long, value_parser = one_of(&[("y", Up::Y), ("z", Up::Z)]))]
-    up: Option<Up>,
-    /// Multiplies the mesh's coordinates, before any other option applies
-    #[arg(long, value_name = "K")]
-    scale: Option<f64>,
+    #[command(flatten)]
+    mesh: MeshFlags,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -58,8 +55,7 @@ impl BuildSurface {
         options = set(options, self.range, SurfaceOptions::range);
         options = set(options, self.neighbours, SurfaceOptions::neighbours);
         options = set(options, self.radius, SurfaceOptions::radius);
-        options = set(options, self.up, SurfaceOptions::up);
-        set(options, self.scale, SurfaceOptions::scale)
+        self.mesh.apply(options, SurfaceOptions::up, SurfaceOptions::scale)
     }
 
     pub fn run(self, output: &mut Output) -> Outcome {

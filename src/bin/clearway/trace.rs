@@ -4,11 +4,13 @@ use clap::Args;
 use clearway::Point;
 use serde_json::json;
 
+use crate::answers::status_of;
 use crate::changes::Changes;
+use crate::flags::AgentFlags;
 use crate::output::{Digits, Outcome, Output};
-use crate::path::{AgentFlags, status_of};
 use crate::source::Source;
 use crate::values::point;
+use crate::worlds::grain;
 
 /// Move in a straight line, and report what is in the way
 #[derive(Args)]
@@ -41,7 +43,7 @@ impl Trace {
     pub fn run(self, output: &mut Output) -> Outcome {
         let world = self.source.open(&self.changes)?;
         let digits = if self.json { Digits::for_machines } else { Digits::for_people };
-        let (lengths, directions) = (digits(world.grain()), digits(1.0));
+        let (lengths, directions) = (digits(grain(&world)), digits(1.0));
         let query = self.agent.query();
         let traced = match self.cone {
             Some(degrees) => {

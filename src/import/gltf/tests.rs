@@ -63,6 +63,21 @@ fn transforms_nest_in_double_precision() {
 }
 
 #[test]
+fn nodes_meshes_and_materials_name_their_triangles() {
+    let mut file = one_triangle();
+    file["scenes"][0]["nodes"] = json!([0, 1]);
+    file["nodes"] = json!([{"mesh": 0, "name": "west"}, {"mesh": 0, "name": "east"}]);
+    file["meshes"][0]["name"] = json!("tile");
+    file["meshes"][0]["primitives"][0]["material"] = json!(0);
+    file["materials"] = json!([{"name": "mud"}]);
+    let parts = parse(file.to_string().as_bytes(), Path::new(""), &mut Vec::new()).unwrap().parts;
+    let named = |name: &str| -> Vec<u32> {
+        parts.iter().filter(|part| part.name == name).flat_map(|part| part.triangles.clone()).collect()
+    };
+    assert_eq!(["west", "east", "tile", "mud"].map(named), [&[0][..], &[1], &[0, 1], &[0, 1]]);
+}
+
+#[test]
 fn an_index_may_be_written_with_a_point() {
     let mut file = one_triangle();
     file["nodes"][0]["mesh"] = json!(0.0);

@@ -3,7 +3,8 @@
 use glam::DVec2;
 
 use crate::error::{Error, Result};
-use crate::platformer::level::{Level, MAX_SEGMENTS, Material, bounds, is_in_range};
+use crate::geom::bounds;
+use crate::platformer::level::{Level, MAX_SEGMENTS, Material, is_in_range};
 
 /// The most cells that are read from one file's layers.
 pub const MAX_CELLS: usize = 1 << 26;

@@ -92,12 +92,7 @@ pub fn mend(mesh: &Mesh, options: &NavmeshOptions) -> Result<(Floor, Vec<u32>, N
         Flaw { kind, triangle: source as usize, position: axes.point(centre) }
     };
     let welded = (0..).zip(&firsts).filter(|(vertex, first)| vertex != *first).count();
-    let report = NavmeshReport {
-        welded,
-        t_junctions,
-        flaws: soup.flaws.iter().map(flaw).collect(),
-        notes: Vec::new(),
-    };
+    let report = NavmeshReport { welded, t_junctions, flaws: soup.flaws.iter().map(flaw).collect() };
     let faces = soup
         .sheet(twins)
         .map_err(|fault| Error::invalid(format!("the faces make no floor: {fault}; look at --weld")))?;

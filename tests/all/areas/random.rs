@@ -15,10 +15,11 @@ fn ends(gate: &AreaGate) -> [DVec2; 2] {
 /// Each patch is an area, and the quilt gains a wall at each closed gate.
 fn scene(random: &mut fastrand::Rng) -> (Quilt, Areas) {
     let mut quilt = Quilt::new(random, [5, 5], 0.12);
-    let add = |plan: AreaPlan, (id, (_, quad)): (usize, &(_, [DVec2; 4]))| {
-        plan.area(&id.to_string(), &quad.map(<[f64; 2]>::from))
-    };
-    let mut areas = Areas::new(&quilt.patches.iter().enumerate().fold(AreaPlan::new(), add)).unwrap();
+    let mut plan = AreaPlan::new();
+    for (id, (_, quad)) in quilt.patches.iter().enumerate() {
+        plan.add_area(&id.to_string(), &quad.map(<[f64; 2]>::from));
+    }
+    let mut areas = Areas::new(&plan).unwrap();
     let names: Vec<String> = areas.gates().map(|gate| gate.name.to_owned()).collect();
     for change in 0..12 {
         areas.set_open(&names[random.usize(..names.len())], change % 4 == 3).unwrap();

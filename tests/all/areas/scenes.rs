@@ -6,12 +6,12 @@ use crate::navmesh::from_above;
 use crate::support::{assert_near, damage, radius, shared};
 
 fn two_rooms() -> AreaPlan {
-    AreaPlan::new().rectangle("hall", [0, 0], [4, 4]).rectangle("yard", [4, 0], [8, 4])
+    AreaPlan::new().add_rectangle("hall", [0, 0], [4, 4]).add_rectangle("yard", [4, 0], [8, 4]).clone()
 }
 
 #[test]
 fn each_route_crosses_a_gate_where_it_says() {
-    let areas = Areas::new(&two_rooms().gate(["hall", "yard"], [[4, 1], [4, 2]])).unwrap();
+    let areas = Areas::new(two_rooms().add_gate(["hall", "yard"], [[4, 1], [4, 2]])).unwrap();
     for (route, to, crossing) in [
         (Route::Centre, [7.0, 3.0], 1.5),
         (Route::Direct, [7.0, 3.0], 1.75),
@@ -30,17 +30,18 @@ fn each_route_crosses_a_gate_where_it_says() {
 #[test]
 fn the_matrix_walks_round_holes_and_a_route_may_leave_its_own_area() {
     let pool = [[1, 1], [3, 1], [3, 3], [1, 3]];
-    let plan = AreaPlan::new().area_with_holes("court", &[[0, 0], [4, 0], [4, 4], [0, 4]], &[&pool]);
-    let plan = plan.rectangle("west", [-1, 0], [0, 4]).rectangle("east", [4, 0], [5, 4]);
+    let mut plan = AreaPlan::new();
+    plan.add_area_with_holes("court", &[[0, 0], [4, 0], [4, 4], [0, 4]], &[&pool]);
+    plan.add_rectangle("west", [-1, 0], [0, 4]).add_rectangle("east", [4, 0], [5, 4]);
     assert_near(Areas::new(&plan).unwrap().gate_route(0, 1).unwrap().cost, 2.0 + 8_f64.sqrt(), 1e-9);
-    let filled = Areas::new(&plan.area("deck", &pool)).unwrap();
+    let filled = Areas::new(plan.add_area("deck", &pool)).unwrap();
     let path = filled.path([0.5, 2.0], [3.5, 2.0], &Query::new().route(Route::Centre)).unwrap();
     assert_eq!((path.length(), path.gates()), (3.0, &["court-deck".to_owned(), "court-deck".to_owned()][..]));
 }
 
 #[test]
 fn a_click_on_an_exit_or_off_the_floor_walks_to_the_right_place() {
-    let areas = Areas::new(&two_rooms().exit(
+    let areas = Areas::new(two_rooms().add_exit(
         "street",
         &[[7.5, 1.0], [10.0, 1.0], [10.0, 3.0], [7.5, 3.0]],
         [7.0, 2.0],
@@ -64,50 +65,58 @@ fn a_click_on_an_exit_or_off_the_floor_walks_to_the_right_place() {
 
 #[test]
 fn a_gate_typed_roughly_on_a_slanting_border_is_found() {
-    let plan = AreaPlan::new()
-        .area("a", &[[0, 0], [3, 0], [4, 3], [0, 3]])
-        .area("b", &[[3, 0], [9, 0], [9, 3], [4, 3]]);
-    let areas = Areas::new(&plan.named_gate("arch", ["b", "a"], [[3.333, 1.0], [3.667, 2.0]])).unwrap();
+    let mut plan = AreaPlan::new();
+    plan.add_area("a", &[[0, 0], [3, 0], [4, 3], [0, 3]]).add_area("b", &[[3, 0], [9, 0], [9, 3], [4, 3]]);
+    let areas = Areas::new(plan.add_named_gate("arch", ["b", "a"], [[3.333, 1.0], [3.667, 2.0]])).unwrap();
     assert_eq!(areas.path([1.0, 0.5], [8.0, 0.5], &radius(0.5)).unwrap().gates(), ["arch"]);
+}
+
+#[test]
+fn an_area_with_no_gate_gets_a_note() {
+    assert!(Areas::new(&two_rooms()).unwrap().notes().is_empty());
+    let areas = Areas::new(two_rooms().add_rectangle("shed", [9, 0], [10, 1])).unwrap();
+    assert_eq!(areas.notes(), ["No gate leads to area \"shed\"."]);
 }
 
 #[test]
 fn mistakes_name_the_area_or_gate_at_fault() {
     let square = [[0, 0], [4, 0], [4, 4], [0, 4]];
     for (plan, cause) in [
-        (AreaPlan::new(), "no areas"),
-        (two_rooms().rectangle("hall", [8, 0], [9, 4]), "two areas have the id \"hall\""),
-        (two_rooms().rectangle("rug", [3, 1], [5, 2]), "and \"rug\" overlap"),
-        (two_rooms().rectangle("rug", [1, 1], [2, 2]), "\"hall\" and \"rug\" overlap"),
-        (two_rooms().area("copy", &square), "\"hall\" and \"copy\" overlap"),
-        (two_rooms().area("bow", &[[0, 5], [4, 9], [4, 5], [0, 7]]), "area \"bow\" crosses itself"),
+        (&mut AreaPlan::new(), "no areas"),
+        (two_rooms().add_rectangle("hall", [8, 0], [9, 4]), "two areas have the id \"hall\""),
+        (two_rooms().add_rectangle("rug", [3, 1], [5, 2]), "and \"rug\" overlap"),
+        (two_rooms().add_rectangle("rug", [1, 1], [2, 2]), "\"hall\" and \"rug\" overlap"),
+        (two_rooms().add_area("copy", &square), "\"hall\" and \"copy\" overlap"),
+        (two_rooms().add_area("bow", &[[0, 5], [4, 9], [4, 5], [0, 7]]), "area \"bow\" crosses itself"),
         (
-            two_rooms().area("line", &[[0, 5], [1, 5], [2, 5]]),
+            two_rooms().add_area("line", &[[0, 5], [1, 5], [2, 5]]),
             "area \"line\" has a polygon that encloses nothing",
         ),
-        (two_rooms().area("dot", &[[0, 5]]), "area \"dot\" has a polygon of 1 points"),
+        (two_rooms().add_area("dot", &[[0, 5]]), "area \"dot\" has a polygon of 1 points"),
         (
-            two_rooms().rectangle("far", [0.0, 5.0], [1.0, f64::NAN]),
+            two_rooms().add_rectangle("far", [0.0, 5.0], [1.0, f64::NAN]),
             "area \"far\" has a point that is not finite",
         ),
         (
-            AreaPlan::new().area_with_holes("a", &square, &[&[[5, 5], [6, 5], [6, 6]]]),
+            AreaPlan::new().add_area_with_holes("a", &square, &[&[[5, 5], [6, 5], [6, 6]]]),
             "a hole that is not inside",
         ),
         (
-            two_rooms().gate(["hall", "attic"], [[4, 1], [4, 2]]),
+            two_rooms().add_gate(["hall", "attic"], [[4, 1], [4, 2]]),
             "gate \"hall-attic\": there is no area \"attic\"",
         ),
-        (two_rooms().gate(["hall", "yard"], [[3, 1], [3, 2]]), "gate \"hall-yard\": its end"),
-        (two_rooms().gate(["hall", "yard"], [[0, 1], [0, 2]]), "gate \"hall-yard\": it does not lie"),
-        (two_rooms().gate(["hall", "yard"], [[4, 1], [4, 1]]), "no width"),
+        (two_rooms().add_gate(["hall", "yard"], [[3, 1], [3, 2]]), "gate \"hall-yard\": its end"),
+        (two_rooms().add_gate(["hall", "yard"], [[0, 1], [0, 2]]), "gate \"hall-yard\": it does not lie"),
+        (two_rooms().add_gate(["hall", "yard"], [[4, 1], [4, 1]]), "no width"),
         (
-            two_rooms().gate(["hall", "yard"], [[4, 1], [4, 3]]).gate(["yard", "hall"], [[4, 2], [4, 4]]),
+            two_rooms()
+                .add_gate(["hall", "yard"], [[4, 1], [4, 3]])
+                .add_gate(["yard", "hall"], [[4, 2], [4, 4]]),
             "overlaps gate \"hall-yard\"",
         ),
-        (two_rooms().area("vast", &vec![[0, 0]; 100_001]), "the limit is 100000"),
+        (two_rooms().add_area("vast", &vec![[0, 0]; 100_001]), "the limit is 100000"),
     ] {
-        let message = Areas::new(&plan).unwrap_err().to_string();
+        let message = Areas::new(plan).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
 }
@@ -131,7 +140,7 @@ fn outlines_from_real_adventure_games_work() {
     let Some(folder) = shared().map(|shared| shared.join("data/adventure")) else { return };
     let house = &godot_outlines(&folder.join("popochiu_house_floor.tscn"))[0];
     let areas =
-        Areas::new(&AreaPlan::new().area_with_holes("floor", &house[0], &[&house[1], &house[2]])).unwrap();
+        Areas::new(AreaPlan::new().add_area_with_holes("floor", &house[0], &[&house[1], &house[2]])).unwrap();
     let path = areas.path([-100.0, 5.0], [110.0, 15.0], &Query::new().route(Route::Exact)).unwrap();
     let line = from_above(&path);
     assert!(
@@ -145,7 +154,7 @@ fn outlines_from_real_adventure_games_work() {
     };
     let (start, door, query) = ([76.0, 437.0], [1227.0, 387.0], Query::new());
     assert!(
-        Areas::new(&AreaPlan::new().area("room", &whole[0]))
+        Areas::new(AreaPlan::new().add_area("room", &whole[0]))
             .unwrap()
             .path(start, door, &query)
             .unwrap()
@@ -153,9 +162,10 @@ fn outlines_from_real_adventure_games_work() {
             < 1160.0
     );
     let bridge = [banks[0][1], banks[1][0], banks[1][1], banks[0][2]];
-    let mut areas =
-        Areas::new(&AreaPlan::new().area("left", &banks[0]).area("bridge", &bridge).area("right", &banks[1]))
-            .unwrap();
+    let mut areas = Areas::new(
+        AreaPlan::new().add_area("left", &banks[0]).add_area("bridge", &bridge).add_area("right", &banks[1]),
+    )
+    .unwrap();
     assert_eq!(areas.path(start, door, &query).unwrap().gates(), ["left-bridge", "bridge-right"]);
     areas.set_open("bridge-left", false).unwrap();
     assert_eq!(areas.path(start, door, &query), Err(QueryError::Unreachable));

@@ -1,54 +1,23 @@
 //! Baked corridors.
 
-use clearway::{Cone, Gate, Graph, Hit, Island, Map, Path, Point, Query, QueryError, Sketch, Up, View};
+use clearway::{Gate, Island, Map, Up};
 use serde_json::{Value, json};
 
-use super::{World, islands};
+use super::islands;
 use crate::info::{Info, list};
 use crate::output::{Digits, Outcome, Output};
 
-impl World for Map {
-    fn dimensions(&self) -> usize {
-        self.dimensions()
+pub fn describe(map: &Map, request: &Info, output: &mut Output) -> Outcome {
+    let (mut islands, mut bottlenecks) = (map.islands(request.radius)?, map.bottlenecks(request.radius)?);
+    if let Some(([low, high], up)) = request.heights.zip(map.up()) {
+        let axis = if up == Up::Y { 1 } else { 2 };
+        islands.retain(|island| island.heights[0] <= high && island.heights[1] >= low);
+        bottlenecks.retain(|gate| gate.ends.iter().any(|end| (low..=high).contains(&end[axis])));
     }
-
-    fn grain(&self) -> f64 {
-        self.cell_size()
-    }
-
-    fn paths(&self, queries: &[(Point, Point, Query)]) -> Vec<Result<Path, QueryError>> {
-        self.paths(queries)
-    }
-
-    fn trace(&self, from: Point, to: Point, query: &Query) -> Result<Option<Hit>, QueryError> {
-        self.trace(from, to, query)
-    }
-
-    fn trace_cone(&self, from: Point, to: Point, degrees: f64, query: &Query) -> Result<Cone, QueryError> {
-        self.trace_cone(from, to, degrees, query)
-    }
-
-    fn sketch(&self, view: &View) -> clearway::Result<Sketch> {
-        self.sketch(view)
-    }
-
-    fn graph(&self) -> Graph {
-        self.graph()
-    }
-
-    fn describe(&self, request: &Info, output: &mut Output) -> Outcome {
-        let (mut islands, mut bottlenecks) =
-            (self.islands(request.radius)?, self.bottlenecks(request.radius)?);
-        if let Some(([low, high], up)) = request.heights.zip(self.up()) {
-            let axis = if up == Up::Y { 1 } else { 2 };
-            islands.retain(|island| island.heights[0] <= high && island.heights[1] >= low);
-            bottlenecks.retain(|gate| gate.ends.iter().any(|end| (low..=high).contains(&end[axis])));
-        }
-        if request.json {
-            output.line(to_json(self, &islands, &bottlenecks))
-        } else {
-            to_text(output, self, request.radius, &islands, &bottlenecks)
-        }
+    if request.json {
+        output.line(to_json(map, &islands, &bottlenecks))
+    } else {
+        to_text(output, map, request.radius, &islands, &bottlenecks)
     }
 }
 

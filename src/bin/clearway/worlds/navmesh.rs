@@ -1,60 +1,21 @@
 //! Imported navmeshes.
 
-use clearway::{Cone, Graph, Hit, Island, Navmesh, Path, Point, Query, QueryError, Sketch, View};
+use clearway::{Island, Navmesh};
 use serde_json::{Value, json};
 
-use super::{World, grain_within, islands};
+use super::{grain_within, islands};
 use crate::info::{Info, list};
 use crate::output::{Digits, Outcome, Output};
 
-impl World for Navmesh {
-    fn dimensions(&self) -> usize {
-        3
-    }
-
-    fn grain(&self) -> f64 {
-        grain_within(self.bounds())
-    }
-
-    fn paths(&self, queries: &[(Point, Point, Query)]) -> Vec<Result<Path, QueryError>> {
-        self.paths(queries)
-    }
-
-    fn trace(&self, from: Point, to: Point, query: &Query) -> Result<Option<Hit>, QueryError> {
-        self.trace(from, to, query)
-    }
-
-    fn trace_cone(&self, from: Point, to: Point, degrees: f64, query: &Query) -> Result<Cone, QueryError> {
-        self.trace_cone(from, to, degrees, query)
-    }
-
-    fn sketch(&self, view: &View) -> clearway::Result<Sketch> {
-        self.sketch(view)
-    }
-
-    fn graph(&self) -> Graph {
-        self.graph()
-    }
-
-    fn set_open(&mut self, names: &[String], is_open: bool) -> Outcome {
-        let faces = names.iter().map(|name| self.faces_named(name)).collect::<Result<Vec<_>, _>>()?;
-        Ok(self.set_open(&faces.concat(), is_open)?)
-    }
-
-    fn set_weight(&mut self, name: &str, weight: f64) -> Outcome {
-        Ok(self.set_weight(&self.faces_named(name)?, weight)?)
-    }
-
-    fn describe(&self, request: &Info, output: &mut Output) -> Outcome {
-        let mut islands = self.islands(request.radius)?;
-        islands.retain(|island| {
-            request.heights.is_none_or(|[low, high]| island.heights[0] <= high && island.heights[1] >= low)
-        });
-        if request.json {
-            output.line(summary(self, &islands))
-        } else {
-            write_summary(output, self, request.radius, &islands)
-        }
+pub fn describe(navmesh: &Navmesh, request: &Info, output: &mut Output) -> Outcome {
+    let mut islands = navmesh.islands(request.radius)?;
+    islands.retain(|island| {
+        request.heights.is_none_or(|[low, high]| island.heights[0] <= high && island.heights[1] >= low)
+    });
+    if request.json {
+        output.line(summary(navmesh, &islands))
+    } else {
+        write_summary(output, navmesh, request.radius, &islands)
     }
 }
 
@@ -67,7 +28,7 @@ fn changed(navmesh: &Navmesh) -> [usize; 2] {
 }
 
 pub fn write_summary(output: &mut Output, navmesh: &Navmesh, radius: f64, islands: &[Island]) -> Outcome {
-    let digits = Digits::for_people(navmesh.grain() * 10.0);
+    let digits = Digits::for_people(grain_within(navmesh.bounds()) * 10.0);
     let ([low, high], [closed, weighted]) =
         (navmesh.bounds().map(|corner| digits.text(corner)), changed(navmesh));
     let count = navmesh.faces().len();
@@ -79,7 +40,8 @@ pub fn write_summary(output: &mut Output, navmesh: &Navmesh, radius: f64, island
 }
 
 pub fn summary(navmesh: &Navmesh, islands: &[Island]) -> Value {
-    let (digits, [closed, weighted]) = (Digits::for_machines(navmesh.grain()), changed(navmesh));
+    let (digits, [closed, weighted]) =
+        (Digits::for_machines(grain_within(navmesh.bounds())), changed(navmesh));
     json!({
         "kind": "navmesh",
         "faces": navmesh.faces().len(),

@@ -3,52 +3,21 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use clearway::{Graph, Hit, MoveKind, Path, Platformer, Point, Query, QueryError, Sketch, View};
+use clearway::{MoveKind, Platformer};
 use serde_json::{Value, json};
 
-use super::World;
 use crate::info::Info;
 use crate::output::{Digits, Outcome, Output};
 
-impl World for Platformer {
-    fn dimensions(&self) -> usize {
-        2
+pub fn describe(platformer: &Platformer, request: &Info, output: &mut Output) -> Outcome {
+    let summary = Summary::of(platformer);
+    if request.json {
+        return output.line(summary.to_json());
     }
-
-    fn grain(&self) -> f64 {
-        self.spacing()
-    }
-
-    fn has_moves(&self) -> bool {
-        true
-    }
-
-    fn paths(&self, queries: &[(Point, Point, Query)]) -> Vec<Result<Path, QueryError>> {
-        self.paths(queries)
-    }
-
-    fn trace(&self, _: Point, _: Point, _: &Query) -> Result<Option<Hit>, QueryError> {
-        Err(QueryError::Invalid("a platformer graph has no straight moves to trace; use `clearway path`"))
-    }
-
-    fn sketch(&self, view: &View) -> clearway::Result<Sketch> {
-        self.sketch(view)
-    }
-
-    fn graph(&self) -> Graph {
-        self.graph()
-    }
-
-    fn describe(&self, request: &Info, output: &mut Output) -> Outcome {
-        let summary = Summary::of(self);
-        if request.json {
-            return output.line(summary.to_json());
-        }
-        let digits = Digits::for_people(self.spacing());
-        let ([low, high], spacing) =
-            (self.bounds().map(|corner| digits.text(corner)), digits.number(self.spacing()));
-        output.line(format_args!("platformer: from {low} to {high}, spacing {spacing}\n{summary}"))
-    }
+    let digits = Digits::for_people(platformer.spacing());
+    let ([low, high], spacing) =
+        (platformer.bounds().map(|corner| digits.text(corner)), digits.number(platformer.spacing()));
+    output.line(format_args!("platformer: from {low} to {high}, spacing {spacing}\n{summary}"))
 }
 
 pub struct Summary<'a> {

@@ -2,46 +2,19 @@
 
 use std::fmt;
 
-use clearway::{Graph, Hit, Path, Point, Query, QueryError, Sketch, Surface, View};
+use clearway::Surface;
 use serde_json::{Value, json};
 
-use super::World;
 use crate::info::Info;
 use crate::output::{Digits, Outcome, Output};
 
-impl World for Surface {
-    fn dimensions(&self) -> usize {
-        3
+pub fn describe(surface: &Surface, request: &Info, output: &mut Output) -> Outcome {
+    let summary = Summary::of(surface);
+    if request.json {
+        return output.line(summary.to_json());
     }
-
-    fn grain(&self) -> f64 {
-        self.spacing()
-    }
-
-    fn paths(&self, queries: &[(Point, Point, Query)]) -> Vec<Result<Path, QueryError>> {
-        self.paths(queries)
-    }
-
-    fn trace(&self, from: Point, to: Point, query: &Query) -> Result<Option<Hit>, QueryError> {
-        self.trace(from, to, query)
-    }
-
-    fn sketch(&self, view: &View) -> clearway::Result<Sketch> {
-        self.sketch(view)
-    }
-
-    fn graph(&self) -> Graph {
-        self.graph()
-    }
-
-    fn describe(&self, request: &Info, output: &mut Output) -> Outcome {
-        let summary = Summary::of(self);
-        if request.json {
-            return output.line(summary.to_json());
-        }
-        let [low, high] = self.bounds().map(|corner| Digits::for_people(self.spacing()).text(corner));
-        output.line(format_args!("surface: from {low} to {high}, radius {}\n{summary}", self.radius()))
-    }
+    let [low, high] = surface.bounds().map(|corner| Digits::for_people(surface.spacing()).text(corner));
+    output.line(format_args!("surface: from {low} to {high}, radius {}\n{summary}", surface.radius()))
 }
 
 pub struct Summary<'a> {

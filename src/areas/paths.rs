@@ -1,16 +1,17 @@
-//! What a scene of areas can be asked.
+//! Paths, islands and what lies at a point in a scene of areas.
 
 use glam::DVec2;
 
 use super::Areas;
 use super::borders::sides;
 use super::plan::ExitOutline;
-use crate::cone::Cone;
 use crate::error::QueryError;
+use crate::floor::OpenFloor;
 use crate::geom::orient;
-use crate::path::{Hit, Island, Passage, Path};
+use crate::path::{Island, Passage, Path};
 use crate::point::Point;
 use crate::query::Query;
+use crate::store::Kind;
 
 impl Areas {
     /// A path between two points, or why there is none. It lists its [`gates`](Path::gates).
@@ -23,6 +24,7 @@ impl Areas {
         to: impl Into<Point>,
         query: &Query,
     ) -> Result<Path, QueryError> {
+        query.check_route(Kind::Areas)?;
         let to = to.into();
         let exit = self.exit_holding(to);
         let mut crossed = Vec::new();
@@ -41,43 +43,8 @@ impl Areas {
         answer
     }
 
-    /// The nearest point on the floor where the agent fits.
-    pub fn nearest(&self, point: impl Into<Point>, query: &Query) -> Result<Point, QueryError> {
-        self.floor.nearest(point.into(), query)
-    }
-
-    /// Moves the agent in a straight line, and returns the wall or closed gate that stops it, if any does.
-    pub fn trace(
-        &self,
-        from: impl Into<Point>,
-        to: impl Into<Point>,
-        query: &Query,
-    ) -> Result<Option<Hit>, QueryError> {
-        self.floor.trace(from.into(), to.into(), query)
-    }
-
-    /// Traces a fan of rays as long as `from → to`, across 0 to 360 degrees centred on it.
-    pub fn trace_cone(
-        &self,
-        from: impl Into<Point>,
-        to: impl Into<Point>,
-        degrees: f64,
-        query: &Query,
-    ) -> Result<Cone, QueryError> {
-        self.floor.trace_cone(from.into(), to.into(), degrees, query)
-    }
-
-    /// A uniformly random point that the agent can reach from `from`, at most `within` from it.
-    ///
-    /// `within` is in world units and may be infinite. The same seed gives the same point.
-    pub fn random_point(
-        &self,
-        from: impl Into<Point>,
-        within: f64,
-        seed: u64,
-        query: &Query,
-    ) -> Result<Point, QueryError> {
-        self.floor.random_point(from.into(), within, seed, query)
+    pub(crate) fn terrain(&self, query: &Query) -> Result<OpenFloor<'_>, QueryError> {
+        self.floor.terrain(query)
     }
 
     /// The stretches of floor that an agent of this radius can stand on but not walk between, largest first.

@@ -1,31 +1,31 @@
-//! What a navmesh can be asked.
+//! Paths and islands on a navmesh.
 
 use glam::DVec2;
 
 use super::Navmesh;
 use super::weighted::Weighted;
-use crate::cone::Cone;
+
 use crate::error::QueryError;
-use crate::floor::Trip;
+use crate::floor::{OpenFloor, Trip};
 use crate::gate::{Scratch, Spot};
-use crate::path::{Hit, Island, Path};
+use crate::path::{Island, Path};
 use crate::point::Point;
-use crate::query::{ONLY_AREAS_ARE_DIRECT, Query, Route};
+use crate::query::{Query, Route};
+use crate::store::Kind;
 
 impl Navmesh {
     /// A path that follows the surface between two points, or why there is none.
     ///
     /// The radius is kept from the mesh's edges and from closed faces. Where weights differ, every route
     /// looks for the cheapest path and keeps no preferred clearance, and [`Route::Exact`] looks more closely.
+    /// By default an end may move the radius and 0.5 in plan view, and 2 up or down.
     pub fn path(
         &self,
         from: impl Into<Point>,
         to: impl Into<Point>,
         query: &Query,
     ) -> Result<Path, QueryError> {
-        if query.route == Route::Direct {
-            return Err(ONLY_AREAS_ARE_DIRECT);
-        }
+        query.check_route(Kind::Navmesh)?;
         self.floor.path([from.into(), to.into()], query, |scratch, trip| {
             let [least, most] = self.weight_range;
             match query.route {
@@ -38,46 +38,8 @@ impl Navmesh {
         })
     }
 
-    /// The nearest point where the agent fits. By default it may be the radius and 0.5 away in plan view,
-    /// and 2 above or below.
-    pub fn nearest(&self, point: impl Into<Point>, query: &Query) -> Result<Point, QueryError> {
-        self.floor.nearest(point.into(), query)
-    }
-
-    /// Moves the agent over the surface in a straight line in plan view, and returns what stops it, if anything.
-    ///
-    /// Ending above or below the goal, on another storey, is a hit with a vertical normal.
-    pub fn trace(
-        &self,
-        from: impl Into<Point>,
-        to: impl Into<Point>,
-        query: &Query,
-    ) -> Result<Option<Hit>, QueryError> {
-        self.floor.trace(from.into(), to.into(), query)
-    }
-
-    /// Traces a fan of rays as long as `from → to`, across 0 to 360 degrees centred on it.
-    pub fn trace_cone(
-        &self,
-        from: impl Into<Point>,
-        to: impl Into<Point>,
-        degrees: f64,
-        query: &Query,
-    ) -> Result<Cone, QueryError> {
-        self.floor.trace_cone(from.into(), to.into(), degrees, query)
-    }
-
-    /// A uniformly random point that the agent can reach from `from`, at most `within` from it in plan view.
-    ///
-    /// `within` is in world units and may be infinite. The same seed gives the same point.
-    pub fn random_point(
-        &self,
-        from: impl Into<Point>,
-        within: f64,
-        seed: u64,
-        query: &Query,
-    ) -> Result<Point, QueryError> {
-        self.floor.random_point(from.into(), within, seed, query)
+    pub(crate) fn terrain(&self, query: &Query) -> Result<OpenFloor<'_>, QueryError> {
+        self.floor.terrain(query)
     }
 
     /// The stretches of open floor that an agent of this radius can stand on but not walk between, largest first.

@@ -1,21 +1,24 @@
-//! Any kind of world, and the verbs that are the same for all of them.
+//! Any kind of world.
+
+mod verbs;
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::areas::Areas;
+use crate::cone::Cone;
 use crate::corridor::Map;
 use crate::debug::DebugMesh;
 use crate::error::{QueryError, Result};
 use crate::graph::Graph;
 use crate::navmesh::Navmesh;
-use crate::path::Path;
+use crate::path::{Hit, Path};
 use crate::platformer::Platformer;
 use crate::point::Point;
 use crate::query::Query;
-use crate::store::{self, Kind};
+use crate::store::Kind;
 use crate::surface::Surface;
+#[cfg(feature = "draw")]
+use crate::{sketch::Sketch, view::View};
 
 /// Any kind of world.
 #[derive(Debug)]
@@ -58,6 +61,22 @@ impl World {
         }
     }
 
+    /// What its build assumed, chose or left out, as sentences for the user. A loaded world has none.
+    pub fn notes(&self) -> &[String] {
+        for_any_kind!(self, world => world.notes())
+    }
+
+    /// The least and greatest corners of the box round it. They have as many numbers as its points do.
+    pub fn bounds(&self) -> [Point; 2] {
+        for_any_kind!(self, world => world.bounds())
+    }
+
+    /// A picture of it.
+    #[cfg(feature = "draw")]
+    pub fn sketch(&self, view: &View) -> Result<Sketch> {
+        for_any_kind!(self, world => world.sketch(view))
+    }
+
     /// Its nodes and the edges between them.
     pub fn graph(&self) -> Graph {
         for_any_kind!(self, world => world.graph())
@@ -88,6 +107,42 @@ impl World {
     pub fn nearest(&self, point: impl Into<Point>, query: &Query) -> Result<Point, QueryError> {
         for_any_kind!(self, world => world.nearest(point.into(), query))
     }
+
+    /// What stops a straight move, if anything does. A platformer has no such moves, and gives an error.
+    pub fn trace(
+        &self,
+        from: impl Into<Point>,
+        to: impl Into<Point>,
+        query: &Query,
+    ) -> Result<Option<Hit>, QueryError> {
+        match self {
+            Self::Corridors(world) => world.trace(from, to, query),
+            Self::Navmesh(world) => world.trace(from, to, query),
+            Self::Areas(world) => world.trace(from, to, query),
+            Self::Surface(world) => world.trace(from, to, query),
+            Self::Platformer(_) => {
+                Err(QueryError::invalid("a platformer has no straight moves to trace; ask for a path"))
+            }
+        }
+    }
+
+    /// As [`Map::trace_cone`]. A platformer or a surface gives an error.
+    pub fn trace_cone(
+        &self,
+        from: impl Into<Point>,
+        to: impl Into<Point>,
+        degrees: f64,
+        query: &Query,
+    ) -> Result<Cone, QueryError> {
+        match self {
+            Self::Corridors(world) => world.trace_cone(from, to, degrees, query),
+            Self::Navmesh(world) => world.trace_cone(from, to, degrees, query),
+            Self::Areas(world) => world.trace_cone(from, to, degrees, query),
+            Self::Platformer(_) | Self::Surface(_) => {
+                Err(QueryError::invalid("a cone needs corridors, a navmesh or areas"))
+            }
+        }
+    }
 }
 
 macro_rules! conversions {
@@ -107,26 +162,3 @@ macro_rules! conversions {
 }
 
 conversions!(Corridors(Map), Navmesh(Navmesh), Areas(Areas), Platformer(Platformer), Surface(Surface));
-
-macro_rules! shared_verbs {
-    ($($kind:ty),*) => {$(
-        impl $kind {
-            /// Reads a `.nav` file. This needs no GPU.
-            pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
-                store::load(path.as_ref(), Self::from_bytes)
-            }
-
-            /// Writes [`to_bytes`](Self::to_bytes) as a `.nav` file. If that fails, any file already there is left whole.
-            pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
-                store::write_whole(path.as_ref(), &self.to_bytes())
-            }
-
-            /// Answers many queries across rayon's threads, in order. Each is a start, a goal and a query.
-            pub fn paths<P: Copy + Into<Point> + Sync>(&self, queries: &[(P, P, Query)]) -> Vec<Result<Path, QueryError>> {
-                queries.par_iter().map(|(from, to, query)| self.path(*from, *to, query)).collect()
-            }
-        }
-    )*};
-}
-
-shared_verbs!(World, Map, Navmesh, Areas, Platformer, Surface);

@@ -1,0 +1,105 @@
+//! Prints the answer to a path query, as text or JSON.
+
+use clearway::{Move, Path, QueryError, World};
+use serde_json::{Value, json};
+
+use crate::output::{Digits, Failure, Outcome, Output};
+use crate::worlds::grain;
+
+pub struct Printer<'a> {
+    world: &'a World,
+    digits: Digits,
+    is_json: bool,
+    /// Whether text keeps to one line for each answer.
+    is_brief: bool,
+}
+
+pub fn path_of(answer: &Result<Path, QueryError>) -> Option<&Path> {
+    if let Ok(path) | Err(QueryError::Partial(path)) = answer { Some(path) } else { None }
+}
+
+pub fn status_of(error: &QueryError) -> Outcome<&'static str> {
+    match error {
+        QueryError::StartOffMap => Ok("start_off_map"),
+        QueryError::GoalOffMap => Ok("goal_off_map"),
+        QueryError::Unreachable => Ok("unreachable"),
+        QueryError::Partial(_) => Ok("partial"),
+        other => Err(Failure::Usage(other.to_string())),
+    }
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(world: &'a World, is_json: bool, is_brief: bool) -> Self {
+        let digits = if is_json { Digits::for_machines } else { Digits::for_people };
+        Self { world, digits: digits(grain(world)), is_json, is_brief }
+    }
+
+    pub fn print(&self, output: &mut Output, answer: &Result<Path, QueryError>) -> Outcome {
+        let status = answer.as_ref().map_or_else(status_of, |_| Ok("ok"))?;
+        match path_of(answer) {
+            None if self.is_json => output.line(json!({"status": status})),
+            None => output.line(status),
+            Some(path) if self.is_json => output.line(self.to_json(status, path)),
+            Some(path) if path.moves().is_empty() => self.print_points(output, status, path),
+            Some(path) => self.print_moves(output, status, path.moves()),
+        }
+    }
+
+    fn print_moves(&self, output: &mut Output, status: &str, moves: &[Move]) -> Outcome {
+        let seconds: f64 = moves.iter().map(|step| step.duration).sum();
+        output.line(format_args!("{status}: {seconds:.3} s, {} moves", moves.len()))?;
+        if self.is_brief {
+            return Ok(());
+        }
+        moves.iter().try_for_each(|&Move { kind, from, to, velocity, duration, .. }| {
+            let [from, to, velocity] = [from, to, velocity].map(|point| self.digits.text(point));
+            output.line(format_args!("{kind:5} {from} to {to} at {velocity} for {duration:.3} s"))
+        })
+    }
+
+    fn print_points(&self, output: &mut Output, status: &str, path: &Path) -> Outcome {
+        let (length, count) = (self.digits.number(path.length()), path.points().len());
+        output.line(format_args!("{status}: length {length}, {count} points"))?;
+        if self.is_brief {
+            return Ok(());
+        }
+        if let World::Areas(_) = self.world {
+            let gates = if path.gates().is_empty() { "none".into() } else { path.gates().join(", ") };
+            output.line(format_args!("gates: {}", gates.escape_debug()))?;
+        }
+        if let Some(exit) = path.exit() {
+            output.line(format_args!("exit: {}", exit.escape_debug()))?;
+        }
+        path.points().iter().try_for_each(|&point| output.line(self.digits.text(point)))
+    }
+
+    fn to_json(&self, status: &str, path: &Path) -> Value {
+        let digits = self.digits;
+        let points: Value = path.points().iter().map(|&point| digits.point(point)).collect();
+        let mut answer = json!({"status": status, "length": digits.number(path.length()), "points": points});
+        let to_move = |step: &Move| {
+            let [from, to] = [step.from, step.to].map(|end| digits.point(end));
+            json!({"kind": step.kind.to_string(), "from": from, "to": to, "velocity": *step.velocity, "duration": step.duration})
+        };
+        match self.world {
+            World::Areas(_) => answer["gates"] = path.gates().into(),
+            World::Platformer(_) => answer["moves"] = path.moves().iter().map(to_move).collect(),
+            World::Surface(_) => {
+                answer["normals"] =
+                    path.normals().iter().map(|&normal| Digits::for_machines(1.0).point(normal)).collect()
+            }
+            _ => {}
+        }
+        if let Some(exit) = path.exit() {
+            answer["exit"] = exit.into();
+        }
+        if let Some(corridor) = path.corridor() {
+            let discs = corridor.discs.iter().map(
+                |disc| json!({"centre": digits.point(disc.centre), "radius": digits.number(disc.radius)}),
+            );
+            let gates = corridor.gates.iter().map(|gate| json!(gate.ends.map(|end| digits.point(end))));
+            answer["corridor"] = json!({"discs": Value::from_iter(discs), "gates": Value::from_iter(gates)});
+        }
+        answer
+    }
+}

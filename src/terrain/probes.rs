@@ -1,0 +1,68 @@
+//! The queries that need no search.
+
+use glam::DVec3;
+
+use super::Terrain;
+use crate::cone::{self, Cone};
+use crate::error::QueryError;
+use crate::gate::{Scratch, Spot};
+use crate::path::Hit;
+use crate::point::Point;
+use crate::query::Query;
+
+pub fn nearest(terrain: impl Terrain, point: Point, query: &Query) -> Result<Point, QueryError> {
+    let place = Scratch::with(|scratch| terrain.start(scratch, point, query))?;
+    Ok(terrain.point_used(point, place))
+}
+
+pub fn trace(
+    terrain: impl Terrain,
+    [from, to]: [Point; 2],
+    query: &Query,
+) -> Result<Option<Hit>, QueryError> {
+    let frame = terrain.frame();
+    let target = frame.to_grid(to)?;
+    Scratch::with(|scratch| {
+        let start = terrain.start(scratch, from, query)?;
+        let spot: Spot = start.into();
+        let stop = terrain.planner().mesh.trace(scratch, spot, target.truncate(), terrain.radius(query));
+        let end = stop.as_ref().map_or(target.truncate(), |stop| stop.position);
+        let height = terrain.height_after(scratch, start, end);
+        let storey = || terrain.storey_gap(target, height).map(|gap| DVec3::Z * gap.signum());
+        Ok(stop.map(|stop| stop.normal.extend(0.0)).or_else(storey).map(|normal| Hit {
+            point: frame.to_world(end.extend(height)),
+            normal: frame.direction_to_world(normal),
+            distance: spot.position.distance(end) * frame.cell,
+        }))
+    })
+}
+
+pub fn trace_cone(
+    terrain: impl Terrain,
+    [from, to]: [Point; 2],
+    degrees: f64,
+    query: &Query,
+) -> Result<Cone, QueryError> {
+    let start = nearest(terrain, from, query)?;
+    cone::sweep(terrain.frame().axes, [start, to], degrees, |end| trace(terrain, [from, end], query))
+}
+
+pub fn random_point(
+    terrain: impl Terrain,
+    from: Point,
+    within: f64,
+    seed: u64,
+    query: &Query,
+) -> Result<Point, QueryError> {
+    if within.is_nan() || within < 0.0 {
+        return Err(QueryError::invalid(format!(
+            "the distance to a random point must be 0 or more, not {within}"
+        )));
+    }
+    Scratch::with(|scratch| {
+        let (start, within) = (terrain.start(scratch, from, query)?, terrain.frame().to_cells(within));
+        let spot =
+            terrain.planner().mesh.random_spot(scratch, start.into(), terrain.radius(query), within, seed);
+        Ok(terrain.point_of(terrain.place_at(scratch, spot)))
+    })
+}
