@@ -95,38 +95,19 @@ impl Grid {
             && !shares[1..shares.len() - 1].iter().copied().any(is_pinch)
     }
 
-    /// Squares too close to pass between form barriers. Two points are apart exactly when a closed
-    /// barrier crosses the segment between them an odd number of times.
     pub fn connects(&self, start: Xy, goal: Xy, radius: f64) -> bool {
-        let mut parities = vec![None; self.squares.len()];
-        for first in 0..self.squares.len() {
-            let mut pending = vec![first];
-            parities[first] = parities[first].or(Some(false));
-            while let Some(index) = pending.pop() {
-                for (other, &square) in self.squares.iter().enumerate() {
-                    let [here, there] = [self.squares[index], square].map(|[x, y]| [x + 0.5, y + 0.5]);
-                    if (here[0] - there[0]).abs().max((here[1] - there[1]).abs()) > 2.0 * radius + 1.0 {
-                        continue;
-                    }
-                    let near = nearest_in_square(self.squares[index], there);
-                    let far = nearest_in_square(square, near);
-                    if distance(near, far) > 0.0 && distance(near, far) >= 2.0 * radius - 1e-9 {
-                        continue;
-                    }
-                    let crossings = [here, near, far, there]
-                        .windows(2)
-                        .filter(|leg| crosses(leg[0], leg[1], start, goal))
-                        .count();
-                    let parity = parities[index].map(|parity| parity ^ (crossings % 2 == 1));
-                    match std::mem::replace(&mut parities[other], parity) {
-                        None => pending.push(other),
-                        known if known != parity => return false,
-                        _ => {}
-                    }
-                }
+        super::barriers::are_connected(self.squares.len(), |index, other| {
+            let squares = [self.squares[index], self.squares[other]];
+            let [here, there] = squares.map(|[x, y]| [x + 0.5, y + 0.5]);
+            if (here[0] - there[0]).abs().max((here[1] - there[1]).abs()) > 2.0 * radius + 1.0 {
+                return None;
             }
-        }
-        true
+            let near = nearest_in_square(squares[0], there);
+            let far = nearest_in_square(squares[1], near);
+            let is_passable = distance(near, far) > 0.0 && distance(near, far) >= 2.0 * radius - 1e-9;
+            let link = [here, near, far, there];
+            (!is_passable).then(|| link.windows(2).filter(|leg| crosses(leg[0], leg[1], start, goal)).count())
+        })
     }
 
     /// The shortest distance for a point, by Dijkstra over every pair of corners.

@@ -1,5 +1,6 @@
 //! What the tests share.
 
+mod barriers;
 pub mod brute_force;
 pub mod damage;
 pub mod quilt;

@@ -89,30 +89,12 @@ impl Quilt {
         }
     }
 
-    /// Walls too close to pass between form barriers. Two points are apart exactly when a closed barrier
-    /// crosses the segment between them an odd number of times.
     pub fn connects(&self, ends: [DVec2; 2], radius: f64) -> bool {
-        let mut parities = vec![None; self.walls.len()];
-        for first in 0..self.walls.len() {
-            let mut pending = vec![first];
-            parities[first] = parities[first].or(Some(false));
-            while let Some(index) = pending.pop() {
-                for (other, &wall) in self.walls.iter().enumerate() {
-                    let [near, far] = nearest(self.walls[index], wall);
-                    if near.distance(far) >= (2.0 * radius).max(1e-9) {
-                        continue;
-                    }
-                    let link = [self.walls[index][0], near, far, wall[0]];
-                    let crossings = link.windows(2).filter(|leg| crosses([leg[0], leg[1]], ends)).count();
-                    let parity = parities[index].map(|parity| parity ^ (crossings % 2 == 1));
-                    match std::mem::replace(&mut parities[other], parity) {
-                        None => pending.push(other),
-                        known if known != parity => return false,
-                        _ => {}
-                    }
-                }
-            }
-        }
-        true
+        super::barriers::are_connected(self.walls.len(), |index, other| {
+            let [near, far] = nearest(self.walls[index], self.walls[other]);
+            let link = [self.walls[index][0], near, far, self.walls[other][0]];
+            (near.distance(far) < (2.0 * radius).max(1e-9))
+                .then(|| link.windows(2).filter(|leg| crosses([leg[0], leg[1]], ends)).count())
+        })
     }
 }
