@@ -67,9 +67,10 @@ impl Funnel {
             self.chains[own].pop();
         }
         while let Some(&next) = self.chains[other].get(self.first[other]) {
-            // A start on the first gate may have been rounded to just beyond it.
+            // A start on the first gate may have been rounded to just beyond it, and a goal on the last to just short.
             if orient(self.apex, next.position, post.position) * sign >= 0.0
                 || distance_to_segment(self.apex, [next.position, post.position]) <= 2.0 * TOLERANCE
+                || distance_to_segment(post.position, [self.apex, next.position]) <= 2.0 * TOLERANCE
             {
                 break;
             }

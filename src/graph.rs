@@ -2,9 +2,11 @@
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
+use crate::error::QueryError;
 use crate::frame::Axes;
 use crate::path::MoveKind;
 use crate::point::Point;
+use crate::query::check_distance;
 
 /// A place in a [`Graph`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,8 +83,9 @@ impl Graph {
     }
 
     /// The same graph without the waypoints and links that are too tight for this radius, in world units.
-    #[must_use]
-    pub fn for_radius(&self, radius: f64) -> Self {
+    /// Only a [`Map`](crate::Map)'s graph records what fits, so any other is kept whole.
+    pub fn for_radius(&self, radius: f64) -> Result<Self, QueryError> {
+        check_distance("the radius", radius)?;
         let fits = |room: Option<f64>| room.is_none_or(|room| room >= radius * (1.0 - 1e-9));
         let mut inner = self.inner.filter_map(
             |_, node| fits(node.radius).then_some(*node),
@@ -93,7 +96,7 @@ impl Graph {
                 inner[index] = Edge { from: from.index(), to: to.index(), ..inner[index] };
             }
         }
-        Self { axes: self.axes, gravity: self.gravity, inner }
+        Ok(Self { axes: self.axes, gravity: self.gravity, inner })
     }
 
     /// Each pair of nodes that an edge joins in either direction, once.

@@ -113,7 +113,7 @@ pub struct Island {
     pub area: f64,
     /// Its roomiest place.
     pub widest: Disc,
-    /// The lowest and highest points of its edge, in world units. Both are 0 in a flat world.
+    /// The heights of its lowest and highest points, in world units. Both are 0 in a flat world.
     pub heights: [f64; 2],
 }
 

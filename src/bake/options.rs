@@ -153,6 +153,13 @@ impl BakeOptions {
         self
     }
 
+    /// The bits in each number of a headerless heightmap: 8, 16, or 32 for floats. By default its extension and length decide.
+    #[cfg(feature = "import")]
+    pub fn bits(mut self, bits: u32) -> Self {
+        self.import.bits = Some(bits);
+        self
+    }
+
     /// The byte order of a headerless heightmap. The default is little-endian, unless that looks like noise.
     #[cfg(feature = "import")]
     pub fn byte_order(mut self, order: ByteOrder) -> Self {

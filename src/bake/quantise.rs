@@ -12,6 +12,7 @@ use crate::field::outline::Outline;
 use crate::field::{Body, MAX_HEIGHT, Matter, Triangle, UNITS_PER_CELL, Volume};
 use crate::frame::{Axes, Frame};
 use crate::geom::clip_to_box;
+use crate::range::check_ranges;
 use crate::scene::{Heightmap, MAX_SIDE, Mesh, Occupancy, Scene, Shape};
 
 const UNITS: f64 = UNITS_PER_CELL as f64;
@@ -32,11 +33,13 @@ pub fn quantise(scene: &Scene, options: &BakeOptions, notes: &mut Vec<String>) -
     if options.height_scale.is_some() && !matches!(scene.shape, Shape::Heightmap(_)) {
         notes.push("--height-scale was ignored, because the scene is not a heightmap.".into());
     }
-    match &scene.shape {
+    let (frame, volume) = match &scene.shape {
         Shape::Mesh(mesh) => quantise_mesh(mesh, options, notes),
         Shape::Heightmap(heightmap) => quantise_heightmap(heightmap, options, notes),
         Shape::Occupancy(occupancy) => Ok(quantise_occupancy(occupancy, options, notes)),
-    }
+    }?;
+    check_ranges(&[("a cell (--cell, or the map's resolution)", Some(frame.cell), 1e-12..=1e12)])?;
+    Ok((frame, volume))
 }
 
 fn volume(size: [u32; 2], body: Body, matter: Matter) -> Volume {

@@ -1,8 +1,10 @@
 //! Why a route is missing: the pieces that the floor falls into for an agent, and the gaps between them.
 
+use glam::DVec2;
 use petgraph::unionfind::UnionFind;
 
 use super::Map;
+use super::ground::in_cells;
 use crate::error::QueryError;
 use crate::gate::{Scratch, Spot, fits};
 use crate::geom::{TOLERANCE, triangle_contains};
@@ -24,14 +26,8 @@ pub struct Pieces {
 impl Map {
     /// The stretches of floor that an agent of this radius can stand on but not walk between, largest first.
     pub fn islands(&self, radius: f64) -> Result<Vec<Island>, QueryError> {
-        let (layout, Pieces { leaders, pieces, .. }) = (&self.layout, self.pieces(radius)?);
-        let mut heights = vec![[f64::INFINITY, f64::NEG_INFINITY]; leaders.len()];
-        for (edge, &site) in layout.mesh.origins.iter().enumerate() {
-            let [low, high] = &mut heights[leaders[edge / 3] as usize];
-            let height =
-                if layout.is_flat() { 0.0 } else { layout.frame.to_upright(layout.site_position(site)).z };
-            (*low, *high) = (low.min(height), high.max(height));
-        }
+        let Pieces { leaders, pieces, .. } = self.pieces(radius)?;
+        let heights = self.heights_of(&leaders);
         let island = |(area, heart): (f64, u32)| Island {
             area: area * self.cell_size().powi(2),
             widest: Scratch::with(|scratch| self.disc(scratch, heart)),
@@ -44,6 +40,41 @@ impl Map {
     /// Opening them all would join every island that a point agent can reach.
     pub fn bottlenecks(&self, radius: f64) -> Result<Vec<Gate>, QueryError> {
         Ok(self.pieces(radius)?.bottlenecks.into_iter().map(|gate| self.gate(gate)).collect())
+    }
+
+    /// For the leader of each piece, its least and greatest heights in world units.
+    fn heights_of(&self, leaders: &[u32]) -> Vec<[f64; 2]> {
+        let (layout, scratch) = (&self.layout, &mut Scratch::default());
+        if layout.is_flat() {
+            return vec![[0.0; 2]; leaders.len()];
+        }
+        let mut heights = vec![[f64::INFINITY, f64::NEG_INFINITY]; leaders.len()];
+        let mut include = |triangle: u32, height: u32| {
+            let [low, high] = &mut heights[leaders[triangle as usize] as usize];
+            let height = layout.frame.origin.z + in_cells(height) * layout.frame.cell;
+            (*low, *high) = (low.min(height), high.max(height));
+        };
+        layout
+            .mesh
+            .edges()
+            .for_each(|edge| include(edge / 3, layout.site_heights[layout.mesh.origin(edge) as usize]));
+        // Hills and hollows touch no wall.
+        for (index, run) in
+            (0..).zip(&layout.ground.runs).filter(|&(index, _)| layout.ground.steps.get(index).len() > 2)
+        {
+            let steps = || layout.ground.steps.get(index).iter();
+            for step in [steps().min_by_key(|step| step.height), steps().max_by_key(|step| step.height)]
+                .into_iter()
+                .flatten()
+            {
+                if let Some(spot) =
+                    layout.spot_in_run(scratch, index, DVec2::new(step.x.into(), run.start[1].into()) + 0.5)
+                {
+                    include(spot.triangle, step.height);
+                }
+            }
+        }
+        heights
     }
 
     pub(super) fn pieces(&self, radius: f64) -> Result<Pieces, QueryError> {

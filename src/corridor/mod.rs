@@ -98,12 +98,14 @@ impl Map {
         self.layout.ground.size
     }
 
-    /// The least and greatest corners of the box round every floor's edge.
+    /// The least and greatest corners of the box round every floor.
     pub fn bounds(&self) -> [Point; 2] {
-        let (layout, frame) = (&self.layout, self.layout.frame);
-        let sites =
-            (0..layout.mesh.sites.len() as u32).map(|site| frame.to_upright(layout.site_position(site)));
-        bounds(sites).map(|corner| frame.axes.point(corner))
+        let Layout { frame, mesh, ground, .. } = &self.layout;
+        let heights = || ground.steps.items().iter().map(|step| step.height);
+        let heights = [heights().min(), heights().max()].map(|height| in_cells(height.unwrap_or(0)));
+        let corners =
+            mesh.sites.iter().flat_map(|site| heights.map(|height| frame.to_upright(site.extend(height))));
+        bounds(corners).map(|corner| frame.axes.point(corner))
     }
 
     /// The waypoints and the links between them.

@@ -20,12 +20,31 @@ impl Walkable {
 }
 
 impl Floor {
+    /// The least and greatest heights in each triangle of the gate mesh, whose corners miss the hills between walls.
+    fn height_ranges(&self, open: OpenFloor) -> Vec<[f64; 2]> {
+        let mesh = &open.walkable.mesh;
+        let widen = |[low, high]: [f64; 2], height: f64| [low.min(height), high.max(height)];
+        let at_corners = |triangle| {
+            mesh.corners(triangle)
+                .map(|position| open.height_at(Spot { triangle, position }))
+                .into_iter()
+                .fold([f64::MAX, f64::MIN], widen)
+        };
+        let mut ranges: Vec<[f64; 2]> = mesh.triangles().map(at_corners).collect();
+        for face in self.faces.triangles().filter(|&face| open.walkable.is_open(face)) {
+            let range = &mut ranges[open.walkable.triangles[face as usize] as usize];
+            *range = self.corners(face).map(|corner| corner.z).into_iter().fold(*range, widen);
+        }
+        ranges
+    }
+
     /// The stretches of floor that an agent can stand on but not walk between, largest first.
     pub fn islands(&self, radius: f64) -> Result<Vec<Island>, QueryError> {
         check_distance("the radius", radius)?;
         let Some(open @ OpenFloor { walkable, .. }) = self.open() else { return Ok(Vec::new()) };
         let (mesh, radius, scratch) = (&walkable.mesh, self.frame.to_cells(radius), &mut Scratch::default());
         let (mut done, mut islands) = (vec![false; mesh.triangle_count()], Vec::new());
+        let ranges = self.height_ranges(open);
         for first in mesh.triangles() {
             if done[first as usize] {
                 continue;
@@ -39,11 +58,9 @@ impl Floor {
                 if is_widest && walkable.planner().connects([first, spot.triangle], radius) {
                     widest = Some((spot, room));
                 }
-                for position in mesh.corners(triangle) {
-                    let height =
-                        open.height_at(Spot { triangle, position }) * self.frame.cell + self.frame.origin.z;
-                    heights = [heights[0].min(height), heights[1].max(height)];
-                }
+                let [low, high] =
+                    ranges[triangle as usize].map(|height| height * self.frame.cell + self.frame.origin.z);
+                heights = [heights[0].min(low), heights[1].max(high)];
             }
             let area =
                 region.iter().map(|&triangle| mesh.area(triangle)).sum::<f64>() * self.frame.cell.powi(2);

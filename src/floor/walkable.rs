@@ -19,7 +19,7 @@ pub struct Walkable {
     tables: Tables,
     tangents: TangentCache,
     /// The triangle that holds each face's middle, or [`NONE`] for a closed face.
-    triangles: Vec<u32>,
+    pub(super) triangles: Vec<u32>,
     /// A face that holds each of the mesh's sites.
     site_faces: Vec<u32>,
 }

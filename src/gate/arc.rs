@@ -63,15 +63,18 @@ impl GateMesh {
             return true;
         }
         let outward = -bend.arrival.perp() * sign;
-        let mut clear = true;
+        let angle_to = |offset: DVec2| (angle_between(outward, offset) * sign).rem_euclid(TAU);
+        // Each end is a quarter turn or more from the site's own walls, so only half a turn can reach across them.
+        let mut clear = bend.turn < 3.0
+            || angle_to(self.site(self.target(self.walls[bend.site as usize])) - centre) > bend.turn;
         let mut stops = Vec::new();
-        // The fan's first and last spokes are the site's own walls, which the arc's ends are clear of.
+
         for spoke in self.fan(bend.site).skip(1) {
             let offset = self.site(self.target(spoke)) - centre;
             if offset.length_squared() >= close * close {
                 continue;
             }
-            let angle = (angle_between(outward, offset) * sign).rem_euclid(TAU);
+            let angle = angle_to(offset);
             if angle > STRAIGHT && angle < bend.turn - STRAIGHT {
                 clear &= fits(radius, offset.length());
                 stops.push(angle);

@@ -8,8 +8,10 @@ use crate::areas::plan::{AreaOutline, AreaPlan, ExitOutline, GateOutline};
 use crate::error::{Error, Result};
 
 pub(super) fn parse(bytes: &[u8]) -> Result<AreaPlan> {
-    let scene: Value = serde_json::from_str(&text::decode(bytes)?)
-        .map_err(|error| Error::invalid(format!("not valid JSON: {error}")))?;
+    let text = text::decode(bytes)?;
+    let scene: Value =
+        serde_json::from_str(&text).map_err(|error| Error::invalid(format!("not valid JSON: {error}")))?;
+    super::json::check_keys_are_unique(&text)?;
     check_keys(&scene, &["areas", "gates", "exits", "y"])?;
     let y_is_up = match &scene["y"] {
         Value::Null => false,

@@ -5,7 +5,15 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 
 pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(|source| Error::io(path, source))
+    let bytes = std::fs::read(path).map_err(|source| Error::io(path, source))?;
+    check_is_fetched(bytes).map_err(|error| error.in_file(path))
+}
+
+fn check_is_fetched(bytes: Vec<u8>) -> Result<Vec<u8>> {
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err(Error::invalid("it is a Git LFS pointer; run `git lfs pull`"));
+    }
+    Ok(bytes)
 }
 
 pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
@@ -24,5 +32,6 @@ pub(super) fn read_named(path: &Path) -> Result<Vec<u8>> {
         Ok(metadata) if !metadata.is_file() => Err(std::io::Error::other("not a regular file")),
         _ => std::fs::read(path),
     };
+    let bytes = bytes.map_err(|cause| Error::invalid(cause.to_string())).and_then(check_is_fetched);
     bytes.map_err(|cause| Error::invalid(format!("cannot read {}: {cause}", path.display())))
 }

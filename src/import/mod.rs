@@ -8,6 +8,7 @@ mod elevation;
 mod file;
 mod gltf;
 mod image;
+mod json;
 mod level;
 mod moving_ai;
 mod obj;
@@ -43,7 +44,28 @@ pub(crate) struct ImportOptions {
     pub no_data: Option<f64>,
     /// The width of a headerless heightmap that is not square.
     pub columns: Option<u32>,
+    pub bits: Option<u32>,
     pub byte_order: Option<ByteOrder>,
+}
+
+impl ImportOptions {
+    fn notes_on_unused(&self, format: Format) -> Vec<String> {
+        let is_raw = matches!(format, Format::Raw(_));
+        let is_image = is_raw || format == Format::Image;
+        let unused = [
+            ("--image", self.image.is_some() && !is_image),
+            ("--no-data", self.no_data.is_some() && !is_image),
+            ("--unknown-is-free", self.unknown_is_free && !is_image && format != Format::Ros),
+            ("--columns", self.columns.is_some() && !is_raw),
+            ("--bits", self.bits.is_some() && !is_raw),
+            ("--byte-order", self.byte_order.is_some() && !is_raw),
+        ];
+        unused
+            .iter()
+            .filter(|(_, is_unused)| *is_unused)
+            .map(|(flag, _)| format!("{flag} has no effect on this kind of file."))
+            .collect()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -116,16 +138,13 @@ fn parse(format: Format, bytes: &[u8], folder: &Path, options: &ImportOptions) -
     if bytes.is_empty() {
         return Err(Error::invalid("the file is empty"));
     }
-    let mut notes = Vec::new();
-    if options.image.is_some() && !matches!(format, Format::Image | Format::Raw(_)) {
-        notes.push("--image has no effect, because the input is not an image.".into());
-    }
+    let mut notes = options.notes_on_unused(format);
     let shape = match format {
         Format::Obj => Shape::Mesh(obj::parse(&text::decode(bytes)?, &mut notes)?),
         Format::Gltf => Shape::Mesh(gltf::parse(bytes, folder, &mut notes)?),
         Format::Image => image::parse(bytes, options, &mut notes)?,
         Format::Raw(width) => {
-            elevation::raw::parse(bytes, width, options)?.into_shape(options, &mut notes)?
+            elevation::raw::parse(bytes, width, options, &mut notes)?.into_shape(options, &mut notes)?
         }
         Format::MovingAi => Shape::Occupancy(moving_ai::parse(&text::decode(bytes)?, &mut notes)?),
         Format::Ros => Shape::Occupancy(ros::parse(&text::decode(bytes)?, folder, options, &mut notes)?),

@@ -63,8 +63,7 @@ pub(super) fn parse(text: &str, notes: &mut Vec<String>) -> Result<Mesh> {
 
 /// Lines without their comments, joined where one ends in a backslash.
 fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
-    let mut lines =
-        text::lines(text).map(|(line, content)| (line, text::without_comment(content))).peekable();
+    let mut lines = text::lines(text).map(|(line, content)| (line, without_comment(content))).peekable();
     // A name may end in a backslash, and must not swallow the geometry that follows it.
     let continues = |(_, next): &(usize, &str)| !matches!(next.split_whitespace().next(), Some("v" | "f"));
     std::iter::from_fn(move || {
@@ -79,6 +78,16 @@ fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
         }
         Some((line, statement))
     })
+}
+
+/// A `#` inside a name is part of it.
+fn without_comment(line: &str) -> &str {
+    let is_name = line
+        .split_whitespace()
+        .next()
+        .is_some_and(|word| ["o", "g", "usemtl"].iter().any(|name| word.eq_ignore_ascii_case(name)));
+    let starts_a_comment = |&(at, _): &(usize, &str)| !is_name || line[..at].ends_with(char::is_whitespace);
+    line.match_indices('#').find(starts_a_comment).map_or(line, |(at, _)| line[..at].trim_end())
 }
 
 fn text_of<'a>(words: impl Iterator<Item = &'a str>) -> String {

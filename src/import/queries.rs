@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::csv::{self, Table};
+use super::csv;
 use super::file;
 use super::text::{self, error_at, quote};
 use crate::error::{Error, Result};
@@ -54,9 +54,7 @@ pub fn read_queries(path: impl AsRef<Path>) -> Result<Vec<QueryLine>> {
 
 pub(super) fn parse(bytes: &[u8], named_scenario: bool) -> Result<Vec<QueryLine>> {
     let text = text::decode(bytes)?;
-    let is_comment = |content: &str| {
-        (content.starts_with('#') && !csv::is_error_cell(content)) || content.starts_with("//")
-    };
+    let is_comment = |content: &str| text::is_comment(content) && !csv::is_error_cell(content);
     let mut lines = text::lines(&text).filter(|(_, content)| !is_comment(content)).peekable();
     // A scenario that arrives through a pipe has no extension, only its header.
     let has_header = lines.next_if(|(_, content)| is_scenario_header(content)).is_some();
@@ -65,19 +63,7 @@ pub(super) fn parse(bytes: &[u8], named_scenario: bool) -> Result<Vec<QueryLine>
     let first =
         lines.peek().filter(|(_, first)| !(named_scenario || has_header || first.starts_with(['{', '['])));
     if let Some((line, separator)) = first.and_then(|&(line, first)| Some((line, csv::separator(first)?))) {
-        // Trimming would lose an empty first cell before a tab.
-        let whole: Vec<&str> = text.lines().collect();
-        let (table, has_headings) =
-            Table::new(whole[line - 1], separator).map_err(|cause| error_at(line, cause))?;
-        // NumPy writes its headings as a comment.
-        let above =
-            whole[..line - 1].last().and_then(|above| Table::new(above.strip_prefix('#')?, separator).ok());
-        let table = above
-            .filter(|&(_, are_headings)| are_headings && !has_headings)
-            .map_or(table, |(table, _)| table);
-        let row =
-            |(line, _)| table.row(line, whole[line - 1]).map_err(|cause| error_at(line, cause)).transpose();
-        return lines.skip(has_headings.into()).filter_map(row).collect();
+        return csv::parse(&text, line, separator);
     }
     let parse_line = if named_scenario || has_header { parse_scenario_line } else { parse_json_line };
     lines.map(|(line, content)| parse_line(line, content).map_err(|cause| error_at(line, cause))).collect()
@@ -90,8 +76,11 @@ fn is_scenario_header(content: &str) -> bool {
 fn parse_json_line(line: usize, content: &str) -> Result<QueryLine> {
     #[derive(Deserialize)]
     struct Fields {
+        #[serde(alias = "From", alias = "FROM")]
         from: Vec<f64>,
+        #[serde(alias = "To", alias = "TO")]
         to: Vec<f64>,
+        #[serde(alias = "Radius", alias = "RADIUS")]
         radius: Option<f64>,
     }
 
@@ -157,6 +146,11 @@ mod tests {
         for text in [
             "from_x,from_y,to_x,to_y,radius\n1.5,-2,3,4,0.8\n5,6,7,8,",
             "# radius,from_x,from_y,to_x,to_y\n0.8,1.5,-2,3,4\n#1,1,1,1,1\n,5,6,7,8",
+            "# to_x,to_y,from_x,from_y,r\n\n# first floor\n3,4,1.5,-2,0.8\n7,8,5,6",
+            "# x2 y2 x1 y1 r\n3  4 1.5 -2 8e-1\n 7 8 5 6",
+            "name,x1,y1,x2,y2,turn_radius,radius\n#1,1.5,-2,3,4,5,0.8\n# a remark\n#2,5,6,7,8,5",
+            "note,x1 (m),y1 (m),x2 [m],y2 [m],r\n\"two\nlines\",1.5,-2,3,4,0.8\n36\" door,5,6,7,8",
+            "{\"From\": [1.5, -2], \"To\": [3, 4], \"Radius\": 0.8}\n{\"from\": [5, 6], \"to\": [7, 8]}",
             "1.5, -2, 3, 4, 0.8,,\n\n,,,,\n5, 6, 7, 8",
             "sep=;\nName;Goal X;Goal Y;Start X;Start Y;Radius (m)\n\"a;b\";3;4;1,5;-2;0,8\n;7;8;5;6",
             "\tx1\ty1\tx2\ty2\tr\n0\t1.5\t-2\t3\t4\t0.8\n\t5\t6\t7\t8",
@@ -188,6 +182,10 @@ mod tests {
             ("x1,y1,x2,y2\n1,5,2,3,4", "semicolons"),
             ("1,2,3,4\n#N/A,2,3,4", "finite"),
             ("1,2,3,4\n1,2,,4", "missing"),
+            ("1,2,3,4\n1,2,\"1,500\",4", "thousands or decimals"),
+            ("1.040;2;3;4\n3,5;2;3;4", "\"1.040\" on line 1"),
+            ("\nx1,y1,x2,y2,goal_radius", "\"goal_radius\" may or may not"),
+            ("x1,y1,x2,y2,note\n1,2,3,4,\"open\n5,6,7,8,lost", "never closed"),
             ("1,2,3,4\n1,2,3,4,-1", "negative"),
             ("version 1\n0 a.map 49 49 1 11 2 12", "nine columns"),
             ("version 1\n0 a.map 49 49 1 11 2 12 1.4 7", "nine columns"),

@@ -35,7 +35,7 @@ impl Raster {
     /// The contents decide the format: map tools often save under the wrong extension.
     pub fn decode(bytes: &[u8], notes: &mut Vec<String>) -> Result<Self> {
         match image::guess_format(bytes) {
-            Ok(ImageFormat::Pnm) => Self::decode_pnm(bytes),
+            Ok(ImageFormat::Pnm) if !is_plain_pnm(bytes) => Self::decode_pnm(bytes),
             Ok(ImageFormat::Jpeg) if !has_jpeg_end(bytes) => {
                 Err(Error::invalid("the JPEG image is cut short"))
             }
@@ -49,11 +49,34 @@ impl Raster {
             }
             // The plain PNM forms are text, which an editor may have given a byte-order mark.
             _ => match text::decode(bytes) {
-                Ok(text) if matches!(text.as_bytes(), [b'P', b'1'..=b'3', ..]) => {
-                    Self::decode_pnm(text.as_bytes())
-                }
+                Ok(text) if is_plain_pnm(text.trim_start().as_bytes()) => Self::decode_plain_pnm(&text),
                 _ => Err(Error::invalid("this is not a PNG, PGM, PBM, PPM, BMP, JPEG, TIFF or EXR image")),
             },
+        }
+    }
+
+    /// The decoder takes no comments among the samples, and does not mind too many or too large ones.
+    fn decode_plain_pnm(text: &str) -> Result<Self> {
+        let text =
+            text::lines(text).map(|(_, line)| text::without_comment(line)).collect::<Vec<_>>().join("\n")
+                + "\n";
+        let raster = Self::decode_pnm(text.as_bytes())?;
+        if text.starts_with("P1") {
+            return Ok(raster);
+        }
+        let (samples, [columns, rows]) = (|| text.split_whitespace().skip(4), raster.size);
+        if samples().count() != columns as usize * rows as usize * usize::from(raster.colour.channel_count())
+        {
+            return Err(Error::invalid(format!(
+                "the image has more samples than the {columns}×{rows} of its header"
+            )));
+        }
+        match samples().find(|sample| sample.parse().is_ok_and(|value: u32| value > raster.white())) {
+            Some(sample) => Err(Error::invalid(format!(
+                "a sample of {sample} is above the header's maxval of {}",
+                raster.white()
+            ))),
+            None => Ok(raster),
         }
     }
 
@@ -78,8 +101,11 @@ impl Raster {
                 "the image has several channels of floats; save the heights alone, or as EXR",
             ));
         }
-        let length = usize::try_from(decoder.total_bytes());
-        let mut bytes = vec![0; length.map_err(|_| Error::invalid("the image does not fit in memory"))?];
+        let zeroed = usize::try_from(decoder.total_bytes())
+            .ok()
+            .and_then(|length| bytemuck::try_zeroed_vec(length).ok());
+        let mut bytes = zeroed
+            .ok_or_else(|| Error::invalid(format!("an image of {columns}×{rows} does not fit in memory")))?;
         decoder.read_image(&mut bytes).map_err(undecodable)?;
         Ok(Self { size: [columns, rows], colour, bytes, maxval })
     }
@@ -135,6 +161,10 @@ pub(super) fn check_pixels([columns, rows]: [u32; 2]) -> Result<()> {
     Ok(())
 }
 
+fn is_plain_pnm(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'P', b'1'..=b'3', ..])
+}
+
 /// Whether an end marker follows the last scan. The decoder would fill a missing part with grey.
 fn has_jpeg_end(bytes: &[u8]) -> bool {
     const START_OF_SCAN: [u8; 2] = [0xFF, 0xDA];
@@ -160,12 +190,19 @@ mod tests {
         for bytes in [
             &b"P2\n# made by a script\n3 1\n100\n0 33 100\n"[..],
             b"\xEF\xBB\xBFP2\r\n3 1\r\n100\r\n0 33 100",
+            b"\nP2 3 1 100 # white\n0 # first\n33 100",
             b"P5 3 1 100\n\x00\x21\x64",
             b"P5\r\n3 1\r\n100\r\n\x00\x21\x64",
             b"P5 3 1 1000\n\x00\x00\x01\x4A\x03\xE8",
         ] {
             assert_eq!(shades(bytes).unwrap(), [0.0, 0.33, 1.0], "{bytes:?}");
         }
+    }
+
+    #[test]
+    fn plain_samples_must_agree_with_their_header() {
+        assert!(shades(b"P2 2 2 9 1 2 3 4 5 6").unwrap_err().to_string().contains("more samples"));
+        assert!(shades(b"P2 2 1 9 1 10").unwrap_err().to_string().contains("maxval of 9"));
     }
 
     #[test]

@@ -53,7 +53,7 @@ impl Navmesh {
         names
     }
 
-    /// The faces that go by one of [`Self::names`]. Any other name is an error.
+    /// The faces that go by one of [`Self::names`]. Any other name is an error, as is one with no faces left.
     pub fn faces_named(&self, name: &str) -> Result<Vec<FaceId>> {
         let mut parts = self.parts.iter().filter(|part| part.name == name).peekable();
         if parts.peek().is_none() {
@@ -66,6 +66,11 @@ impl Navmesh {
             .collect();
         faces.sort_unstable();
         faces.dedup();
+        if faces.is_empty() {
+            return Err(Error::invalid(format!(
+                "every face of {name:?} was left out for having no area from above"
+            )));
+        }
         Ok(faces)
     }
 

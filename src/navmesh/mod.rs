@@ -55,10 +55,10 @@ impl Navmesh {
                 mesh.triangles.len()
             )));
         }
-        let (floor, sources, report) = mend::mend(mesh, options)?;
+        let mend::Mended { floor, sources, parts, report } = mend::mend(mesh, options)?;
         let (weights, open) = (vec![1.0; sources.len()], vec![true; sources.len()]);
         let (report, notes) = (Some(report), scene.notes.clone());
-        Ok(Self { report, notes, ..Self::assemble(floor, sources, mesh.parts.clone(), weights, open)? })
+        Ok(Self { report, notes, ..Self::assemble(floor, sources, parts, weights, open)? })
     }
 
     fn assemble(

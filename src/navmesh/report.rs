@@ -38,4 +38,6 @@ pub enum FlawKind {
     Upright,
     /// It shares an edge with another face on the same side, so it has a wall there.
     NonManifold,
+    /// It has a wall that rests on another face, as a rug does. The two are not joined there.
+    Overlapping,
 }

@@ -4,6 +4,7 @@ use glam::{DVec2, dvec2};
 use rayon::prelude::*;
 
 use super::flight::Flight;
+use super::level::Material;
 use super::obstacles::Obstacles;
 use super::options::PlatformerOptions;
 use super::outline::Outline;
@@ -105,7 +106,38 @@ impl Marker<'_> {
         }
         self.at_end(track, a, -1.0, &mut marks);
         self.at_end(track, b, 1.0, &mut marks);
+        if self.options.has_physics()
+            && self.outline.segments[track.segment as usize].material == Material::OneWay
+        {
+            self.through(track, &mut marks);
+        }
         marks
+    }
+
+    /// Both ends of a jump straight up through a one-way platform, where the way up is too narrow for the even spacing to find.
+    fn through(&self, track: &Track, marks: &mut Vec<Mark>) {
+        let ([a, b], apex) = (track.ends, self.options.apex());
+        let hulls = self.obstacles.near([a.min(b) - DVec2::Y * apex, a.max(b)]);
+        let sides = hulls.flat_map(|hull| hull.roof).map(|corner| corner.x.clamp(a.x, b.x));
+        let mut cuts: Vec<f64> = sides.chain([a.x, b.x]).collect();
+        cuts.sort_by(f64::total_cmp);
+        cuts.dedup_by(|next, last| *next - *last <= 4.0 * self.outline.weld);
+        let launch = |x: f64| {
+            let top = track.at(x);
+            self.landing(top - DVec2::Y * self.outline.weld, DVec2::ZERO)
+                .filter(|floor| top.y - floor.position.y < apex)
+        };
+        let floor =
+            |pair: &[f64]| ([pair[0], pair[1]], launch(pair[0].midpoint(pair[1])).map(|floor| floor.segment));
+        let strips: Vec<([f64; 2], Option<u32>)> = cuts.windows(2).map(floor).collect();
+        for shaft in strips.chunk_by(|one, other| one.1 == other.1) {
+            let [left, right] = [shaft[0].0[0], shaft[shaft.len() - 1].0[1]];
+            if let Some(floor) =
+                launch(left.midpoint(right)).filter(|_| right - left < 2.0 * self.outline.spacing)
+            {
+                marks.extend([floor, mark(track, track.at(floor.position.x))]);
+            }
+        }
     }
 
     fn at_end(&self, track: &Track, end: DVec2, outwards: f64, marks: &mut Vec<Mark>) {

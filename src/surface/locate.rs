@@ -115,8 +115,23 @@ impl Surface {
             let target = perch.position + perch.normal * space.skin;
             let raised = position + perch.normal * (space.skin - height(end)).max(0.0);
             let sight = [raised.move_towards(target, space.skin), target];
+            let heading =
+                if raised == position { (target - position).normalize_or_zero() } else { perch.normal };
+            let first_step =
+                [position - heading * space.skin / 2.0, if raised == position { sight[0] } else { raised }];
             space.fits(perch)
+                && !self.enters_a_face(first_step, heading)
                 && space.find(sight, 0.0, |face| face.crossing(sight, space.skin / 100.0).is_some()).is_none()
         })
+    }
+
+    /// Whether a step goes in at the front of a face that has no back to come out of.
+    fn enters_a_face(&self, step: [DVec3; 2], heading: DVec3) -> bool {
+        let (space, mut normals) = (&self.space, Vec::new());
+        space.visit(step, 0.0, |face| {
+            normals.extend(face.crossing(step, space.skin / 100.0).map(|_| face.normal))
+        });
+        let has_back = |front: &DVec3| normals.iter().any(|other| other.dot(*front) < -0.99);
+        normals.iter().any(|normal| normal.dot(heading) < -0.01 && !has_back(normal))
     }
 }

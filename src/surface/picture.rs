@@ -18,6 +18,8 @@ const DOTS: [(Facing, Colour); 3] = [
     (Facing::Ceiling, [240, 140, 0, 255]),
 ];
 const LINK: Colour = [80, 110, 190, 85];
+/// What the highest faces' colours are multiplied by.
+const HIGH_TINT: [f64; 3] = [1.08, 0.94, 0.66];
 /// How far up the page a unit of height goes.
 const LEAN: f64 = 0.8;
 /// The turn of the plan, in radians.
@@ -46,6 +48,7 @@ impl Surface {
         for face in self.space.faces.iter().filter(|face| face.normal.dot(eye) > 0.0) {
             page.draw_face(face.corners, face.normal);
         }
+        page.show_relief([low, high].map(|corner| axes.upright(corner).z));
         self.draw_graph(&mut page);
         Ok(page.sketch)
     }
@@ -111,6 +114,21 @@ impl Page {
                 if weights.min_element() >= -1e-9 && depth > self.depths[index] {
                     (self.depths[index], self.sketch.backdrop[index]) = (depth, colour);
                 }
+            }
+        }
+    }
+
+    /// Warms what is higher and outlines what stands in front, since a roof is lit just as the ground is.
+    fn show_relief(&mut self, [low, high]: [f64; 2]) {
+        let (width, step) = (self.sketch.size[0] as usize, 6.0 * self.frame.cell / self.sketch.scale);
+        for (index, &depth) in self.depths.iter().enumerate().filter(|(_, depth)| **depth > f64::MIN) {
+            let beside = [index + 1, index.wrapping_sub(1), index + width, index.wrapping_sub(width)];
+            let is_edge =
+                beside.iter().filter_map(|&other| self.depths.get(other)).any(|&other| depth - step > other);
+            let rise = (depth - low) / (high - low).max(step);
+            let shares = if is_edge { [0.35; 3] } else { HIGH_TINT.map(|tint| 1.0 + (tint - 1.0) * rise) };
+            for (channel, share) in self.sketch.backdrop[index].iter_mut().zip(shares) {
+                *channel = (f64::from(*channel) * share) as u8;
             }
         }
     }

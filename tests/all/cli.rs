@@ -239,3 +239,46 @@ fn every_command_has_an_example_and_completions() {
         assert!(script.contains(&format!("clearway,{command})")), "{command}");
     }
 }
+
+#[test]
+fn a_picture_never_replaces_the_image_of_its_ros_map() {
+    let (folder, image) = (folder(), "P2 2 1 255 254 254");
+    fs::write(folder.path().join("map.png"), image).unwrap();
+    let yaml = "image: map.png\nresolution: 1\norigin: [0, 0, 0]\nfree_thresh: 0.2\noccupied_thresh: 0.6";
+    fs::write(folder.path().join("map.yaml"), yaml).unwrap();
+    let statuses = ["map.png", "ap.png", "ap.png"]
+        .map(|name| clearway(folder.path(), &format!("draw map.yaml --backend cpu -o {name}")).status);
+    assert_eq!((statuses, &*fs::read_to_string(folder.path().join("map.png")).unwrap()), ([2, 0, 0], image));
+}
+
+#[test]
+fn what_would_be_lost_or_ignored_is_named() {
+    let folder = folder();
+    let tiles = |width: u32, id: u32| {
+        json!({"tilewidth": width, "tileheight": 8, "tilesets": [{"firstgid": 1, "tilecount": 4, "tilewidth": 8, "tileheight": 8}], "layers": [{"type": "tilelayer", "width": 1, "height": 1, "data": [id]}]}).to_string()
+    };
+    for (name, text) in [
+        ("areas.json", r#"{"areas": [{"id": "a", "rect": [0, 0, 1, 1], "rect": [0, 0, 2, 2]}]}"#),
+        ("level.json", r#"{"surfaces": [], "surfaces": [[[0, 0], [1, 0]]]}"#),
+        ("lfs.obj", "version https://git-lfs.github.com/spec/v1"),
+        ("flat.tmj", &tiles(0, 1)),
+        ("past.tmj", &tiles(8, 5)),
+    ] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    for (arguments, status, words) in [
+        ("areas areas.json -o a.nav", 2, "\"rect\" is repeated"),
+        ("platformer level.json -o a.nav", 2, "\"surfaces\" is repeated"),
+        ("platformer flat.tmj -o a.nav", 2, "tilewidth"),
+        ("platformer past.tmj -o a.nav", 2, "tile 5"),
+        ("info lfs.obj", 2, "git lfs pull"),
+        ("info rooms.map --backend cpu --cell 1e300", 2, "--cell"),
+        ("export rooms.map -o a.json --radius nan", 2, "finite"),
+        ("info rooms.map --backend cpu --columns 3", 0, "--columns has no effect"),
+        ("info rooms.map --backend cpu --heights 1,2", 0, "--heights has no effect"),
+        ("path rooms.map --backend cpu --from 1,1 --to 2,2 --pixels 99", 0, "without --draw"),
+    ] {
+        let run = clearway(folder.path(), arguments);
+        assert!(run.status == status && run.stderr.contains(words), "{arguments}: {}", run.stderr);
+    }
+}

@@ -11,7 +11,7 @@ use crate::worlds::areas::summary;
 
 /// Build a point-and-click scene from its areas, gates and exits
 #[derive(Args)]
-#[command(after_help = "Example:\n  clearway areas manor.json -o manor.nav --close hall-yard")]
+#[command(after_help = "Example:\n  clearway areas manor.json -o manor.nav --close back-door")]
 pub struct BuildAreas {
     /// JSON such as {"areas": [{"id": "hall", "polygon": [[0,0],[4,0],[4,2],[0,2]]}]}
     #[arg(value_name = "SCENE")]

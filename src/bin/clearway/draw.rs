@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clearway::{Point, Stage, View};
+use clearway::{Point, Stage, View, World};
 
 use crate::changes::Changes;
 use crate::output::Outcome;
 use crate::source::Source;
-use crate::values::{one_of, point, range, set};
+use crate::unused::{AREAS, BAKED, SOLID, STOREYS, note_unused};
+use crate::values::{distance, one_of, point, range, set};
 
 const STAGES: &[(&str, Stage)] = &[
     ("height", Stage::Height),
@@ -29,7 +30,7 @@ pub struct Draw {
     #[arg(short, long, value_name = "F.png|F.svg")]
     output: PathBuf,
     /// Show the islands of an agent this size, and in red the gaps that it cannot pass
-    #[arg(long, value_name = "R", default_value_t = 0.0)]
+    #[arg(long, value_name = "R", default_value_t = 0.0, value_parser = distance)]
     radius: f64,
     #[command(flatten)]
     view: ViewFlags,
@@ -39,7 +40,7 @@ pub struct Draw {
     source: Source,
 }
 
-#[derive(Args)]
+#[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Picture")]
 pub struct ViewFlags {
     /// The stage to draw
@@ -56,21 +57,37 @@ pub struct ViewFlags {
     pixels: Option<u32>,
     /// For areas, pick out the one at this point and its neighbours [default: a path's start]
     #[arg(long, value_name = "P", value_parser = point, allow_hyphen_values = true)]
-    pub active: Option<Point>,
+    active: Option<Point>,
 }
 
 impl ViewFlags {
-    pub fn view(&self, radius: f64) -> View {
+    /// `start` is where the path being drawn starts.
+    pub fn view(&self, world: &World, radius: f64, start: Option<Point>) -> View {
+        note_unused(
+            world,
+            &[
+                ("--stage", self.stage != Stage::default(), BAKED),
+                ("--heights", self.heights.is_some(), SOLID),
+                ("--storey", self.storey.is_some(), STOREYS),
+                ("--active", self.active.is_some(), AREAS),
+            ],
+        );
         let view = set(View::new().stage(self.stage).radius(radius), self.heights, |view, [low, high]| {
             view.heights(low, high)
         });
-        set(set(set(view, self.storey, View::storey), self.pixels, View::pixels), self.active, View::active)
+        set(
+            set(set(view, self.storey, View::storey), self.pixels, View::pixels),
+            self.active.or(start),
+            View::active,
+        )
     }
 }
 
 impl Draw {
     pub fn run(self) -> Outcome {
         self.source.protect_from(&self.output)?;
-        Ok(self.source.open(&self.changes)?.sketch(&self.view.view(self.radius))?.save(&self.output)?)
+        let world = self.source.open(&self.changes)?;
+        note_unused(&world, &[("--radius", self.radius > 0.0, BAKED)]);
+        Ok(world.sketch(&self.view.view(&world, self.radius, None))?.save(&self.output)?)
     }
 }

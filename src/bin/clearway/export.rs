@@ -9,11 +9,12 @@ use crate::changes::Changes;
 use crate::flags::{AgentFlags, RouteFlags};
 use crate::output::Outcome;
 use crate::source::Source;
+use crate::unused::{BAKED, note_unused};
 use crate::values::point;
 
 /// Write the waypoint graph, and a path if one is asked for, for other programs
 ///
-/// With --radius, only the waypoints and links that such an agent fits are written.
+/// With --radius, only the parts of a baked map's graph that such an agent fits are written.
 #[derive(Args)]
 #[command(
     allow_negative_numbers = true,
@@ -43,14 +44,15 @@ impl Export {
     pub fn run(self) -> Outcome {
         self.source.protect_from(&self.output)?;
         let world = self.source.open(&self.changes)?;
-        let query = self.route.apply(self.agent.query());
+        let query = self.route.apply(self.agent.query(), &world);
+        note_unused(&world, &[("--radius", self.agent.radius > 0.0 && self.from.is_none(), BAKED)]);
         let answer = self.from.zip(self.to).map(|(from, to)| world.path(from, to, &query)).transpose();
         let paths = match &answer {
             Ok(path) => path.as_slice(),
             Err(QueryError::Partial(path)) => std::slice::from_ref(path),
             Err(error) => return Err(error.clone().into()),
         };
-        world.graph().for_radius(self.agent.radius).export(&self.output, paths)?;
+        world.graph().for_radius(self.agent.radius)?.export(&self.output, paths)?;
         Ok(answer.map(drop)?)
     }
 }

@@ -1,16 +1,17 @@
 //! The flags that several commands share.
 
 use clap::Args;
-use clearway::{Facing, Query, Route, Up};
+use clearway::{Facing, Query, Route, Up, World};
 
-use crate::values::{one_of, set};
+use crate::unused::{WALKED, note_unused};
+use crate::values::{distance, one_of, set};
 
 #[derive(Args)]
 pub struct AgentFlags {
     /// The distance that the agent keeps from walls and drops
-    #[arg(long, value_name = "R", default_value_t = 0.0)]
+    #[arg(long, value_name = "R", default_value_t = 0.0, value_parser = distance)]
     pub radius: f64,
-    /// How far a point where the agent does not fit may move [default: the radius and three cells]
+    /// How far a point where the agent does not fit may move [default: on a baked map, the radius and three cells]
     #[arg(long, value_name = "D")]
     snap: Option<f64>,
 }
@@ -41,7 +42,9 @@ impl AgentFlags {
 }
 
 impl RouteFlags {
-    pub fn apply(&self, query: Query) -> Query {
+    pub fn apply(&self, query: Query, world: &World) -> Query {
+        let is_chosen = matches!(self.route, Route::Exact | Route::Centre);
+        note_unused(world, &[("--route", is_chosen, WALKED), ("--clearance", self.clearance > 0.0, WALKED)]);
         let query = self.avoid.iter().copied().fold(query.fewest_hops(self.fewest_hops), Query::avoid);
         query.route(self.route).preferred_clearance(self.clearance).partial(self.partial)
     }

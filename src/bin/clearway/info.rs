@@ -5,7 +5,8 @@ use clap::Args;
 use crate::changes::Changes;
 use crate::output::{Outcome, Output};
 use crate::source::Source;
-use crate::values::range;
+use crate::unused::{STOREYS, WALKED, note_unused};
+use crate::values::{distance, range};
 use crate::worlds;
 
 /// How many items of a list the text shows. The JSON has them all.
@@ -16,7 +17,7 @@ const LISTED: usize = 12;
 #[command(allow_negative_numbers = true, after_help = "Example:\n  clearway info level.nav --radius 0.6")]
 pub struct Info {
     /// List the islands of an agent this size, and the gaps that it cannot pass
-    #[arg(long, value_name = "R", default_value_t = 0.0)]
+    #[arg(long, value_name = "R", default_value_t = 0.0, value_parser = distance)]
     pub radius: f64,
     /// List only what lies between two heights
     #[arg(long, value_name = "LOW,HIGH", value_parser = range, allow_hyphen_values = true)]
@@ -35,7 +36,12 @@ pub struct Info {
 
 impl Info {
     pub fn run(self, output: &mut Output) -> Outcome {
-        worlds::describe(&self.source.open(&self.changes)?, &self, output)
+        let world = self.source.open(&self.changes)?;
+        note_unused(
+            &world,
+            &[("--radius", self.radius > 0.0, WALKED), ("--heights", self.heights.is_some(), STOREYS)],
+        );
+        worlds::describe(&world, &self, output)
     }
 }
 

@@ -16,6 +16,7 @@ mod progress;
 mod source;
 mod surface;
 mod trace;
+mod unused;
 mod values;
 mod worlds;
 

@@ -51,6 +51,9 @@ fn words(kind: FlawKind) -> (&'static str, &'static str) {
         FlawKind::Degenerate => ("degenerate", "left out for having no area"),
         FlawKind::Duplicate => ("duplicate", "left out as a copy"),
         FlawKind::Upright => ("upright", "left out for standing on edge (see --up and --step)"),
+        FlawKind::Overlapping => {
+            ("overlapping", "not joined to the face beneath (see --weld, or bake the mesh)")
+        }
         _ => ("non-manifold", "not joined along an edge where another face overlaps"),
     }
 }

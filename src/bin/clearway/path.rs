@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clearway::Point;
+use clearway::{Point, World};
 
 use crate::answers::{Printer, path_of};
 use crate::changes::Changes;
 use crate::draw::ViewFlags;
 use crate::flags::{AgentFlags, RouteFlags};
-use crate::output::{Failure, Outcome, Output};
+use crate::output::{Failure, Outcome, Output, note};
 use crate::source::Source;
+use crate::unused::{Test, WALKED, note_unused};
 use crate::values::point;
 
 /// Queries are answered this many at a time, so that a long file neither waits nor fills memory.
@@ -61,7 +62,7 @@ struct Request {
 }
 
 impl FindPath {
-    pub fn run(mut self, output: &mut Output) -> Outcome {
+    pub fn run(self, output: &mut Output) -> Outcome {
         self.draw.iter().try_for_each(|file| self.source.protect_from(file))?;
         let requests = self.requests()?;
         let world = self.source.open(&self.changes)?;
@@ -76,10 +77,20 @@ impl FindPath {
                 odd.line
             )));
         }
-        self.view.active = self.view.active.or(self.from);
-        let mut sketch =
-            self.draw.as_ref().map(|_| world.sketch(&self.view.view(self.agent.radius))).transpose()?;
-        let query = self.route.apply(self.agent.query()).corridor(self.corridor);
+        if self.draw.is_none() && self.view != ViewFlags::default() {
+            note("The picture's options have no effect without --draw.");
+        }
+        let has_radius: Test = |world| !matches!(world, World::Platformer(_));
+        note_unused(
+            &world,
+            &[("--corridor", self.corridor, WALKED), ("--radius", self.agent.radius > 0.0, has_radius)],
+        );
+        let mut sketch = self
+            .draw
+            .as_ref()
+            .map(|_| world.sketch(&self.view.view(&world, self.agent.radius, self.from)))
+            .transpose()?;
+        let query = self.route.apply(self.agent.query(), &world).corridor(self.corridor);
         let printer = Printer::new(&world, self.json, self.queries.is_some());
         let mut last = Ok(());
         for batch in requests.chunks(BATCH) {

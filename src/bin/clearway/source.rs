@@ -15,7 +15,7 @@ use crate::values::{corners, one_of, point, set};
 #[derive(Args)]
 pub struct Source {
     /// A .nav file, or a level to bake: .obj, .gltf, .glb, an image, a Moving AI .map or a ROS .yaml
-    #[arg(value_name = "WORLD")]
+    #[arg(value_name = "WORLD", help_heading = None::<&str>)]
     pub file: PathBuf,
     #[command(flatten)]
     flags: BakeFlags,
@@ -56,6 +56,9 @@ struct BakeFlags {
     /// The width in pixels of a .raw, .r16 or .r32 heightmap [default: it is square]
     #[arg(long, value_name = "N")]
     columns: Option<u32>,
+    /// The bits in each of its numbers [default: by its extension and length]
+    #[arg(long, value_name = "8|16|32")]
+    bits: Option<u32>,
     /// The byte order of such a heightmap [default: little]
     #[arg(long, value_name = "ORDER", value_parser = one_of(&[("little", ByteOrder::Little), ("big", ByteOrder::Big)]))]
     byte_order: Option<ByteOrder>,
@@ -80,6 +83,7 @@ impl BakeFlags {
         options = set(options, self.image, BakeOptions::image);
         options = set(options, self.no_data, BakeOptions::no_data);
         options = set(options, self.columns, BakeOptions::columns);
+        options = set(options, self.bits, BakeOptions::bits);
         options = set(options, self.byte_order, BakeOptions::byte_order);
         options = set(options, self.backend, BakeOptions::backend);
         self.reachable_from.iter().copied().fold(options, BakeOptions::reachable_from)
@@ -116,8 +120,28 @@ impl Source {
         Ok(World::load(&self.file)?)
     }
 
-    /// Refuses to write over the input.
+    /// Refuses to write over the input, or over the image that a ROS map names.
     pub fn protect_from(&self, output: &Path) -> Outcome {
+        let is_ros = self
+            .file
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"));
+        if is_ros
+            && output.is_file()
+            && let Some(name) = output.file_name()
+            && let Ok(yaml) = std::fs::read(&self.file)
+        {
+            // Dropping the zero bytes lets this see into UTF-16 too.
+            let yaml = String::from_utf8_lossy(&yaml).replace('\0', "");
+            let starts_a_name =
+                |(at, _): (usize, &str)| yaml[..at].ends_with([' ', '\t', '/', '\\', '"', '\'']);
+            if yaml.match_indices(&*name.to_string_lossy()).any(starts_a_name) {
+                return Err(Failure::Usage(format!(
+                    "{}: the output would replace the map's image",
+                    output.display()
+                )));
+            }
+        }
         protect(&self.file, output)
     }
 

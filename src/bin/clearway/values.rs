@@ -16,6 +16,14 @@ fn numbers(text: &str) -> Result<Vec<f64>, String> {
     text.split(',').map(|part| part.trim().parse().map_err(|_| format!("'{part}' is not a number"))).collect()
 }
 
+pub fn distance(text: &str) -> Result<f64, &'static str> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|distance| (0.0..f64::INFINITY).contains(distance))
+        .ok_or("give a finite number, 0 or more")
+}
+
 pub fn point(text: &str) -> Result<Point, String> {
     Point::try_from(&numbers(text)?[..]).map_err(|error| error.to_string())
 }

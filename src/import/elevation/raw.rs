@@ -16,22 +16,38 @@ pub enum ByteOrder {
 }
 
 /// `width` is the bytes in a number, where the extension tells.
-pub fn parse(bytes: &[u8], width: Option<usize>, options: &ImportOptions) -> Result<Samples> {
-    let is_square = |count: usize| count.isqrt().pow(2) == count;
-    // No length is both a square and twice one.
-    let width = width.unwrap_or(if options.columns.is_none() && is_square(bytes.len()) { 1 } else { 2 });
+pub fn parse(
+    bytes: &[u8],
+    width: Option<usize>,
+    options: &ImportOptions,
+    notes: &mut Vec<String>,
+) -> Result<Samples> {
+    let given = match options.bits {
+        None => width,
+        Some(bits @ (8 | 16 | 32)) => Some(bits as usize / 8),
+        Some(bits) => return Err(Error::invalid(format!("--bits must be 8, 16 or 32, not {bits}"))),
+    };
+    let width = given.map_or_else(|| guess_width(bytes, options.columns), Ok)?;
     let count = bytes.len() / width;
     let columns = options.columns.map_or(count.isqrt(), |columns| columns as usize);
     if !bytes.len().is_multiple_of(columns * width) || (options.columns.is_none() && !is_square(count)) {
         let shape = options.columns.map_or("a square".into(), |columns| format!("whole rows of {columns}"));
         return Err(Error::invalid(format!(
-            "{} bytes are not {shape} of {}-bit heights; the file may be cut short, or --columns gives its width",
+            "{} bytes are not {shape} of {}-bit heights; the file may be cut short, or --columns and --bits give its shape",
             bytes.len(),
             width * 8
         )));
     }
     let size = [columns, count / columns].map(|side| u32::try_from(side).unwrap_or(u32::MAX));
     check_pixels(size)?;
+    if given.is_none() {
+        notes.push(format!(
+            "The file was read as {}×{} heights of {} bits; --columns and --bits say otherwise.",
+            size[0],
+            size[1],
+            width * 8
+        ));
+    }
     let read = |order: ByteOrder| -> Vec<f32> {
         let number = |bytes: &[u8]| {
             let push = |number: u32, &byte: &u8| number << 8 | u32::from(byte);
@@ -45,12 +61,14 @@ pub fn parse(bytes: &[u8], width: Option<usize>, options: &ImportOptions) -> Res
         bytes.chunks_exact(width).map(number).collect()
     };
     let values = read(options.byte_order.unwrap_or(ByteOrder::Little));
-    if width == 2
-        && options.byte_order.is_none()
-        && roughness(&values) > 4.0 * roughness(&read(ByteOrder::Big))
-    {
+    let looks_swapped = || match width {
+        2 => roughness(values.iter().copied()) > 4.0 * roughness(read(ByteOrder::Big).into_iter()),
+        4 => absurd(&values) > absurd(&read(ByteOrder::Big)),
+        _ => false,
+    };
+    if options.byte_order.is_none() && looks_swapped() {
         return Err(Error::invalid(
-            "the heights are far smoother with their bytes the other way round; say which with --byte-order big or little",
+            "the heights make far more sense with their bytes the other way round; say which with --byte-order big or little",
         ));
     }
     Ok(Samples {
@@ -59,6 +77,30 @@ pub fn parse(bytes: &[u8], width: Option<usize>, options: &ImportOptions) -> Res
     })
 }
 
-fn roughness(values: &[f32]) -> f64 {
-    values.windows(2).map(|pair| f64::from(pair[0] - pair[1]).abs()).sum()
+fn is_square(count: usize) -> bool {
+    count.isqrt().pow(2) == count
+}
+
+fn guess_width(bytes: &[u8], columns: Option<u32>) -> Result<usize> {
+    if !is_square(bytes.len()) || columns.is_some_and(|columns| columns as usize != bytes.len().isqrt()) {
+        return Ok(2);
+    }
+    // The low bytes of wider numbers are much rougher than their high ones.
+    let lanes =
+        [0, 1, 2, 3].map(|lane| roughness(bytes.iter().skip(lane).step_by(4).map(|&byte| byte.into())));
+    if lanes.iter().any(|&rough| lanes.iter().any(|&smooth| rough > 3.0 * smooth + 1024.0)) {
+        return Err(Error::invalid(
+            "the length suits a square of 8-bit heights, but the values look wider; give --bits, and --columns unless it is square",
+        ));
+    }
+    Ok(1)
+}
+
+fn roughness(values: impl Iterator<Item = f32> + Clone) -> f64 {
+    values.clone().zip(values.skip(1)).map(|(a, b)| f64::from(a - b).abs()).sum()
+}
+
+/// How many floats are no height in any unit.
+fn absurd(values: &[f32]) -> usize {
+    values.iter().filter(|value| **value != 0.0 && !(1e-15..1e15).contains(&value.abs())).count()
 }

@@ -107,3 +107,21 @@ fn damage_gives_an_error_or_a_scene() {
     scene_survives(Format::Image, &survey(&[1, 2, 3], Some("2")), Path::new(""));
     scene_survives(Format::Image, &exr(&[("Y", [0.0; 3]), ("A", [1.0; 3])]), Path::new(""));
 }
+
+#[test]
+fn a_raw_file_whose_depth_or_order_is_in_doubt_is_not_guessed_at() {
+    let raw = |bytes: &[u8], columns, bits| {
+        read(Format::Raw(None), bytes, ImportOptions { columns, bits, ..Default::default() })
+    };
+    let wide: Vec<u8> = (0..32 * 16_u16).flat_map(|index| (index * 97).to_le_bytes()).collect();
+    assert!(raw(&wide, None, None).unwrap_err().to_string().contains("--bits"));
+    assert_eq!(raw(&wide, Some(32), Some(16)).unwrap().size, [32, 16]);
+    assert_eq!(raw(&[9; 64], Some(8), None).unwrap().size, [8, 8]);
+    assert_eq!(raw(&[9; 48], Some(8), Some(8)).unwrap().size, [8, 6]);
+    assert!(raw(&wide, None, Some(12)).unwrap_err().to_string().contains("8, 16 or 32"));
+    for values in [[3.0_f32, 4.0, 18.0, 0.0], [3.1, 4.7, 18.3, 0.2]] {
+        let [little, big] = [f32::to_le_bytes, f32::to_be_bytes]
+            .map(|bytes| raw(values.map(bytes).as_flattened(), None, Some(32)));
+        assert!(heights(little) == values && big.unwrap_err().to_string().contains("--byte-order"));
+    }
+}

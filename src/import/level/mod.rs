@@ -10,7 +10,7 @@ mod tiled;
 use std::path::Path;
 
 pub use self::layers::LevelOptions;
-use super::{file, text};
+use super::{file, json, text};
 use crate::error::{Error, Result};
 use crate::platformer::Level;
 
@@ -35,6 +35,7 @@ pub(super) fn parse(bytes: &[u8], folder: &Path, options: &LevelOptions) -> Resu
     } else if has("layers") {
         tiled::parse(&document, folder, options)
     } else if segments::KEYS.iter().any(|(key, _)| has(key)) {
+        json::check_keys_are_unique(&text::decode(bytes)?)?;
         segments::parse(&document, options)
     } else {
         Err(Error::invalid("this is not a Tiled map, an LDtk project, or JSON with a list of \"surfaces\""))

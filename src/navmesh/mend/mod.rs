@@ -1,7 +1,11 @@
 //! From a triangle soup to faces that know their neighbours.
 
 mod neighbours;
+mod overlaps;
+mod risers;
 mod seams;
+
+use std::collections::HashSet;
 
 use glam::{DVec2, DVec3};
 use petgraph::unionfind::UnionFind;
@@ -16,7 +20,7 @@ use crate::frame::Axes;
 use crate::gate::Sheet;
 use crate::geom::orient;
 use crate::groups::Groups;
-use crate::scene::Mesh;
+use crate::scene::{Mesh, Part};
 
 /// A triangle thinner than this many cells has no area.
 const FLAT: f64 = 1e-4;
@@ -41,14 +45,23 @@ struct Soup {
     triangles: Vec<Triangle>,
     /// Sets of vertices that upright faces join.
     risers: UnionFind<u32>,
+    uprights: Vec<[DVec3; 3]>,
     flaws: Vec<(FlawKind, u32)>,
     weld: f64,
     /// The greatest step between any two edges, and between two that a riser joins.
     steps: [f64; 2],
 }
 
-/// The floor, the input triangle that each face came from, and what was found on the way.
-pub fn mend(mesh: &Mesh, options: &NavmeshOptions) -> Result<(Floor, Vec<u32>, NavmeshReport)> {
+pub struct Mended {
+    pub floor: Floor,
+    /// The input triangle that each face came from.
+    pub sources: Vec<u32>,
+    /// The input's names. That of a copy which was left out also goes to the triangle that was kept.
+    pub parts: Vec<Part>,
+    pub report: NavmeshReport,
+}
+
+pub fn mend(mesh: &Mesh, options: &NavmeshOptions) -> Result<Mended> {
     let axes = Axes::Solid(options.up);
     let upright = |vertex: u32| axes.upright(mesh.vertices[vertex as usize]) * options.scale;
     let frame = frame_around(axes, mesh.triangles.as_flattened().iter().map(|&vertex| upright(vertex)))?;
@@ -72,12 +85,13 @@ pub fn mend(mesh: &Mesh, options: &NavmeshOptions) -> Result<(Floor, Vec<u32>, N
         triangles: mesh.triangles.par_iter().enumerate().map(triangle).collect(),
         risers: UnionFind::new(vertices.len()),
         vertices,
+        uprights: Vec::new(),
         flaws: Vec::new(),
         weld: distance.max(2.0 * FLAT),
         steps: [0.0, DEFAULT_RISER].map(|default| options.step.unwrap_or(default) / frame.cell),
     };
     soup.drop_thin(|_| FLAT);
-    soup.drop_duplicates();
+    let copies = soup.drop_duplicates();
     if soup.triangles.is_empty() {
         return Err(Error::invalid(
             "nothing is walkable: no face has an area from above; look at --up and --weld",
@@ -85,6 +99,17 @@ pub fn mend(mesh: &Mesh, options: &NavmeshOptions) -> Result<(Floor, Vec<u32>, N
     }
     let (twins, t_junctions) = soup.join();
 
+    let faces = soup
+        .sheet(twins)
+        .map_err(|fault| Error::invalid(format!("the faces make no floor: {fault}; look at --weld")))?;
+    let heights = soup.triangles.iter().flat_map(|triangle| triangle.heights).collect();
+    let sources: Vec<u32> = soup.triangles.iter().map(|triangle| triangle.source).collect();
+    let floor = Floor::new(frame, faces, heights, super::DEFAULT_REACH);
+    let crowded: HashSet<u32> = soup.flaws.iter().map(|&(_, source)| source).collect();
+    let overlapping = overlaps::find(&floor, soup.weld).into_iter().map(|face| sources[face as usize]);
+    soup.flaws.extend(
+        overlapping.filter(|source| !crowded.contains(source)).map(|source| (FlawKind::Overlapping, source)),
+    );
     soup.flaws.sort_unstable();
     soup.flaws.dedup();
     let flaw = |&(kind, source): &(FlawKind, u32)| {
@@ -93,12 +118,28 @@ pub fn mend(mesh: &Mesh, options: &NavmeshOptions) -> Result<(Floor, Vec<u32>, N
     };
     let welded = (0..).zip(&firsts).filter(|(vertex, first)| vertex != *first).count();
     let report = NavmeshReport { welded, t_junctions, flaws: soup.flaws.iter().map(flaw).collect() };
-    let faces = soup
-        .sheet(twins)
-        .map_err(|fault| Error::invalid(format!("the faces make no floor: {fault}; look at --weld")))?;
-    let heights = soup.triangles.iter().flat_map(|triangle| triangle.heights).collect();
-    let sources = soup.triangles.iter().map(|triangle| triangle.source).collect();
-    Ok((Floor::new(frame, faces, heights, super::DEFAULT_REACH), sources, report))
+    Ok(Mended { floor, sources, parts: name_originals(&mesh.parts, &copies), report })
+}
+
+/// `copies` holds each copy and its original, in order.
+fn name_originals(parts: &[Part], copies: &[[u32; 2]]) -> Vec<Part> {
+    let mut named = parts.to_vec();
+    for Part { name, triangles } in parts {
+        let [first, last] =
+            [triangles.start, triangles.end].map(|end| copies.partition_point(|&[copy, _]| copy < end));
+        let mut originals: Vec<u32> = copies[first..last]
+            .iter()
+            .map(|&[_, original]| original)
+            .filter(|it| !triangles.contains(it))
+            .collect();
+        originals.sort_unstable();
+        named.extend(
+            originals
+                .chunk_by(|a, b| b - a <= 1)
+                .map(|run| Part { name: name.clone(), triangles: run[0]..run[run.len() - 1] + 1 }),
+        );
+    }
+    named
 }
 
 impl Soup {
@@ -129,6 +170,7 @@ impl Soup {
             if thickness.abs() <= least {
                 let [a, b, c] = self.corners(triangle);
                 let is_upright = (b - a).cross(c - a).length() > least * a.distance(b).max(a.distance(c));
+                self.uprights.extend(is_upright.then_some([a, b, c]));
                 self.flaws.push((
                     if is_upright { FlawKind::Upright } else { FlawKind::Degenerate },
                     triangle.source,
@@ -143,7 +185,8 @@ impl Soup {
         self.triangles = triangles;
     }
 
-    fn drop_duplicates(&mut self) {
+    /// Returns the input triangles of each copy and its original, in order.
+    fn drop_duplicates(&mut self) -> Vec<[u32; 2]> {
         let keyed = (0_u32..).zip(&self.triangles).map(|(index, triangle)| {
             let mut sorted = triangle.vertices;
             sorted.sort_unstable();
@@ -151,13 +194,16 @@ impl Soup {
         });
         let mut groups = Groups::new(self.vertices.len(), keyed);
         groups.sort_each_by_key(|&item| item);
-        let mut is_copy = vec![false; self.triangles.len()];
-        for pair in (0..self.vertices.len() as u32).flat_map(|vertex| groups.get(vertex).windows(2)) {
-            is_copy[pair[1].2 as usize] = (pair[0].0, pair[0].1) == (pair[1].0, pair[1].1);
-        }
-        let mut is_copy = is_copy.into_iter();
-        let copies = self.triangles.extract_if(.., |_| is_copy.next() == Some(true));
-        self.flaws.extend(copies.map(|copy| (FlawKind::Duplicate, copy.source)));
+        let source = |item: &(u32, u32, u32)| self.triangles[item.2 as usize].source;
+        let alike = (0..self.vertices.len() as u32)
+            .flat_map(|vertex| groups.get(vertex).chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)));
+        let mut copies: Vec<[u32; 2]> =
+            alike.flat_map(|all| all[1..].iter().map(|copy| [copy, &all[0]].map(source))).collect();
+        copies.sort_unstable();
+        self.triangles
+            .retain(|triangle| copies.binary_search_by_key(&triangle.source, |&[copy, _]| copy).is_err());
+        self.flaws.extend(copies.iter().map(|&[copy, _]| (FlawKind::Duplicate, copy)));
+        copies
     }
 
     /// Each edge's twin, and how many T-junctions were closed to find them.

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
+use super::risers::Risers;
 use super::{FLAT, Soup, Triangle};
 use crate::floor::weld::VertexIndex;
 use crate::gate::edges_of;
@@ -28,8 +29,9 @@ impl Soup {
         let walls: Vec<u32> =
             (0..).zip(twins).filter(|&(_, &twin)| twin == NONE).map(|(edge, _)| edge).collect();
         let index = VertexIndex::new(walls.iter().map(|&wall| (wall, self.plan(self.edge(wall).0[0]))));
+        let risers = Risers::new(&self.uprights, self.weld);
         let touched = |&wall: &u32| {
-            Some((wall, self.touches(&index, wall)))
+            Some((wall, self.touches(&index, &risers, wall)))
                 .filter(|(_, found)| found.cuts.len() + found.stacked.len() > 0)
         };
         let touches: Vec<(u32, Touches)> = walls.par_iter().filter_map(touched).collect();
@@ -61,12 +63,13 @@ impl Soup {
         Some(cuts.values().map(Vec::len).sum())
     }
 
-    fn touches(&self, index: &VertexIndex, wall: u32) -> Touches {
+    fn touches(&self, index: &VertexIndex, risers: &Risers, wall: u32) -> Touches {
         let ((ends, heights), mut touches) = (self.edge(wall), Touches::default());
         for (share, other) in index.along(ends.map(|end| self.plan(end)), self.weld) {
             let (([vertex, _], [height, _]), own) =
                 (self.edge(other), heights[0] + (heights[1] - heights[0]) * share);
-            let on_riser = ends.iter().any(|&end| self.risers.equiv(end, vertex));
+            let on_riser = ends.iter().any(|&end| self.risers.equiv(end, vertex))
+                || risers.join(self.plan(vertex), [height, own]);
             let rise = (height - own).abs();
             if self.triangles[wall as usize / 3].vertices.contains(&vertex)
                 || rise > self.weld + self.steps[usize::from(on_riser)]

@@ -1,5 +1,6 @@
 //! Areas joined by gates.
 
 mod cli;
+mod lattice;
 mod random;
 mod scenes;

@@ -173,3 +173,72 @@ fn the_fixture_loads_and_damage_to_it_does_no_harm() {
     );
     damage::survives(bytes, Navmesh::from_bytes, |navmesh| _ = exercise(&navmesh));
 }
+
+#[test]
+fn a_riser_joins_treads_of_any_widths() {
+    let (wide, narrow) = ([0.0, 10.0], [4.0, 6.0]);
+    for [low, riser, high] in
+        [[wide, narrow, narrow], [wide, wide, narrow], [narrow, narrow, wide], [narrow, [1.0, 9.0], wide]]
+    {
+        let kerb = Soup::default().floor([0.0, 4.0], low, 0.0).floor([4.0, 8.0], high, 0.2).wall(
+            [4.0, riser[0]],
+            [4.0, riser[1]],
+            [0.0, 0.2],
+        );
+        let path = import(&kerb, &NavmeshOptions::new()).path([1.0, 0.0, 5.0], [7.0, 0.2, 5.0], &radius(0.5));
+        assert_near(path.unwrap().length(), 6.2, 1e-9);
+    }
+    let walled = Soup::default().floor([0.0, 4.0], wide, 0.0).floor([4.0, 8.0], narrow, 0.2).wall(
+        [4.0, 1.0],
+        [4.0, 9.0],
+        [0.0, 3.0],
+    );
+    assert_eq!(
+        import(&walled, &NavmeshOptions::new()).path([1.0, 0.0, 5.0], [7.0, 0.2, 5.0], &radius(0.0)),
+        Err(QueryError::Unreachable)
+    );
+}
+
+#[test]
+fn a_face_that_rests_on_another_is_reported_and_a_bridge_is_not() {
+    let ground = || Soup::default().floor([0.0, 10.0], [0.0, 10.0], 0.0);
+    for (soup, count) in [
+        (ground().floor([1.0, 3.0], [5.0, 7.0], 0.0), 2),
+        (ground().ramp([6.0, 12.0], [1.0, 3.0], [0.0, 3.0]), 1),
+        (ground().floor([1.0, 3.0], [5.0, 7.0], 2.0), 0),
+    ] {
+        let kinds: Vec<_> = import(&soup, &NavmeshOptions::new())
+            .report()
+            .unwrap()
+            .flaws
+            .iter()
+            .map(|flaw| flaw.kind)
+            .collect();
+        assert_eq!(kinds, vec![FlawKind::Overlapping; count]);
+    }
+}
+
+#[test]
+fn closing_a_copy_closes_the_face_that_it_copies() {
+    let file = tempfile::Builder::new().suffix(".obj").tempfile().unwrap();
+    let vertices: String = (0..4).map(|x| format!("v {x} 0 0\nv {x} 0 1\n")).collect();
+    std::fs::write(&file, vertices + "f 1 2 4 3\nf 3 4 6 5\nf 5 6 8 7\ng door#1\nf 3 4 6 5\ng line\nf 1 3 5")
+        .unwrap();
+    let mut navmesh = Navmesh::import(&file, &NavmeshOptions::new()).unwrap();
+    navmesh.set_open(&navmesh.faces_named("door#1").unwrap(), false).unwrap();
+    assert_eq!(navmesh.path(lift([0.5, 0.5]), lift([2.5, 0.5]), &Query::new()), Err(QueryError::Unreachable));
+    assert!(navmesh.faces_named("line").unwrap_err().to_string().contains("left out"));
+}
+
+#[test]
+fn heights_include_a_hill_that_touches_no_wall() {
+    let rim = [[0.0, 0.0], [20.0, 0.0], [20.0, 20.0], [0.0, 20.0]].map(|corner| DVec3::from(lift(corner)));
+    let hill = Soup((0..4).map(|side| [rim[side], rim[(side + 1) % 4], dvec3(10.0, 4.0, 10.0)]).collect());
+    let (navmesh, map) = (import(&hill, &NavmeshOptions::new()), hill.bake(0.25));
+    for (islands, bounds) in [(navmesh.islands(0.5), navmesh.bounds()), (map.islands(0.5), map.bounds())] {
+        let [low, high] = islands.unwrap()[0].heights;
+        [(low, 0.0), (high, 4.0), (bounds[1][1], 4.0)]
+            .into_iter()
+            .for_each(|(found, real)| assert_near(found, real, 0.15));
+    }
+}

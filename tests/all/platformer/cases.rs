@@ -256,3 +256,25 @@ fn the_fixture_loads_and_damage_to_it_does_no_harm() {
         let _ = (world.graph(), world.bounds(), world.sketch(&View::new().pixels(16)));
     });
 }
+
+#[test]
+fn a_narrow_way_up_through_a_one_way_platform_is_found_at_any_spacing() {
+    for (left, spacing) in [(4.0, 1.0), (4.0, 3.0), (2.35, 1.0), (6.8, 2.0)] {
+        let right = left + 1.0;
+        let hatch = (OneWay, [[left, 2.0], [right, 2.0]]);
+        let segments = [
+            floor(0.0, 10.0, 0.0),
+            floor(0.0, left, 2.0),
+            floor(right, 10.0, 2.0),
+            wall(left, 2.0, 9.0),
+            wall(right, 2.0, 9.0),
+            hatch,
+        ];
+        let options = PlatformerOptions::new()
+            .physics(20.0, 10.0, 4.0)
+            .body(0.6, 1.2)
+            .timestep(1.0 / 60.0)
+            .spacing(spacing);
+        assert_eq!(moves(&build(&segments, options), [0.5, 0.0], [left + 0.5, 2.0]), Some(vec![Jump]));
+    }
+}

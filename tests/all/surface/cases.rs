@@ -307,3 +307,16 @@ fn the_command_line_builds_routes_draws_and_exports() {
     let failed = run("surface a.obj -o b.nav --spacing 0.0001");
     assert!(failed.status == 2 && failed.stderr.contains("raise --spacing"));
 }
+
+#[test]
+fn an_end_on_a_floor_never_snaps_to_a_face_under_it() {
+    let ground = floor([0.0, 0.0], [10.0, 10.0], 0.0);
+    let parts = [ground, block([4.0, 0.0, 4.0], [6.0, 2.0, 6.0]), floor([0.0, 0.0], [10.0, 10.0], -0.9)];
+    let surface = build(&parts, unit().radius(0.4).spacing(2.0));
+    for height in [0.0, 1e-3] {
+        for x in [3.7, 3.8, 3.95] {
+            let path = surface.path([x, height, 5.0], [x, height, 5.0], &Query::new()).unwrap();
+            assert!(path.points()[0][1] >= 0.0 && path.normals()[0][1] >= 0.0, "{path:?}");
+        }
+    }
+}

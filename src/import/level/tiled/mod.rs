@@ -49,9 +49,13 @@ pub fn parse(map: &Value, folder: &Path, options: &LevelOptions) -> Result<Level
     }
     let mut layers = Vec::new();
     gather(&Layer { contents: map, names: Vec::new(), offset: DVec2::ZERO }, &mut layers)?;
+    let grid = UVec2::new(map.whole("tilewidth")?, map.whole("tileheight")?).as_dvec2();
+    if grid.min_element() == 0.0 {
+        return Err(Error::invalid("the map's tilewidth and tileheight must be above 0"));
+    }
     let mut reader = Reader {
         folder,
-        grid: UVec2::new(map.whole("tilewidth")?, map.whole("tileheight")?).as_dvec2(),
+        grid,
         tilesets: Rc::new(Tilesets::new(map.list("tilesets")?, PathBuf::from(folder))?),
         templates: HashMap::new(),
         chooser: Chooser::new(options),

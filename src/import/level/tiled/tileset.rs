@@ -47,6 +47,10 @@ impl Tilesets {
             None => self.load(entry).map(|tileset| loaded.get_or_init(|| tileset))?,
         };
         let (set, details) = (&tileset.contents, tileset.tiles.get(&(id - first)).unwrap_or(&Value::Null));
+        let count = set.number("tilecount")?;
+        if details.is_null() && count > 0.0 && f64::from(id - first) >= count {
+            return Err(Error::invalid(format!("tile {id} is past the end of its tileset of {count}")));
+        }
         let sizes = [
             details.pair(["width", "height"])?,
             details.pair(["imagewidth", "imageheight"])?,

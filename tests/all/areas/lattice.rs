@@ -1,0 +1,80 @@
+//! Turned houses whose gates, walls and query ends all line up, so that only rounding tells sides apart.
+
+use clearway::{AreaPlan, Areas, QueryError, Route};
+use glam::{DVec2, dvec2};
+use petgraph::unionfind::UnionFind;
+
+use crate::navmesh::from_above;
+use crate::support::quilt::Quilt;
+use crate::support::{radius, seeds};
+
+const ROOMS: usize = 3;
+const SIDE: usize = 4;
+
+/// Square rooms with doors at whole positions, and which rooms those join.
+fn house(random: &mut fastrand::Rng, turn: DVec2) -> (Quilt, Areas, UnionFind<usize>) {
+    let (mut plan, mut joined) = (AreaPlan::new(), UnionFind::new(ROOMS * ROOMS));
+    let mut quilt = Quilt { patches: Vec::new(), walls: Vec::new() };
+    for room in 0..ROOMS * ROOMS {
+        let [x, y] = [room % ROOMS, room / ROOMS];
+        let quad = [[x, y], [x + 1, y], [x + 1, y + 1], [x, y + 1]]
+            .map(|[x, y]| turn.rotate(dvec2(x as f64, y as f64) * SIDE as f64));
+        plan.add_area(&room.to_string(), &quad.map(<[f64; 2]>::from));
+        quilt.patches.push(([x, y], quad));
+        quilt.walls.extend(
+            [(y == 0, [quad[0], quad[1]]), (x == 0, [quad[3], quad[0]])]
+                .iter()
+                .filter(|it| it.0)
+                .map(|it| it.1),
+        );
+        for (is_inner, other, [a, b]) in
+            [(x + 1 < ROOMS, room + 1, [quad[1], quad[2]]), (y + 1 < ROOMS, room + ROOMS, [quad[2], quad[3]])]
+        {
+            if !is_inner || (room > 0 && random.f64() < 0.25) {
+                quilt.walls.push([a, b]);
+                continue;
+            }
+            let first = random.usize(..SIDE);
+            let door = [first, random.usize(first + 1..=SIDE)].map(|at| a.lerp(b, at as f64 / SIDE as f64));
+            plan.add_gate([&room.to_string(), &other.to_string()], door.map(<[f64; 2]>::from));
+            quilt
+                .walls
+                .extend([[a, door[0]], [door[1], b]].into_iter().filter(|[a, b]| a.distance(*b) > 0.5));
+            joined.union(room, other);
+        }
+    }
+    (quilt, Areas::new(&plan).unwrap(), joined)
+}
+
+#[test]
+fn ends_on_gates_and_against_posts_get_legal_paths() {
+    let mut found = 0;
+    for seed in 0..seeds(60) {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let turn = DVec2::from_angle(random.f64() * 6.0);
+        let (quilt, areas, joined) = house(random, turn);
+        for size in [0.25, 0.125, 0.5].repeat(40) {
+            let mut number = || {
+                (random.usize(..=ROOMS * 2) * SIDE / 2) as f64
+                    + f64::from(random.i8(-2..=2)) * size * f64::from(random.u8(..3))
+            };
+            let [from, to] = [(); 2].map(|()| turn.rotate(dvec2(number(), number())));
+            let room = |end: DVec2| quilt.patch_at(end).filter(|_| quilt.clearance([end; 2]) > size - 1e-12);
+            let Some((first, last)) = room(from).zip(room(to)) else { continue };
+            for route in [Route::Exact, Route::Short, Route::Centre, Route::Direct] {
+                let answer = areas.path(from.to_array(), to.to_array(), &radius(size).route(route));
+                let expected = (!joined.equiv(first, last)).then_some(&QueryError::Unreachable);
+                assert_eq!(
+                    answer.as_ref().err(),
+                    expected,
+                    "seed {seed}: {from} to {to} at {size} by {route:?}"
+                );
+                if let Ok(path) = answer {
+                    quilt.assert_walkable(&from_above(&path), size);
+                    found += 1;
+                }
+            }
+        }
+    }
+    assert!(found > 3000, "{found} found");
+}
