@@ -53,7 +53,9 @@ fn find_feet(mesh: &GateMesh) -> Vec<(u32, f64)> {
             }
             match mesh.twin(edge) {
                 Some(twin) => pending.extend([next_edge(twin), previous_edge(twin)]),
-                None if corner.faces(-stroke.direction.perp()) => feet.push((mesh.origin(edge), local.x)),
+                None if corner.faces(-stroke.direction.perp(), 0.0) => {
+                    feet.push((mesh.origin(edge), local.x))
+                }
                 None => {}
             }
         }

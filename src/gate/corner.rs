@@ -19,8 +19,9 @@ pub struct Corner {
 
 impl Corner {
     /// Whether a disc that touches the corner from this direction is clear of the corner's own walls.
-    pub fn faces(&self, direction: DVec2) -> bool {
-        self.walls.iter().all(|wall| wall.dot(direction) <= STRAIGHT)
+    /// It may lean towards them by `leeway` radians.
+    pub fn faces(&self, direction: DVec2, leeway: f64) -> bool {
+        self.walls.iter().all(|wall| wall.dot(direction) <= STRAIGHT + leeway)
     }
 }
 

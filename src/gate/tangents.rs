@@ -12,7 +12,7 @@ use super::corner::Corner;
 use super::sweep::is_point;
 use super::{GateMesh, Scratch, fits};
 use crate::funnel::Side;
-use crate::geom::{Stroke, angle_between};
+use crate::geom::{Stroke, TOLERANCE, angle_between};
 use crate::groups::Groups;
 use crate::search::NONE;
 
@@ -128,7 +128,7 @@ impl TangentGraph {
         {
             let close = mesh
                 .spokes(site)
-                .filter(|offset| !fits(radius, offset.length()) && shape.faces(offset.normalize()));
+                .filter(|offset| !fits(radius, offset.length()) && shape.faces(offset.normalize(), 0.0));
             blocks.extend(close.map(|offset| (corner, angle_between(shape.outward, offset) as f32)));
         }
         let count = corners.sites.len();
@@ -160,9 +160,15 @@ impl TangentGraph {
         };
         let ((a, a_radius), (b, b_radius)) = (disc(from), disc(to));
         let stroke = Stroke::tangent(a, a_radius, b, b_radius).filter(|_| a != b)?;
+        // An end that touches a disc may be this far round behind it and still count as clear of the wall.
+        let is_an_end = matches!(from, End::Position(_)) || matches!(to, End::Position(_));
+        let leeway =
+            if is_an_end && self.radius > 0.0 { (4.0 * TOLERANCE / self.radius).sqrt() } else { 0.0 };
         let allows = |end: End| match end {
             End::Position(_) => true,
-            End::Pivot(pivot) => self.corners.shapes[pivot.corner()].faces(Self::spoke(pivot, &stroke)),
+            End::Pivot(pivot) => {
+                self.corners.shapes[pivot.corner()].faces(Self::spoke(pivot, &stroke), leeway)
+            }
         };
         (allows(from) && allows(to)).then_some(stroke)
     }

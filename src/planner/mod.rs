@@ -67,19 +67,22 @@ impl Planner<'_> {
     }
 
     /// Goes from one legal spot to each of some others in turn, bending only where a wall forces it to.
+    /// The stops are only a preference: if one cannot be made, this is the short line to the last.
     pub fn line_through(
         &self,
         scratch: &mut Scratch,
-        mut at: Spot,
+        start: Spot,
         stops: &[Spot],
         radius: f64,
     ) -> Option<Vec<DVec2>> {
-        let mut line = vec![at.position];
+        let (mut at, mut line) = (start, vec![start.position]);
         for &next in stops {
             if self.mesh.joins(scratch, [at, next], radius) {
                 line.push(next.position);
+            } else if let Some(leg) = self.short_line(scratch, [at, next], radius) {
+                line.extend(&leg[1..]);
             } else {
-                line.extend(&self.short_line(scratch, [at, next], radius)?[1..]);
+                return self.short_line(scratch, [start, *stops.last()?], radius);
             }
             at = next;
         }

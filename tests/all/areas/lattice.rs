@@ -12,14 +12,15 @@ const ROOMS: usize = 3;
 const SIDE: usize = 4;
 
 /// Square rooms with doors at whole positions, and which rooms those join.
-fn house(random: &mut fastrand::Rng, turn: DVec2) -> (Quilt, Areas, UnionFind<usize>) {
+fn house(random: &mut fastrand::Rng, turn: DVec2, is_rounded: bool) -> (Quilt, Areas, UnionFind<usize>) {
+    let saved = |point: DVec2| (if is_rounded { (point * 4e6).round() / 4e6 } else { point }).to_array();
     let (mut plan, mut joined) = (AreaPlan::new(), UnionFind::new(ROOMS * ROOMS));
     let mut quilt = Quilt { patches: Vec::new(), walls: Vec::new() };
     for room in 0..ROOMS * ROOMS {
         let [x, y] = [room % ROOMS, room / ROOMS];
         let quad = [[x, y], [x + 1, y], [x + 1, y + 1], [x, y + 1]]
             .map(|[x, y]| turn.rotate(dvec2(x as f64, y as f64) * SIDE as f64));
-        plan.add_area(&room.to_string(), &quad.map(<[f64; 2]>::from));
+        plan.add_area(&room.to_string(), &quad.map(saved));
         quilt.patches.push(([x, y], quad));
         quilt.walls.extend(
             [(y == 0, [quad[0], quad[1]]), (x == 0, [quad[3], quad[0]])]
@@ -36,7 +37,7 @@ fn house(random: &mut fastrand::Rng, turn: DVec2) -> (Quilt, Areas, UnionFind<us
             }
             let first = random.usize(..SIDE);
             let door = [first, random.usize(first + 1..=SIDE)].map(|at| a.lerp(b, at as f64 / SIDE as f64));
-            plan.add_gate([&room.to_string(), &other.to_string()], door.map(<[f64; 2]>::from));
+            plan.add_gate([&room.to_string(), &other.to_string()], door.map(saved));
             quilt
                 .walls
                 .extend([[a, door[0]], [door[1], b]].into_iter().filter(|[a, b]| a.distance(*b) > 0.5));
@@ -49,17 +50,20 @@ fn house(random: &mut fastrand::Rng, turn: DVec2) -> (Quilt, Areas, UnionFind<us
 #[test]
 fn ends_on_gates_and_against_posts_get_legal_paths() {
     let mut found = 0;
-    for seed in 0..seeds(60) {
+    for seed in 0..seeds(100) {
         let random = &mut fastrand::Rng::with_seed(seed);
         let turn = DVec2::from_angle(random.f64() * 6.0);
-        let (quilt, areas, joined) = house(random, turn);
-        for size in [0.25, 0.125, 0.5].repeat(40) {
+        let (quilt, areas, joined) = house(random, turn, seed % 2 == 1);
+        for size in [0.25, 0.125, if seed % 2 == 1 { 0.4 } else { 0.5 }].repeat(40) {
             let mut number = || {
                 (random.usize(..=ROOMS * 2) * SIDE / 2) as f64
                     + f64::from(random.i8(-2..=2)) * size * f64::from(random.u8(..3))
             };
             let [from, to] = [(); 2].map(|()| turn.rotate(dvec2(number(), number())));
-            let room = |end: DVec2| quilt.patch_at(end).filter(|_| quilt.clearance([end; 2]) > size - 1e-12);
+            // Ends that miss by a little are snapped onto the very edge of where the agent fits.
+            let noise = [0.0, 0.0, 1e-10, 1e-8, 1e-6, 1e-4][random.usize(..6)];
+            let [from, to] = [from, to].map(|end| end + DVec2::from_angle(random.f64() * 7.0) * noise);
+            let room = |end: DVec2| quilt.patch_at(end).filter(|_| quilt.clearance([end; 2]) > size - 1e-3);
             let Some((first, last)) = room(from).zip(room(to)) else { continue };
             for route in [Route::Exact, Route::Short, Route::Centre, Route::Direct] {
                 let answer = areas.path(from.to_array(), to.to_array(), &radius(size).route(route));
@@ -77,4 +81,42 @@ fn ends_on_gates_and_against_posts_get_legal_paths() {
         }
     }
     assert!(found > 3000, "{found} found");
+}
+
+#[test]
+fn a_direct_route_rounds_the_tip_of_a_closed_gate_in_a_scene_saved_to_four_places() {
+    let mut plan = AreaPlan::new();
+    plan.add_area(
+        "hall",
+        &[[458.8742, 222.3385], [433.7658, 319.1351], [46.5797, 218.7015], [71.6881, 121.9049]],
+    )
+    .add_area(
+        "east",
+        &[
+            [433.7658, 319.1351],
+            [336.9693, 294.0267],
+            [286.7525, 487.6197],
+            [480.3456, 537.8365],
+            [505.454, 441.04],
+            [408.6574, 415.9316],
+        ],
+    )
+    .add_area(
+        "west",
+        &[
+            [286.7525, 487.6197],
+            [336.9693, 294.0267],
+            [-50.2168, 193.5931],
+            [-125.542, 483.9826],
+            [358.4406, 609.5247],
+            [383.549, 512.7281],
+        ],
+    );
+    let mut areas = Areas::new(&plan).unwrap();
+    areas.set_open("east-west", false).unwrap();
+    let path =
+        areas.path([398.2083, 319.7787], [84.7123, 506.0949], &radius(30.0).route(Route::Direct)).unwrap();
+    assert_eq!(path.gates(), ["hall-east", "hall-west"]);
+    let tip = dvec2(336.9693, 294.0267);
+    assert!(from_above(&path).iter().all(|point| point.distance(tip) > 30.0 - 1e-6));
 }
