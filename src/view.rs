@@ -22,7 +22,7 @@ pub enum Stage {
 }
 
 /// What to draw of a world.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct View {
     pub(crate) stage: Stage,

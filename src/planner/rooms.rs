@@ -172,9 +172,8 @@ impl Rooms {
         for (width, port) in doors {
             let mut roots = [port, port + 1].map(|port| self.leader(self.room_of_port(port), 0.0) as usize);
             roots.sort_by_key(|&root| sizes[root]);
-            if let [small, large] = roots
-                && small != large
-            {
+            let [small, large] = roots;
+            if small != large {
                 self.rooms[small].joined = Some((large as u32, width));
                 sizes[large] += sizes[small];
             }

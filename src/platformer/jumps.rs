@@ -21,6 +21,8 @@ const STRETCH: usize = 48;
 const LADDER_RELUCTANCE: f64 = 8.0;
 const MAX_CANDIDATES: usize = 2_000_000_000;
 const MAX_TARGETS: usize = 50_000;
+/// Landings are sought further down than usual while that makes no more candidates than this.
+const AFFORDABLE_CANDIDATES: usize = 1_000_000;
 
 /// Where a waypoint is on its platform.
 #[derive(Clone, Copy)]
@@ -47,25 +49,24 @@ struct Planner<'a> {
     places: Vec<Place>,
     /// A link must save this much time to be worth having.
     worth: f64,
+    /// Down to this far below a waypoint every landing is tried.
+    depth: f64,
 }
 
 pub fn links(marker: &Marker, ground: &Ground) -> Result<Vec<Link>> {
     let (platforms, places) = find_platforms(ground);
     let worth =
         1.01 * marker.outline.spacing / marker.options.run_speed() + marker.options.gravity().timestep;
-    let planner = Planner { marker, ground, places, worth };
+    let depth = search_depth(marker.options, marker.outline.spacing);
+    let mut planner = Planner { marker, ground, places, worth, depth };
     let stretches: Vec<&[u32]> = platforms.iter().flat_map(|platform| platform.chunks(STRETCH)).collect();
-    let mut candidates = 0;
-    for stretch in &stretches {
-        let targets = planner.targets(stretch).take(MAX_TARGETS).count();
-        candidates += targets * stretch.len();
-        if targets == MAX_TARGETS || candidates > MAX_CANDIDATES {
-            return Err(Error::invalid(
-                "too many waypoints are within a jump of each other; raise --spacing, set --link-distance, \
+    if !planner.has_at_most(&stretches, MAX_CANDIDATES) {
+        return Err(Error::invalid(
+            "too many waypoints are within a jump of each other; raise --spacing, set --link-distance, \
                  or check that --gravity and the speeds are in the level's units",
-            ));
-        }
+        ));
     }
+    planner.deepen(&stretches);
     let leaving = |search: &mut Search, stretch: &&[u32]| planner.leaving(search, stretch);
     Ok(stretches.par_iter().map_init(Search::default, leaving).flatten_iter().collect())
 }
@@ -105,10 +106,29 @@ impl Planner<'_> {
         (self.places[from as usize].time - self.places[to as usize].time).abs()
     }
 
+    fn has_at_most(&self, stretches: &[&[u32]], candidates: usize) -> bool {
+        let count = |left: usize, stretch: &&[u32]| {
+            let targets = self.targets(stretch).take(MAX_TARGETS).count();
+            left.checked_sub(targets * stretch.len()).filter(|_| targets < MAX_TARGETS)
+        };
+        stretches.iter().try_fold(candidates, count).is_some()
+    }
+
+    /// Looks all the way down a level that is small enough, where probes could miss a ledge.
+    fn deepen(&mut self, stretches: &[&[u32]]) {
+        let [low, high] = bounds(self.ground.stops.iter().map(|stop| stop.position));
+        while self.depth < high.y - low.y {
+            self.depth *= 2.0;
+            if !self.has_at_most(stretches, AFFORDABLE_CANDIDATES) {
+                self.depth /= 2.0;
+                return;
+            }
+        }
+    }
+
     fn targets(&self, stretch: &[u32]) -> impl Iterator<Item = u32> {
         let options = self.marker.options;
-        let depth =
-            search_depth(options, self.marker.outline.spacing).min(options.max_drop.unwrap_or(f64::MAX));
+        let depth = self.depth.min(options.max_drop.unwrap_or(f64::MAX));
         let time = options.gravity().descent_to(-depth, options.jump_speed()).unwrap_or(0.0);
         let limit = DVec2::splat(options.link_distance.unwrap_or(f64::MAX));
         let [down, up] =

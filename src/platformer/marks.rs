@@ -46,7 +46,7 @@ pub struct Marker<'a> {
     pub options: &'a PlatformerOptions,
 }
 
-/// Down to this far below a waypoint every landing is tried. Lower ones are found by probes.
+/// Even in the largest level, every landing this far below a waypoint is tried. Probes look lower.
 pub fn search_depth(options: &PlatformerOptions, spacing: f64) -> f64 {
     (3.0 * options.apex()).max(4.0 * spacing)
 }

@@ -11,7 +11,7 @@ use crate::range::check_ranges;
 ///
 /// With [`physics`](Self::physics), links are arcs that the character can fly. With only a
 /// [`link_distance`](Self::link_distance), they are straight lines. With neither, it only walks and climbs.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct PlatformerOptions {
     spacing: Option<f64>,

@@ -40,7 +40,7 @@ fn j1_the_stepped_apex_decides_which_ledge_is_reached() {
             [(2.3, true, true), (2.41, true, true), (2.45, false, true), (2.51, false, false)]
         {
             let ledge = [floor(0.0, 10.0, 0.0), wall(10.0, 0.0, height), floor(10.0, 14.0, height)];
-            for (options, reaches) in [(options, stepped), (options.timestep(0.0), smooth)] {
+            for (options, reaches) in [(options.clone(), stepped), (options.clone().timestep(0.0), smooth)] {
                 let world = build(&ledge, options);
                 assert_eq!(
                     moves(&world, [1.0, 0.0], [13.0, height]),
@@ -59,9 +59,12 @@ fn j2_a_thin_wall_in_the_gap_stops_the_jump() {
     let gap = [floor(0.0, 5.0, 0.0), floor(8.0, 13.0, 0.0)];
     let thin = [wall(6.5, 0.0, 5.0), wall(6.55, 0.0, 5.0), floor(6.5, 6.55, 5.0)];
     for options in bodies().into_iter().chain([PlatformerOptions::new().link_distance(3.5)]) {
-        assert_eq!(moves(&build(&gap, options), [1.0, 0.0], [12.0, 0.0]), Some(vec![Jump]));
+        assert_eq!(moves(&build(&gap, options.clone()), [1.0, 0.0], [12.0, 0.0]), Some(vec![Jump]));
         for walls in [&thin[..], &thin[..1]] {
-            assert_eq!(moves(&build(&[&gap, walls].concat(), options), [1.0, 0.0], [12.0, 0.0]), None);
+            assert_eq!(
+                moves(&build(&[&gap, walls].concat(), options.clone()), [1.0, 0.0], [12.0, 0.0]),
+                None
+            );
         }
     }
 }
@@ -88,10 +91,13 @@ fn straight_links_join_groups_and_a_limit_on_rise_makes_them_one_way() {
     let (steps, options) =
         ([floor(0.0, 10.0, 0.0), floor(13.0, 18.0, 2.0)], PlatformerOptions::new().link_distance(4.0));
     let jumps = |world: &Platformer| world.graph().edges().filter(|edge| edge.kind != Some(Walk)).count();
-    let path = build(&steps, options).path([1.0, 0.0], [17.0, 2.0], &Query::new()).unwrap();
+    let path = build(&steps, options.clone()).path([1.0, 0.0], [17.0, 2.0], &Query::new()).unwrap();
     assert_eq!(path.points(), [[1.0, 0.0], [10.0, 0.0], [13.0, 2.0], [17.0, 2.0]].map(Into::into));
-    assert_eq!([4.0, 3.5].map(|distance| jumps(&build(&steps, options.link_distance(distance)))), [2, 0]);
-    let one_way = build(&steps, options.max_rise(1.0));
+    assert_eq!(
+        [4.0, 3.5].map(|distance| jumps(&build(&steps, options.clone().link_distance(distance)))),
+        [2, 0]
+    );
+    let one_way = build(&steps, options.clone().max_rise(1.0));
     assert_eq!(moves(&one_way, [1.0, 0.0], [17.0, 2.0]), None);
     assert_eq!(moves(&one_way, [17.0, 2.0], [1.0, 0.0]), Some(vec![Drop]));
 }
@@ -105,7 +111,7 @@ fn no_jump_is_added_where_walking_does_as_well() {
         floor(12.2, 15.0, 1.0),
     ];
     for options in [HERO.options(), PlatformerOptions::new().body(0.6, 1.2).link_distance(3.0).slope(20.0)] {
-        let world = build(&gentle[2..], options);
+        let world = build(&gentle[2..], options.clone());
         assert!(world.graph().edges().all(|edge| edge.kind == Some(Walk)));
         assert_eq!(moves(&build(&gentle, options), [1.0, 0.0], [14.0, 1.0]), Some(vec![]));
     }
@@ -132,7 +138,7 @@ fn a_wall_on_a_floor_blocks_walking_and_snapping() {
 fn one_way_platforms_let_a_body_up_but_not_down() {
     let shaft = [floor(0.0, 2.0, 0.0), wall(0.0, 0.0, 9.0), wall(2.0, 0.0, 9.0)];
     for options in bodies() {
-        let world = build(&[&shaft[..], &[(OneWay, [[0.0, 2.0], [2.0, 2.0]])]].concat(), options);
+        let world = build(&[&shaft[..], &[(OneWay, [[0.0, 2.0], [2.0, 2.0]])]].concat(), options.clone());
         assert_eq!(moves(&world, [1.0, 0.0], [1.0, 2.0]), Some(vec![Jump]));
         assert_eq!(moves(&world, [1.0, 2.0], [1.0, 0.0]), None);
         assert_eq!(
@@ -216,12 +222,12 @@ fn order_direction_and_threads_change_nothing() {
     let mut segments = super::saved_segments(&Platformer::new(&cave(), &HERO.options()).unwrap());
     let mut random = fastrand::Rng::with_seed(4);
     for options in [HERO.options(), PlatformerOptions::new().link_distance(4.0)] {
-        let expected = build(&segments, options).to_bytes();
+        let expected = build(&segments, options.clone()).to_bytes();
         for threads in 1..6 {
             random.shuffle(&mut segments);
             segments.iter_mut().filter(|_| random.bool()).for_each(|(_, ends)| ends.reverse());
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            assert!(pool.install(|| build(&segments, options).to_bytes()) == expected);
+            assert!(pool.install(|| build(&segments, options.clone()).to_bytes()) == expected);
         }
     }
 }
@@ -276,5 +282,16 @@ fn a_narrow_way_up_through_a_one_way_platform_is_found_at_any_spacing() {
             .timestep(1.0 / 60.0)
             .spacing(spacing);
         assert_eq!(moves(&build(&segments, options), [0.5, 0.0], [left + 0.5, 2.0]), Some(vec![Jump]));
+    }
+}
+
+#[test]
+fn a_small_platform_far_below_is_found_wherever_it_is() {
+    for x in (0..20).map(|step| 3.0 + 0.23 * f64::from(step)) {
+        let world = build(
+            &[floor(0.0, 2.0, 30.0), floor(x, x + 0.05, 0.0)],
+            PlatformerOptions::new().physics(20.0, 10.0, 4.0).body(0.1, 1.0),
+        );
+        assert!(moves(&world, [1.0, 30.0], [x, 0.0]).is_some(), "{x}");
     }
 }
