@@ -1,6 +1,7 @@
 //! The cheapest path where weights differ: a search over samples on the faces' edges, then smoothing
 //! that takes a short cut only when it really costs less.
 
+mod gates;
 mod search;
 mod smooth;
 
@@ -12,8 +13,8 @@ use crate::geom::{TOLERANCE, distance_to_segment, length_of};
 use crate::query::Route;
 
 /// How many samples each edge has. Odd numbers put one at its middle.
-const SAMPLES: u32 = 7;
-const EXACT_SAMPLES: u32 = 17;
+const SAMPLES: usize = 7;
+const EXACT_SAMPLES: usize = 17;
 
 pub struct Weighted<'a> {
     pub trip: Trip<'a>,
@@ -36,8 +37,12 @@ impl Weighted<'_> {
         if cost <= length_of(&shortest) * self.least * (1.0 + 1e-9) {
             return Some(shortest);
         }
-        let count = if route == Route::Exact { EXACT_SAMPLES } else { SAMPLES };
-        let cheapest = self.search(scratch, count).and_then(|samples| self.smooth(scratch, &samples, count));
+
+        let (samples, count) = match route {
+            Route::Exact => (self.search::<EXACT_SAMPLES>(scratch), EXACT_SAMPLES),
+            _ => (self.search::<SAMPLES>(scratch), SAMPLES),
+        };
+        let cheapest = samples.and_then(|samples| self.smooth(scratch, &samples, count as u32));
         Some(cheapest.filter(|cheapest| cheapest.cost < cost).map_or(shortest, |cheapest| cheapest.line))
     }
 

@@ -1,98 +1,197 @@
 //! A* over evenly spaced samples on the gates between faces (Lanthier, Maheshwari and Sack, 1997).
+//!
+//! A gate's samples move on together, and go again if some of them later get cheaper.
 
 use std::collections::HashMap;
 
+use super::gates::Samples;
 use super::{Sample, Weighted};
-use crate::gate::{Scratch, Spot, fits, is_point};
-use crate::geom::triangle_contains;
-use crate::search::{NONE, Search, Visit};
+use crate::gate::Scratch;
+use crate::search::{Search, Visit};
 
-const START: u32 = 0;
-const GOAL: u32 = 1;
+/// A smaller saving than this share is not worth going again for.
+const WORTH_SAVING: f64 = 1e-5;
 
-/// The nodes met so far. They are numbered as they are met, so that a short trip on a large mesh stays small.
-struct Nodes {
-    /// The first node of each gate.
-    firsts: HashMap<u32, u32>,
-    samples: Vec<Sample>,
-    /// Where each is on the gate mesh. Only an agent with a radius needs the triangle.
-    spots: Vec<Spot>,
+/// A gate among those met, and one of its samples.
+type Id = (u32, usize);
+
+struct Met<const N: usize> {
+    samples: Samples<N>,
+    costs: [f64; N],
+    /// Nothing for a sample reached straight from the start.
+    parents: [Option<Id>; N],
+    /// For the face on each side, a bit for each sample that has got cheaper since it last crossed that face.
+    fresh: [u32; 2],
+}
+
+struct Sweep<'a, const N: usize> {
+    weighted: &'a Weighted<'a>,
+    search: Search,
+    /// Gates are numbered as they are met, so that a short trip on a large mesh stays small.
+    numbers: HashMap<u32, u32>,
+    met: Vec<Met<N>>,
+    /// Every offer to the search is a node of its own, because a gate may be taken more than once.
+    offers: u32,
+    /// The least cost to the goal yet, and the sample before it.
+    best: (f64, Option<Id>),
+}
+
+fn bits(mut mask: u32) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(lowest)
+    })
 }
 
 impl Weighted<'_> {
-    /// The samples on the cheapest way, with `count` to a gate.
-    pub(super) fn search(&self, scratch: &mut Scratch, count: u32) -> Option<Vec<Sample>> {
-        let mut search = std::mem::take(&mut scratch.search);
-        let found = self.run(scratch, &mut search, count);
+    /// The samples on the cheapest way, with `N` to a gate.
+    pub(super) fn search<const N: usize>(&self, scratch: &mut Scratch) -> Option<Vec<Sample>> {
+        let search = std::mem::take(&mut scratch.search);
+        let mut sweep = Sweep::<N> {
+            weighted: self,
+            search,
+            numbers: HashMap::new(),
+            met: Vec::new(),
+            offers: 0,
+            best: (f64::INFINITY, None),
+        };
+        sweep.run(scratch);
+        let Sweep { search, met, best, .. } = sweep;
         scratch.search = search;
-        found
-    }
-
-    fn run(&self, scratch: &mut Scratch, search: &mut Search, count: u32) -> Option<Vec<Sample>> {
-        let (faces, [start, goal]) = (&self.trip.walkable.faces, self.trip.ends);
-        let samples = vec![Sample { gate: NONE, share: 0.0 }; 2];
-        let mut nodes = Nodes { firsts: HashMap::new(), samples, spots: self.trip.spots().into() };
-        search.restart();
-        search.offer(Visit { node: START, parent: NONE, edge: NONE, cost: 0.0 }, || 0.0);
-        loop {
-            let visit = search.pop()?;
-            let (from, own) = (nodes.spots[visit.node as usize], nodes.samples[visit.node as usize].gate);
-            let sides = match visit.node {
-                GOAL => break,
-                START => [start.face, NONE],
-                _ => [own / 3, faces.beyond(own)],
-            };
-            // Turning back into the face just crossed is never cheaper.
-            for face in sides.into_iter().filter(|&face| face != NONE && face != visit.edge) {
-                let firsts: Vec<u32> =
-                    faces.gates(face).map(|gate| self.first_node(&mut nodes, gate, count)).collect();
-                let ahead = firsts.into_iter().flat_map(|first| first..first + count);
-                for node in ahead.chain((face == goal.face).then_some(GOAL)) {
-                    let to = nodes.spots[node as usize].position;
-                    let cost = visit.cost + from.position.distance(to) * self.weight(face);
-                    if search.reached(node).is_none_or(|known| cost < known.cost)
-                        && let Some(spot) = self.step(scratch, from, &nodes, node)
-                    {
-                        let estimate = || to.distance(goal.spot.position) * self.least;
-                        if search.offer(Visit { node, parent: visit.node, edge: face, cost }, estimate) {
-                            nodes.spots[node as usize] = spot;
-                        }
-                    }
-                }
-            }
-        }
+        let ids = std::iter::successors(Some(best.1?), |&(gate, index)| met[gate as usize].parents[index]);
         let mut samples: Vec<Sample> =
-            search.route_back(GOAL).map(|visit| nodes.samples[visit.node as usize]).collect();
-        samples.retain(|sample| sample.gate != NONE);
+            ids.map(|(gate, index)| met[gate as usize].samples.sample(index)).collect();
         samples.reverse();
         Some(samples)
     }
+}
 
-    fn first_node(&self, nodes: &mut Nodes, gate: u32, count: u32) -> u32 {
-        let gate = gate.min(self.trip.walkable.faces.twins[gate as usize]);
-        *nodes.firsts.entry(gate).or_insert_with(|| {
-            for index in 0..count {
-                let sample = Sample { gate, share: f64::from(index) / f64::from(count - 1) };
-                nodes.samples.push(sample);
-                nodes.spots.push(Spot { triangle: NONE, position: self.position(sample) });
+impl<const N: usize> Sweep<'_, N> {
+    fn run(&mut self, scratch: &mut Scratch) {
+        let (weighted, trip) = (self.weighted, self.weighted.trip);
+        let (faces, [start, goal]) = (&trip.walkable.faces, trip.ends);
+        self.search.restart();
+        for gate in faces.gates(start.face) {
+            let number = self.number(scratch, gate);
+            let met = &mut self.met[number as usize];
+            let is_reached =
+                |&index: &usize| weighted.can_step(scratch, start.spot, met.samples.positions[index]);
+            let reached =
+                bits(met.samples.usable).filter(is_reached).fold(0, |mask, index| mask | 1 << index);
+            for index in bits(reached) {
+                met.costs[index] =
+                    start.spot.position.distance(met.samples.positions[index]) * weighted.weight(start.face);
             }
-            nodes.samples.len() as u32 - count
+            self.offer(scratch, number, start.face, reached);
+        }
+        while let Some(Visit { parent: number, edge: face, .. }) = self.search.pop_below(self.best.0) {
+            let met = &mut self.met[number as usize];
+            let (own, side) = (met.samples.gate, usize::from(met.samples.gate / 3 != face));
+            let fresh = std::mem::take(&mut met.fresh[side]);
+            if face == goal.face {
+                self.finish(scratch, number, fresh);
+            }
+            for gate in faces
+                .gates(face)
+                .filter(|&gate| fresh != 0 && gate != own && faces.twins[gate as usize] != own)
+            {
+                let to = self.number(scratch, gate);
+                let improved = self.cross(scratch, face, [number, to], fresh);
+                self.offer(scratch, to, face, improved);
+            }
+        }
+    }
+
+    fn number(&mut self, scratch: &mut Scratch, gate: u32) -> u32 {
+        let gate = gate.min(self.weighted.trip.walkable.faces.twins[gate as usize]);
+        *self.numbers.entry(gate).or_insert_with(|| {
+            let samples = self.weighted.samples(scratch, gate);
+            self.met.push(Met { samples, costs: [f64::INFINITY; N], parents: [None; N], fresh: [0; 2] });
+            self.met.len() as u32 - 1
         })
     }
 
-    /// Where a step to a node ends, unless it goes through a gap too narrow for the agent.
-    fn step(&self, scratch: &mut Scratch, from: Spot, nodes: &Nodes, node: u32) -> Option<Spot> {
-        let (mesh, radius, to) = (&self.trip.walkable.mesh, self.trip.radius, nodes.spots[node as usize]);
-        if is_point(radius) {
-            return Some(to);
+    /// Steps across a face from some samples of one gate to those of another. Returns the ones that got cheaper.
+    fn cross(&mut self, scratch: &mut Scratch, face: u32, numbers: [u32; 2], fresh: u32) -> u32 {
+        let (weighted, weight, mut improved) = (self.weighted, self.weighted.weight(face), 0);
+        let Ok([from, to]) = self.met.get_disjoint_mut(numbers.map(|number| number as usize)) else {
+            return 0;
+        };
+        for target in bits(to.samples.usable) {
+            let (position, mut untried) = (to.samples.positions[target], fresh);
+            let cost_from = |source: usize| {
+                from.costs[source] + from.samples.positions[source].distance(position) * weight
+            };
+            let cheaper = |a: (f64, usize), b: (f64, usize)| if b.0 < a.0 { b } else { a };
+            while let Some((cost, source)) =
+                bits(untried).map(|source| (cost_from(source), source)).reduce(cheaper)
+                && cost < to.costs[target] * (1.0 - WORTH_SAVING)
+            {
+                let forwards = from.samples.spot_by_a_gap(source).map(|spot| (spot, position));
+                let step = forwards
+                    .or_else(|| Some((to.samples.spot_by_a_gap(target)?, from.samples.positions[source])));
+                if step.is_none_or(|(spot, end)| weighted.can_step(scratch, spot, end)) {
+                    (to.costs[target], to.parents[target]) = (cost, Some((numbers[0], source)));
+                    improved |= 1 << target;
+                    break;
+                }
+                untried &= !(1 << source);
+            }
         }
-        let stays = triangle_contains(mesh.corners(from.triangle), to.position);
-        let gates = if stays { Vec::new() } else { mesh.follow(scratch, from, &[to.position], None)? };
-        let spot = Spot { triangle: gates.last().map_or(from.triangle, |&gate| mesh.beyond(gate)), ..to };
-        // Middles stand in for wherever there is room on a gate, however little that is.
-        let is_usable = to.triangle != NONE
-            || nodes.samples[node as usize].share == 0.5
-            || mesh.has_room(scratch, spot, radius);
-        (is_usable && gates.iter().all(|&gate| fits(radius, mesh.width(gate)))).then_some(spot)
+        improved
+    }
+
+    /// Queues the samples of a gate that got cheaper by way of a face.
+    fn offer(&mut self, scratch: &mut Scratch, number: u32, by: u32, improved: u32) {
+        if improved == 0 {
+            return;
+        }
+        let (weighted, gate) = (self.weighted, self.met[number as usize].samples.gate);
+        let sides = [gate / 3, weighted.trip.walkable.faces.beyond(gate)];
+        // Turning back into the face just crossed pays only after a stretch along the edge of a cheaper one.
+        let beyond = weighted.weight(sides[usize::from(sides[0] == by)]);
+        let skirted = if beyond < weighted.weight(by) { self.skirt(scratch, number, beyond) } else { 0 };
+        let (met, goal) = (&mut self.met[number as usize], weighted.trip.ends[1].spot.position);
+        for (face, fresh) in sides.into_iter().zip(&mut met.fresh) {
+            let mask = if face == by { skirted } else { improved };
+            let total = |index: usize| {
+                met.costs[index] + met.samples.positions[index].distance(goal) * weighted.least
+            };
+            if let Some(cost) = bits(mask).map(total).reduce(f64::min) {
+                (*fresh, self.offers) = (*fresh | mask, self.offers + 1);
+                self.search.offer(Visit { node: self.offers, parent: number, edge: face, cost }, || 0.0);
+            }
+        }
+    }
+
+    /// Walks both ways along a gate at a weight. Returns the samples that got cheaper.
+    fn skirt(&mut self, scratch: &mut Scratch, number: u32, weight: f64) -> u32 {
+        let (Met { samples, costs, parents, .. }, mut improved) = (&mut self.met[number as usize], 0);
+        let step = samples.positions[0].distance(samples.positions[1]) * weight;
+        for [from, to] in (1..N).map(|to| [to - 1, to]).chain((1..N).rev().map(|from| [from, from - 1])) {
+            if samples.usable & 1 << to != 0
+                && costs[from] + step < costs[to] * (1.0 - WORTH_SAVING)
+                && samples
+                    .spot_by_a_gap(from)
+                    .is_none_or(|spot| self.weighted.can_step(scratch, spot, samples.positions[to]))
+            {
+                (costs[to], parents[to]) = (costs[from] + step, Some((number, from)));
+                improved |= 1 << to;
+            }
+        }
+        improved
+    }
+
+    fn finish(&mut self, scratch: &mut Scratch, number: u32, fresh: u32) {
+        let (met, goal) = (&self.met[number as usize], self.weighted.trip.ends[1]);
+        for index in bits(fresh) {
+            let position = met.samples.positions[index];
+            let cost =
+                met.costs[index] + position.distance(goal.spot.position) * self.weighted.weight(goal.face);
+            if cost < self.best.0 && self.weighted.can_step(scratch, goal.spot, position) {
+                self.best = (cost, Some((number, index)));
+            }
+        }
     }
 }
