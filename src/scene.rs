@@ -12,7 +12,6 @@ pub(crate) const MAX_SIDE: u32 = 32_767;
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub(crate) shape: Shape,
-
     pub(crate) notes: Vec<String>,
     pub(crate) obstacles: Vec<Obstacle>,
 }

@@ -36,7 +36,6 @@ pub(crate) struct ExitOutline {
 /// Polygons may be concave and wound either way. Areas may touch but not overlap.
 /// Until a gate is given, every straight stretch of border that two areas share is one.
 #[derive(Clone, Debug, Default, PartialEq)]
-
 pub struct AreaPlan {
     pub(crate) areas: Vec<AreaOutline>,
     pub(crate) gates: Option<Vec<GateOutline>>,

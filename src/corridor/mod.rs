@@ -13,7 +13,6 @@ mod locate;
 mod paths;
 #[cfg(feature = "draw")]
 mod picture;
-
 pub(crate) mod solids;
 mod steering;
 mod terrain;
@@ -32,7 +31,6 @@ use crate::frame::{Axes, Up};
 use crate::gate::TangentCache;
 use crate::geom::bounds;
 use crate::graph::{Graph, Node};
-
 use crate::planner::rooms::Rooms;
 use crate::planner::tables::Tables;
 use crate::point::Point;

@@ -53,10 +53,13 @@ impl Floor {
             region.iter().for_each(|&triangle| done[triangle as usize] = true);
             let (mut widest, mut heights) = (None::<(Spot, f64)>, [f64::INFINITY, f64::NEG_INFINITY]);
             for &triangle in &region {
-                let (spot, room) = walkable.roomiest(scratch, triangle);
-                let is_widest = room >= widest.map_or(radius, |widest| widest.1);
-                if is_widest && walkable.planner().connects([first, spot.triangle], radius) {
-                    widest = Some((spot, room));
+                // In a round room every triangle has the same circle, and measuring each would visit all the others.
+                if widest.is_none_or(|(_, room)| mesh.disc(triangle).1 > room * (1.0 + 1e-4)) {
+                    let (spot, room) = walkable.roomiest(scratch, triangle);
+                    let is_widest = room >= widest.map_or(radius, |widest| widest.1);
+                    if is_widest && walkable.planner().connects([first, spot.triangle], radius) {
+                        widest = Some((spot, room));
+                    }
                 }
                 let [low, high] =
                     ranges[triangle as usize].map(|height| height * self.frame.cell + self.frame.origin.z);

@@ -54,8 +54,7 @@ pub fn read_queries(path: impl AsRef<Path>) -> Result<Vec<QueryLine>> {
 
 pub(super) fn parse(bytes: &[u8], named_scenario: bool) -> Result<Vec<QueryLine>> {
     let text = text::decode(bytes)?;
-    let is_comment = |content: &str| text::is_comment(content) && !csv::is_error_cell(content);
-    let mut lines = text::lines(&text).filter(|(_, content)| !is_comment(content)).peekable();
+    let mut lines = text::lines(&text).filter(|(_, content)| !text::is_comment(content)).peekable();
     // A scenario that arrives through a pipe has no extension, only its header.
     let has_header = lines.next_if(|(_, content)| is_scenario_header(content)).is_some();
     // Excel can name its separator on a line of its own.
@@ -148,9 +147,13 @@ mod tests {
             "# radius,from_x,from_y,to_x,to_y\n0.8,1.5,-2,3,4\n#1,1,1,1,1\n,5,6,7,8",
             "# to_x,to_y,from_x,from_y,r\n\n# first floor\n3,4,1.5,-2,0.8\n7,8,5,6",
             "# x2 y2 x1 y1 r\n3  4 1.5 -2 8e-1\n 7 8 5 6",
-            "name,x1,y1,x2,y2,turn_radius,radius\n#1,1.5,-2,3,4,5,0.8\n# a remark\n#2,5,6,7,8,5",
+            "name,x1,y1,x2,y2,turn_radius,radius\n\"#1\",1.5,-2,3,4,5,0.8\n# old,1,1,1,1\n// old,1,1,1,1\nb,5,6,7,8,5",
             "note,x1 (m),y1 (m),x2 [m],y2 [m],r\n\"two\nlines\",1.5,-2,3,4,0.8\n36\" door,5,6,7,8",
             "{\"From\": [1.5, -2], \"To\": [3, 4], \"Radius\": 0.8}\n{\"from\": [5, 6], \"to\": [7, 8]}",
+            "x1, y1, x2, y2, r, note\n \"1,5\", -2, 3, 4, \"0,8\", \"a, \"\"b\"\"\"\n5, 6, 7, 8",
+            "# rooms,\"big\n1.5,-2,3,4,0.8\n# see,\"this\n5,6,7,8\n# end\"",
+            "# radius_m,from_x,from_y,to_x,to_y\n0.8,1.5,-2,3,4\n,5,6,7,8",
+            "x1 (m) y1 (m) x2 y2 cost (s) r\n1.5 -2 3 4 9 0.8\n5 6 7 8",
             "1.5, -2, 3, 4, 0.8,,\n\n,,,,\n5, 6, 7, 8",
             "sep=;\nName;Goal X;Goal Y;Start X;Start Y;Radius (m)\n\"a;b\";3;4;1,5;-2;0,8\n;7;8;5;6",
             "\tx1\ty1\tx2\ty2\tr\n0\t1.5\t-2\t3\t4\t0.8\n\t5\t6\t7\t8",
@@ -182,6 +185,8 @@ mod tests {
             ("x1,y1,x2,y2\n1,5,2,3,4", "semicolons"),
             ("1,2,3,4\n#N/A,2,3,4", "finite"),
             ("1,2,3,4\n1,2,,4", "missing"),
+            ("name,x1,y1,x2,y2\n#1,1,2,3,4", "a name or start a comment"),
+            ("\n# goal_radius,x1,y1,x2,y2\n1,2,3,4,5", "may or may not"),
             ("1,2,3,4\n1,2,\"1,500\",4", "thousands or decimals"),
             ("1.040;2;3;4\n3,5;2;3;4", "\"1.040\" on line 1"),
             ("\nx1,y1,x2,y2,goal_radius", "\"goal_radius\" may or may not"),

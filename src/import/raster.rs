@@ -50,6 +50,7 @@ impl Raster {
             // The plain PNM forms are text, which an editor may have given a byte-order mark.
             _ => match text::decode(bytes) {
                 Ok(text) if is_plain_pnm(text.trim_start().as_bytes()) => Self::decode_plain_pnm(&text),
+                Err(cause) if is_plain_pnm(bytes) => Err(cause),
                 _ => Err(Error::invalid("this is not a PNG, PGM, PBM, PPM, BMP, JPEG, TIFF or EXR image")),
             },
         }
@@ -61,17 +62,19 @@ impl Raster {
             text::lines(text).map(|(_, line)| text::without_comment(line)).collect::<Vec<_>>().join("\n")
                 + "\n";
         let raster = Self::decode_pnm(text.as_bytes())?;
-        if text.starts_with("P1") {
-            return Ok(raster);
-        }
-        let (samples, [columns, rows]) = (|| text.split_whitespace().skip(4), raster.size);
-        if samples().count() != columns as usize * rows as usize * usize::from(raster.colour.channel_count())
-        {
+        let is_bits = text.starts_with("P1");
+        let (samples, [columns, rows]) =
+            (|| text.split_whitespace().skip(4 - usize::from(is_bits)), raster.size);
+        // Bits need no spaces between them.
+        let count: usize = samples().map(|word| if is_bits { word.len() } else { 1 }).sum();
+        if count != columns as usize * rows as usize * usize::from(raster.colour.channel_count()) {
             return Err(Error::invalid(format!(
                 "the image has more samples than the {columns}×{rows} of its header"
             )));
         }
-        match samples().find(|sample| sample.parse().is_ok_and(|value: u32| value > raster.white())) {
+        match samples()
+            .find(|sample| !is_bits && sample.parse().is_ok_and(|value: u32| value > raster.white()))
+        {
             Some(sample) => Err(Error::invalid(format!(
                 "a sample of {sample} is above the header's maxval of {}",
                 raster.white()
@@ -202,6 +205,7 @@ mod tests {
     #[test]
     fn plain_samples_must_agree_with_their_header() {
         assert!(shades(b"P2 2 2 9 1 2 3 4 5 6").unwrap_err().to_string().contains("more samples"));
+        assert!(shades(b"P1 2 1 101").is_err() && shades(b"P1 3 1 101").is_ok());
         assert!(shades(b"P2 2 1 9 1 10").unwrap_err().to_string().contains("maxval of 9"));
     }
 

@@ -51,9 +51,10 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 
-/// In a query file.
+/// In a query file. What a spreadsheet writes for a failed formula is no comment.
 pub(super) fn is_comment(line: &str) -> bool {
-    line.starts_with('#') || line.starts_with("//")
+    const ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+    (line.starts_with('#') && !ERRORS.iter().any(|error| line.starts_with(error))) || line.starts_with("//")
 }
 
 pub(super) fn without_comment(line: &str) -> &str {

@@ -10,10 +10,7 @@ use crate::store::{Kind, Reader, Writer, damaged};
 
 pub fn encode(navmesh: &Navmesh) -> Vec<u8> {
     let mut writer = Writer::new(Kind::Navmesh);
-    floor::file::encode(
-        &navmesh.floor,
-        writer.value(u8::from(navmesh.floor.frame.axes == Axes::Solid(Up::Z))),
-    );
+    floor::file::encode(&navmesh.floor, writer.value(u8::from(navmesh.up() == Up::Z)));
     let open: Vec<u8> = navmesh.open.iter().map(|&open| open.into()).collect();
     writer.array(&navmesh.sources).array(&navmesh.weights).array(&open).list(
         &navmesh.parts,

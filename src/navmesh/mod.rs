@@ -18,7 +18,7 @@ pub use self::report::{Flaw, FlawKind, NavmeshReport};
 use crate::debug::DebugMesh;
 use crate::error::{Error, Result};
 use crate::floor::Floor;
-
+use crate::frame::{Axes, Up};
 use crate::graph::{Edge, Graph, Node};
 use crate::point::Point;
 use crate::scene::{Part, Scene, Shape};
@@ -95,6 +95,11 @@ impl Navmesh {
     /// What the import found and mended. A loaded navmesh has no report.
     pub fn report(&self) -> Option<&NavmeshReport> {
         self.report.as_ref()
+    }
+
+    /// The axis that points up.
+    pub fn up(&self) -> Up {
+        if let Axes::Solid(up) = self.floor.frame.axes { up } else { Up::Y }
     }
 
     /// The least and greatest corners of the box round the faces.

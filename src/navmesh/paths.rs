@@ -4,7 +4,6 @@ use glam::DVec2;
 
 use super::Navmesh;
 use super::weighted::Weighted;
-
 use crate::error::QueryError;
 use crate::floor::{OpenFloor, Trip};
 use crate::gate::{Scratch, Spot};

@@ -127,10 +127,14 @@ impl Marker<'_> {
             self.landing(top - DVec2::Y * self.outline.weld, DVec2::ZERO)
                 .filter(|floor| top.y - floor.position.y < apex)
         };
-        let floor =
-            |pair: &[f64]| ([pair[0], pair[1]], launch(pair[0].midpoint(pair[1])).map(|floor| floor.segment));
-        let strips: Vec<([f64; 2], Option<u32>)> = cuts.windows(2).map(floor).collect();
-        for shaft in strips.chunk_by(|one, other| one.1 == other.1) {
+        let floor = |pair: &[f64]| {
+            ([pair[0], pair[1]], launch(pair[0].midpoint(pair[1])).map(|floor| floor.position))
+        };
+        let strips: Vec<([f64; 2], Option<DVec2>)> = cuts.windows(2).map(floor).collect();
+        let steepest = self.options.slope.to_radians().tan();
+        let is_one_floor =
+            |(a, b): (DVec2, DVec2)| (b.y - a.y).abs() <= (b.x - a.x) * steepest + self.outline.weld;
+        for shaft in strips.chunk_by(|one, other| one.1.zip(other.1).is_some_and(is_one_floor)) {
             let [left, right] = [shaft[0].0[0], shaft[shaft.len() - 1].0[1]];
             if let Some(floor) =
                 launch(left.midpoint(right)).filter(|_| right - left < 2.0 * self.outline.spacing)

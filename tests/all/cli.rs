@@ -246,7 +246,8 @@ fn a_picture_never_replaces_the_image_of_its_ros_map() {
     fs::write(folder.path().join("map.png"), image).unwrap();
     let yaml = "image: map.png\nresolution: 1\norigin: [0, 0, 0]\nfree_thresh: 0.2\noccupied_thresh: 0.6";
     fs::write(folder.path().join("map.yaml"), yaml).unwrap();
-    let statuses = ["map.png", "ap.png", "ap.png"]
+    fs::create_dir(folder.path().join("out")).unwrap();
+    let statuses = ["map.png", "out/map.png", "out/map.png"]
         .map(|name| clearway(folder.path(), &format!("draw map.yaml --backend cpu -o {name}")).status);
     assert_eq!((statuses, &*fs::read_to_string(folder.path().join("map.png")).unwrap()), ([2, 0, 0], image));
 }

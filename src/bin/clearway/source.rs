@@ -100,6 +100,20 @@ pub fn protect(input: &Path, output: &Path) -> Outcome {
     }
 }
 
+/// The places where a ROS map's image is looked for.
+fn ros_images(map: &Path) -> Vec<PathBuf> {
+    // Dropping the zero bytes lets this see into UTF-16 too.
+    let yaml =
+        String::from_utf8_lossy(&std::fs::read(map).unwrap_or_default()).replace('\0', "").replace('\\', "/");
+    let values = yaml.split(['\n', '\r']).filter_map(|line| line.split_once("image:")?.1.split(" #").next());
+    let names = values.map(|value| Path::new(value.trim().trim_matches(['"', '\''])));
+    names
+        .flat_map(|name| {
+            [map.with_file_name("").join(name), map.with_file_name(name.file_name().unwrap_or_default())]
+        })
+        .collect()
+}
+
 impl Source {
     pub fn open(&self, changes: &Changes) -> Outcome<World> {
         let mut world = self.load_or_bake()?;
@@ -126,21 +140,8 @@ impl Source {
             .file
             .extension()
             .is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"));
-        if is_ros
-            && output.is_file()
-            && let Some(name) = output.file_name()
-            && let Ok(yaml) = std::fs::read(&self.file)
-        {
-            // Dropping the zero bytes lets this see into UTF-16 too.
-            let yaml = String::from_utf8_lossy(&yaml).replace('\0', "");
-            let starts_a_name =
-                |(at, _): (usize, &str)| yaml[..at].ends_with([' ', '\t', '/', '\\', '"', '\'']);
-            if yaml.match_indices(&*name.to_string_lossy()).any(starts_a_name) {
-                return Err(Failure::Usage(format!(
-                    "{}: the output would replace the map's image",
-                    output.display()
-                )));
-            }
+        if is_ros {
+            ros_images(&self.file).iter().try_for_each(|image| protect(image, output))?;
         }
         protect(&self.file, output)
     }

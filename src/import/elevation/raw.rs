@@ -1,6 +1,6 @@
 //! Heights with no header, as terrain editors export them.
 
-use super::Samples;
+use super::{HUGE, Samples};
 use crate::error::{Error, Result};
 use crate::import::ImportOptions;
 use crate::import::raster::check_pixels;
@@ -63,7 +63,7 @@ pub fn parse(
     let values = read(options.byte_order.unwrap_or(ByteOrder::Little));
     let looks_swapped = || match width {
         2 => roughness(values.iter().copied()) > 4.0 * roughness(read(ByteOrder::Big).into_iter()),
-        4 => absurd(&values) > absurd(&read(ByteOrder::Big)),
+        4 => absurd(&values) > 10 * absurd(&read(ByteOrder::Big)),
         _ => false,
     };
     if options.byte_order.is_none() && looks_swapped() {
@@ -85,22 +85,35 @@ fn guess_width(bytes: &[u8], columns: Option<u32>) -> Result<usize> {
     if !is_square(bytes.len()) || columns.is_some_and(|columns| columns as usize != bytes.len().isqrt()) {
         return Ok(2);
     }
-    // The low bytes of wider numbers are much rougher than their high ones.
-    let lanes =
-        [0, 1, 2, 3].map(|lane| roughness(bytes.iter().skip(lane).step_by(4).map(|&byte| byte.into())));
-    if lanes.iter().any(|&rough| lanes.iter().any(|&smooth| rough > 3.0 * smooth + 1024.0)) {
-        return Err(Error::invalid(
+    match (looks_wider_than_bytes(bytes), columns) {
+        (false, _) => Ok(1),
+        (true, Some(_)) => Ok(2),
+        (true, None) => Err(Error::invalid(
             "the length suits a square of 8-bit heights, but the values look wider; give --bits, and --columns unless it is square",
-        ));
+        )),
     }
-    Ok(1)
+}
+
+/// The low bytes of wider numbers are noise beside their high ones, or else copies of them.
+fn looks_wider_than_bytes(bytes: &[u8]) -> bool {
+    let lane = |first: usize| bytes.iter().skip(first).step_by(4).map(|&byte| f32::from(byte));
+    let smoothest = (0..4).map(|first| roughness(lane(first))).fold(f64::MAX, f64::min);
+    let is_noise = |first: usize| {
+        let changes = lane(first).zip(lane(first).skip(1)).filter(|(a, b)| a != b).count();
+        changes > bytes.len() / 8 && roughness(lane(first)) > 3.0 * smoothest + 1024.0
+    };
+    let is_doubled = || smoothest > 0.0 && bytes.as_chunks().0.iter().all(|[low, high]| low == high);
+    (0..4).any(is_noise) || is_doubled()
 }
 
 fn roughness(values: impl Iterator<Item = f32> + Clone) -> f64 {
     values.clone().zip(values.skip(1)).map(|(a, b)| f64::from(a - b).abs()).sum()
 }
 
-/// How many floats are no height in any unit.
+/// How many floats are neither a height in any unit nor a mark for no data.
 fn absurd(values: &[f32]) -> usize {
-    values.iter().filter(|value| **value != 0.0 && !(1e-15..1e15).contains(&value.abs())).count()
+    values
+        .iter()
+        .filter(|value| **value != 0.0 && value.abs() <= HUGE && !(1e-15..1e15).contains(&value.abs()))
+        .count()
 }

@@ -116,6 +116,12 @@ fn a_raw_file_whose_depth_or_order_is_in_doubt_is_not_guessed_at() {
     let wide: Vec<u8> = (0..32 * 16_u16).flat_map(|index| (index * 97).to_le_bytes()).collect();
     assert!(raw(&wide, None, None).unwrap_err().to_string().contains("--bits"));
     assert_eq!(raw(&wide, Some(32), Some(16)).unwrap().size, [32, 16]);
+    let doubled: Vec<u8> = (0..32 * 16).flat_map(|index| [(index % 32) as u8; 2]).collect();
+    assert_eq!([&wide, &doubled].map(|bytes| raw(bytes, Some(32), None).unwrap().size), [[32, 16]; 2]);
+    let wall: Vec<u8> = (0..64 * 64).map(|index| if index % 64 == 9 { 255 } else { 0 }).collect();
+    assert_eq!(raw(&wall, None, None).unwrap().size, [64, 64]);
+    let bell: Vec<u8> = (0..64_u8).flat_map(|x| (-f32::from(x).powi(2) / 50.0).exp().to_le_bytes()).collect();
+    assert_eq!(raw(&bell, None, Some(32)).unwrap().size, [8, 8]);
     assert_eq!(raw(&[9; 64], Some(8), None).unwrap().size, [8, 8]);
     assert_eq!(raw(&[9; 48], Some(8), Some(8)).unwrap().size, [8, 6]);
     assert!(raw(&wide, None, Some(12)).unwrap_err().to_string().contains("8, 16 or 32"));

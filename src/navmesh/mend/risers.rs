@@ -1,8 +1,8 @@
 //! The upright faces that were left out, which still join the floors above and below them.
 
 use glam::{DVec2, DVec3};
-use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
 
 use crate::geom::{Stroke, bounds, closest_in_triangle, orient};
 
@@ -20,20 +20,26 @@ impl Risers {
         Self { tree: RTree::bulk_load(faces.iter().map(boxed).collect()), weld }
     }
 
-    /// Whether one stands between two heights at a position. One that goes on above them is a wall.
-    pub fn join(&self, position: DVec2, [a, b]: [f64; 2]) -> bool {
-        self.hold(position.extend(a.midpoint(b))) && !self.hold(position.extend(a.max(b) + 4.0 * self.weld))
-    }
-
-    fn hold(&self, point: DVec3) -> bool {
-        self.tree.locate_all_at_point(&point.into()).any(|face| {
-            let [a, b, c] = face.data.map(DVec3::truncate);
-            let foot = Stroke::between(a, if a.distance(b) > a.distance(c) { b } else { c });
-            let from_front = |point: DVec3| foot.local(point.truncate()).with_y(point.z);
-            let ([a, b, c], seen) = (face.data.map(from_front), from_front(point));
-            let nearest =
-                closest_in_triangle(if orient(a, b, c) > 0.0 { [a, b, c] } else { [a, c, b] }, seen);
-            nearest.distance(seen).max(foot.local(point.truncate()).y.abs()) <= self.weld
-        })
+    /// Whether one stands along an edge, between two heights at a position on it, and none there is taller than a step.
+    pub fn join(&self, [from, to]: [DVec2; 2], position: DVec2, [a, b]: [f64; 2], step: f64) -> bool {
+        let (edge, [low, high]) = (Stroke::between(from, to), bounds([from.extend(a), to.extend(b)]));
+        let from_front = |point: DVec3| edge.local(point.truncate()).with_y(point.z);
+        let is_along = |corners: &[DVec3; 3]| {
+            let [least, most] = bounds(corners.map(|corner| edge.local(corner.truncate())));
+            least.y.abs().max(most.y.abs()) <= self.weld
+                && most.x > self.weld
+                && least.x < edge.length - self.weld
+        };
+        let near = self.tree.locate_in_envelope_intersecting(&AABB::from_corners(low.into(), high.into()));
+        let faces: Vec<[DVec2; 3]> =
+            near.map(|face| face.data).filter(is_along).map(|corners| corners.map(from_front)).collect();
+        let between = from_front(position.extend(a.midpoint(b)));
+        let holds = |&[a, b, c]: &[DVec2; 3]| {
+            closest_in_triangle(if orient(a, b, c) > 0.0 { [a, b, c] } else { [a, c, b] }, between)
+                .distance(between)
+                <= self.weld
+        };
+        faces.iter().any(holds)
+            && faces.as_flattened().iter().all(|corner| corner.y <= low.z + step + self.weld)
     }
 }

@@ -242,3 +242,21 @@ fn heights_include_a_hill_that_touches_no_wall() {
             .for_each(|(found, real)| assert_near(found, real, 0.15));
     }
 }
+
+#[test]
+fn only_a_low_face_along_the_seam_is_a_riser() {
+    let floors = || Soup::default().floor([0.0, 4.0], [0.0, 10.0], 0.0).floor([4.0, 8.0], [4.0, 6.0], 0.2);
+    let sides =
+        |top| floors().wall([4.0, 4.0], [8.0, 4.0], [-0.1, top]).wall([4.0, 6.0], [8.0, 6.0], [-0.1, top]);
+    let riser = |soup: Soup| soup.wall([4.0, 4.0], [4.0, 6.0], [0.0, 0.2]);
+    let mut gable = riser(floors());
+    gable.0.push([dvec3(4.0, 0.2, 4.0), dvec3(4.0, 3.0, 5.0), dvec3(4.0, 0.2, 6.0)]);
+    for (soup, joins) in [(gable, false), (sides(0.2), false), (riser(sides(3.0)), true)] {
+        assert_eq!(
+            import(&soup, &NavmeshOptions::new())
+                .path([1.0, 0.0, 5.0], [7.0, 0.2, 5.0], &radius(0.3))
+                .is_ok(),
+            joins
+        );
+    }
+}
