@@ -57,18 +57,25 @@ pub fn length_of(line: &[DVec2]) -> f64 {
     line.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
 }
 
-/// Whether a counter-clockwise triangle holds the point, its edges included.
+/// Whether a counter-clockwise triangle holds the point, or comes within the tolerance of it.
 pub fn triangle_contains([a, b, c]: [DVec2; 3], point: DVec2) -> bool {
-    [(a, b), (b, c), (c, a)].into_iter().all(|(from, to)| {
+    let mut is_inside = true;
+    for (from, to) in [(a, b), (b, c), (c, a)] {
         let side = orient(from, to, point);
-        side >= 0.0 || side * side <= TOLERANCE * TOLERANCE * from.distance_squared(to)
-    })
+        if side < 0.0 && side * side > TOLERANCE * TOLERANCE * from.distance_squared(to) {
+            return false;
+        }
+        is_inside &= side >= 0.0;
+    }
+    // Beyond a sharp corner, a point is near the lines of both edges but far from either.
+    is_inside || closest_on_outline([a, b, c], point).distance(point) <= TOLERANCE
 }
 
-pub fn closest_in_triangle([a, b, c]: [DVec2; 3], point: DVec2) -> DVec2 {
-    if triangle_contains([a, b, c], point) {
-        return point;
-    }
+pub fn closest_in_triangle(corners: [DVec2; 3], point: DVec2) -> DVec2 {
+    if triangle_contains(corners, point) { point } else { closest_on_outline(corners, point) }
+}
+
+pub fn closest_on_outline([a, b, c]: [DVec2; 3], point: DVec2) -> DVec2 {
     let nearer =
         |p: DVec2, q: DVec2| if p.distance_squared(point) <= q.distance_squared(point) { p } else { q };
     let [p, q, r] = [[a, b], [b, c], [c, a]].map(|edge| closest_on_segment(point, edge));
@@ -189,11 +196,12 @@ impl Stroke {
             if p.y * q.y <= 0.0 { p.x + (q.x - p.x) * p.y / (p.y - q.y) } else { f64::NAN }
         };
         let shift = (q - p).normalize_or_zero().perp() * reach;
-        // A miss is NaN, which no range contains.
+        // A miss is NaN, which no range contains. A touch at the very start may be rounded to just behind it.
         [against_end(p), against_end(q), against_side(shift), against_side(-shift)]
             .into_iter()
-            .filter(|distance| (0.0..=self.length).contains(distance))
+            .filter(|distance| (-TOLERANCE..=self.length).contains(distance))
             .min_by(f64::total_cmp)
+            .map(|distance| distance.max(0.0))
     }
 }
 

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, IVec2};
 use super::ground::in_cells;
 use super::layout::Layout;
 use crate::gate::{Scratch, Spot, next_edge, previous_edge};
-use crate::geom::orient;
+use crate::geom::{TOLERANCE, orient};
 
 /// The default snap distance is the radius and this many cells.
 const SNAP_CELLS: f64 = 3.0;
@@ -92,7 +92,11 @@ impl Layout {
         entries.sort_by(|a, b| gap(a.position, a.height).total_cmp(&gap(b.position, b.height)));
         // For the same reason, a point inside a wall only leaves it by its nearest side.
         let nearest = entries.first().map_or(0.0, |entry| gap(entry.position, entry.height));
-        let mut bound = if self.solids.triangles.is_empty() { nearest + 1.0 } else { f64::INFINITY };
+        let mut bound = if self.solids.triangles.is_empty() {
+            nearest + nearest.clamp(TOLERANCE, 1.0)
+        } else {
+            f64::INFINITY
+        };
         bound = best.map_or(bound, |place| gap(place.spot.position, place.height));
         let mut tried = 0;
         for entry in entries {

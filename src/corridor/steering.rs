@@ -60,7 +60,7 @@ impl Map {
             let in_sight = |point: &&DVec3| self.reach(scratch, start, **point, radius).is_some();
             let seen = ahead.iter().take(LOOK_AHEAD).take_while(in_sight).count();
             if seen == 0 && start.spot.position.distance(place.spot.position) > DRIFT {
-                return Ok(self.point_of(place));
+                return Ok(self.point_of(scratch, place, query));
             }
             Ok(path.points()[path.points().len() - ahead.len() + seen.max(1) - 1])
         })
@@ -91,7 +91,7 @@ impl Map {
                     break;
                 }
             }
-            Ok(self.point_of(place))
+            Ok(self.point_of(scratch, place, query))
         })
     }
 

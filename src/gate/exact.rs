@@ -12,6 +12,7 @@ use crate::search::{Marks, NONE, Search, Visit};
 
 /// Lengths are kept in single precision, so a bound is loosened by this share.
 const ROUNDING: f64 = 1e-6;
+const ALMOST_HALF_A_TURN: f32 = 3.0;
 
 /// A node of the search: the end of a straight, from the start or from the arrival before it.
 #[derive(Clone, Copy)]
@@ -171,7 +172,10 @@ impl<'a> Exact<'a> {
     fn is_beaten(&mut self, pivot: Pivot, angle: f32, cost: f64) -> bool {
         let (label, graph) = (self.known.of(pivot), self.graph);
         let other = pivot.round(label.angle);
-        label.cost + graph.radius * f64::from((other - angle).abs()) <= cost && {
+        let roll = (other - angle).abs();
+        // A point that comes along a wall of no thickness is on both sides of its tip, and may turn either way.
+        let is_twin = label.cost == cost && roll > ALMOST_HALF_A_TURN;
+        label.cost + graph.radius * f64::from(roll) <= cost && !is_twin && {
             let [low, high] = graph.roll_range(pivot, angle);
             low < other && other <= high
         }

@@ -27,6 +27,7 @@ use rayon::prelude::*;
 
 pub use self::channel::{Bar, Channel};
 pub use self::sheet::Sheet;
+pub use self::snap::ON_SITE;
 pub use self::sweep::is_point;
 pub use self::tangents::TangentCache;
 use crate::funnel::Funnel;

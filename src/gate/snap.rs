@@ -8,8 +8,11 @@ use std::collections::{BinaryHeap, HashSet};
 
 use glam::DVec2;
 
-use super::{GateMesh, Scratch, Spot};
-use crate::geom::{Stroke, TOLERANCE, distance_to_segment};
+use super::{GateMesh, Scratch, Spot, is_point};
+use crate::geom::{Stroke, TOLERANCE, closest_on_outline, distance_to_segment, orient};
+
+/// A point agent this near a site stands on it: from any nearer, rounding decides the site's direction.
+pub const ON_SITE: f64 = 100.0 * TOLERANCE;
 
 /// Part of the curve that a disc's centre follows as it rolls along a wall.
 #[derive(Clone, Copy)]
@@ -103,9 +106,21 @@ impl GateMesh {
         limit: f64,
     ) -> Option<Spot> {
         if entry.position == target && self.has_room(scratch, entry, radius) {
-            return Some(entry);
+            return Some(self.seat(entry, radius));
         }
         self.nearest_room(scratch, entry, target, radius, limit, f64::INFINITY)
+    }
+
+    /// Takes the rounding out of where a point agent stands, which has no radius to keep it on its side of a wall.
+    fn seat(&self, spot: Spot, radius: f64) -> Spot {
+        if !is_point(radius) {
+            return spot;
+        }
+        let (corners @ [a, b, c], at) = (self.corners(spot.triangle), spot.position);
+        let is_inside = orient(a, b, at).min(orient(b, c, at)).min(orient(c, a, at)) >= 0.0;
+        let site = corners.into_iter().find(|corner| corner.distance_squared(at) <= ON_SITE * ON_SITE);
+        let position = site.unwrap_or_else(|| if is_inside { at } else { closest_on_outline(corners, at) });
+        Spot { position, ..spot }
     }
 
     /// As [`Self::snap`], for a target at any distance, but staying within the disc's width of `entry`.
@@ -150,7 +165,7 @@ impl GateMesh {
             let obstacle = match self.walk(scratch, entry, point, 0.0) {
                 None => self.trace(scratch, entry, point, 0.0).map(|stop| stop.wall),
                 Some(spot) => match self.nearest_wall(scratch, spot, needed) {
-                    None => return Some(spot),
+                    None => return Some(self.seat(spot, radius)),
                     Some((wall, _)) => Some(wall),
                 },
             };

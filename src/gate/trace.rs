@@ -28,7 +28,7 @@ impl GateMesh {
         }
         let touch = |edge| stroke.first_touch(edge, reach(radius));
         let (wall, pressed) = self.first_wall(&mut scratch.search, from.triangle, touch)?;
-        let position = stroke.at(stroke.first_touch(self.ends(wall), radius).unwrap_or(pressed));
+        let position = stroke.at(stroke.first_touch(self.ends(wall), radius).unwrap_or(pressed).min(pressed));
         let normal =
             (position - closest_on_segment(position, self.ends(wall))).normalize_or(-stroke.direction);
         Some(Stop { wall, position, normal })

@@ -5,6 +5,7 @@
 
 mod paths;
 mod probes;
+mod sides;
 
 use std::ops::RangeInclusive;
 
@@ -14,7 +15,7 @@ pub use self::paths::path;
 pub use self::probes::{nearest, random_point, trace, trace_cone};
 use crate::error::QueryError;
 use crate::frame::Frame;
-use crate::gate::{Scratch, Spot};
+use crate::gate::{ON_SITE, Scratch, Spot};
 use crate::path::{Disc, Gate};
 use crate::planner::Planner;
 use crate::point::Point;
@@ -61,8 +62,8 @@ pub trait Terrain: Copy {
         self.height_of(Scratch::with(|scratch| self.place_at(scratch, spot)))
     }
 
-    fn point_of(&self, place: Self::Place) -> Point {
-        self.frame().to_world(place.into().position.extend(self.height_of(place)))
+    fn point_of(&self, scratch: &mut Scratch, place: Self::Place, query: &Query) -> Point {
+        self.frame().to_world(sides::on_own_side(*self, scratch, place.into(), self.height_of(place), query))
     }
 
     /// Where an agent asked to start at a point does start.
@@ -71,11 +72,12 @@ pub trait Terrain: Copy {
     }
 
     /// The point to report for a place: the one asked for, unless it had to move.
-    fn point_used(&self, asked: Point, place: Self::Place) -> Point {
+    fn point_used(&self, scratch: &mut Scratch, asked: Point, place: Self::Place, query: &Query) -> Point {
+        let frame = self.frame();
         let is_there = |grid: DVec3| {
-            grid.truncate() == place.into().position
-                && (self.frame().axes.is_flat() || Self::ON_FLOOR.contains(&(grid.z - self.height_of(place))))
+            grid.truncate().distance_squared(place.into().position) <= ON_SITE * ON_SITE
+                && (frame.axes.is_flat() || Self::ON_FLOOR.contains(&(grid.z - self.height_of(place))))
         };
-        if self.frame().to_grid(asked).is_ok_and(is_there) { asked } else { self.point_of(place) }
+        if frame.to_grid(asked).is_ok_and(is_there) { asked } else { self.point_of(scratch, place, query) }
     }
 }

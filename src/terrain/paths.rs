@@ -2,9 +2,10 @@
 
 use glam::{DVec2, DVec3};
 
-use super::Terrain;
+use super::{Terrain, sides};
 use crate::error::QueryError;
 use crate::gate::{Scratch, Spot};
+use crate::geom::TOLERANCE;
 use crate::path::{Corridor, Path};
 use crate::point::Point;
 use crate::query::Query;
@@ -22,7 +23,10 @@ pub fn path<T: Terrain>(
         let start = terrain.start(scratch, from, query)?;
         let goal = terrain.locate(scratch, target, query);
         let triangle = |place: T::Place| place.into().triangle;
-        let reached = goal.filter(|&goal| terrain.planner().connects([start, goal].map(triangle), radius));
+        let is_in_reach = |goal: T::Place| terrain.planner().connects([start, goal].map(triangle), radius);
+        let as_asked = goal.filter(|&goal| is_in_reach(goal));
+        let reached =
+            as_asked.or_else(|| sides::other_side(terrain, scratch, target, goal?, query, is_in_reach));
         let end = match (reached, goal) {
             (Some(goal), _) => goal,
             _ if query.partial => nearest_in_reach(terrain, scratch, start, target, radius),
@@ -31,12 +35,16 @@ pub fn path<T: Terrain>(
         };
 
         let mut line = plan(scratch, [start, end]).ok_or(QueryError::Unreachable)?;
-        line.dedup();
+        line.dedup_by(|a, b| a.distance_squared(*b) <= TOLERANCE * TOLERANCE);
         line.resize(line.len().max(2), end.into().position);
         let draped = terrain.drape(scratch, [start, end], &line).ok_or(QueryError::Unreachable)?;
 
         let between = draped[1..draped.len() - 1].iter().map(|&position| frame.to_world(position));
-        let [first, last] = [terrain.point_used(from, start), terrain.point_used(to, end)];
+        let first = terrain.point_used(scratch, from, start, query);
+        let last = match as_asked {
+            Some(goal) => terrain.point_used(scratch, to, goal, query),
+            None => terrain.point_of(scratch, end, query),
+        };
         let mut path = Path::new([first].into_iter().chain(between).chain([last]).collect());
         path.corridor = query.corridor.then(|| Box::new(corridor(terrain, scratch, start.into(), &line)));
         if reached.is_some() { Ok(path) } else { Err(QueryError::Partial(path)) }

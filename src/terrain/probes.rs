@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::Terrain;
+use super::{Terrain, sides};
 use crate::cone::{self, Cone};
 use crate::error::QueryError;
 use crate::gate::{Scratch, Spot};
@@ -11,8 +11,10 @@ use crate::point::Point;
 use crate::query::Query;
 
 pub fn nearest(terrain: impl Terrain, point: Point, query: &Query) -> Result<Point, QueryError> {
-    let place = Scratch::with(|scratch| terrain.start(scratch, point, query))?;
-    Ok(terrain.point_used(point, place))
+    Scratch::with(|scratch| {
+        let place = terrain.start(scratch, point, query)?;
+        Ok(terrain.point_used(scratch, point, place, query))
+    })
 }
 
 pub fn trace(
@@ -28,9 +30,16 @@ pub fn trace(
         let stop = terrain.planner().mesh.trace(scratch, spot, target.truncate(), terrain.radius(query));
         let end = stop.as_ref().map_or(target.truncate(), |stop| stop.position);
         let height = terrain.height_after(scratch, start, end);
-        let storey = || terrain.storey_gap(target, height).map(|gap| DVec3::Z * gap.signum());
-        Ok(stop.map(|stop| stop.normal.extend(0.0)).or_else(storey).map(|normal| Hit {
-            point: frame.to_world(end.extend(height)),
+        let (point, normal) = if let Some(stop) = stop {
+            let against = Spot { triangle: stop.wall / 3, position: end };
+            (sides::on_own_side(terrain, scratch, against, height, query), stop.normal.extend(0.0))
+        } else if let Some(gap) = terrain.storey_gap(target, height) {
+            (end.extend(height), DVec3::Z * gap.signum())
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(Hit {
+            point: frame.to_world(point),
             normal: frame.direction_to_world(normal),
             distance: spot.position.distance(end) * frame.cell,
         }))
@@ -63,6 +72,7 @@ pub fn random_point(
         let (start, within) = (terrain.start(scratch, from, query)?, terrain.frame().to_cells(within));
         let spot =
             terrain.planner().mesh.random_spot(scratch, start.into(), terrain.radius(query), within, seed);
-        Ok(terrain.point_of(terrain.place_at(scratch, spot)))
+        let place = terrain.place_at(scratch, spot);
+        Ok(terrain.point_of(scratch, place, query))
     })
 }

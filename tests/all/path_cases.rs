@@ -278,3 +278,21 @@ fn malformed_and_extreme_queries_get_errors() {
     assert_eq!(map.path(here, here, &radius(1e300).snap(1e300)), Err(QueryError::StartOffMap));
     assert_near(map.trace(here, [1e300, 1.0], &Query::new()).unwrap().unwrap().distance, 3.0, 1e-6);
 }
+
+#[test]
+fn a_point_on_the_face_of_a_wall_does_not_snap_through_it() {
+    let map = crate::support::plan([9.0, 6.0], 1.0, |x, _| x.floor() != 1.0);
+    assert_eq!(map.nearest([1.0, 2.5], &radius(1.0)), Err(QueryError::StartOffMap));
+    assert_eq!(map.nearest([1.1, 2.5], &radius(1.0)), Err(QueryError::StartOffMap));
+    assert_eq!(map.nearest([1.9, 2.5], &radius(1.0)), Ok([3.0, 2.5].into()));
+}
+
+#[test]
+fn a_goal_where_two_cells_meet_at_a_corner_is_reached_from_both_and_joins_neither() {
+    let map = crate::support::plan([2.0, 2.0], 1.0, |x, y| x == y);
+    for (from, other) in [([0.5, 0.5], [1.5, 1.5]), ([1.5, 1.5], [0.5, 0.5])] {
+        let path = map.path(from, [1.0, 1.0], &radius(0.0)).unwrap();
+        assert_near(path.length(), 0.5_f64.sqrt(), 1e-3);
+        assert_eq!(map.path(path.points()[1], other, &radius(0.0)), Err(QueryError::Unreachable));
+    }
+}

@@ -4,7 +4,7 @@ use clearway::{BakeOptions, Map, Path, QueryError, Route, Scene};
 use fastrand::Rng;
 
 use crate::support::brute_force::{Grid, Xy, along, distance};
-use crate::support::{ROUTES, assert_near, bake, radius};
+use crate::support::{ROUTES, assert_near, bake, radius, seeds};
 
 /// Halves and whole numbers meet gaps of exactly twice the radius.
 const RADII: [f64; 8] = [0.0, 0.2, 0.5, std::f64::consts::FRAC_1_SQRT_2, 0.9, 1.0, 1.5, 2.3];
@@ -30,10 +30,9 @@ fn random_grid(random: &mut Rng) -> Grid {
     Grid::new(size, free)
 }
 
-/// Calls a check with maps, radii and pairs of legal points. `CLEARWAY_SEEDS` asks for more maps.
+/// Calls a check with maps, radii and pairs of legal points.
 pub fn for_each_query(first_seed: u64, maps: u64, mut check: impl FnMut(&Grid, &Map, f64, [Xy; 2])) {
-    let maps = std::env::var("CLEARWAY_SEEDS").map_or(maps, |count| count.parse().unwrap());
-    for seed in first_seed..first_seed + maps {
+    for seed in first_seed..first_seed + seeds(maps) {
         let random = &mut Rng::with_seed(seed);
         let grid = random_grid(random);
         let map = bake(
@@ -115,6 +114,41 @@ fn points_on_corners_and_walls_have_routes() {
         paths.iter().flatten().for_each(|path| assert_legal(grid, path, size));
         if let [Ok(short), Ok(exact), _] = paths {
             assert!(exact.length() <= short.length() * 1.0015 + 1e-9, "{short:?} {exact:?}");
+        }
+    });
+}
+
+#[test]
+fn corners_that_a_cell_of_a_tenth_rounds_are_still_corners() {
+    for seed in 0..seeds(30) {
+        let random = &mut Rng::with_seed(seed);
+        let grid = random_grid(random);
+        let scene = Scene::occupancy(grid.size[0] as u32, grid.size[1] as u32, grid.free.clone()).unwrap();
+        let map = bake(&scene, &BakeOptions::new().cell_size(0.1));
+        for _ in 0..100 {
+            let [from, to] = [(); 2].map(|()| grid.size.map(|side| f64::from(random.i32(0..=side)) / 10.0));
+            for route in ROUTES {
+                let Ok(path) = map.path(from, to, &radius(0.0).route(route)) else { continue };
+                let cells: Vec<Xy> =
+                    path.points().iter().map(|point| [point[0] * 10.0, point[1] * 10.0]).collect();
+                assert!(
+                    cells.windows(2).all(|leg| grid.admits(leg[0], leg[1], 0.0)),
+                    "seed {seed}: {path:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_disc_that_rests_against_a_wall_is_traced_from_there() {
+    for_each_query(8000, 10, |grid, map, size, [from, to]| {
+        let Some(rest) = map.trace(from, to, &radius(size)).unwrap() else { return };
+        for step in 0..24 {
+            let (sin, cos) = (f64::from(step) * 0.27).sin_cos();
+            let aim = [rest.point[0] + 9.0 * cos, rest.point[1] + 9.0 * sin];
+            let end = map.trace(rest.point, aim, &radius(size)).unwrap().map_or(aim, |hit| hit.point.into());
+            assert!(grid.admits(rest.point.into(), end, size), "{rest:?} to {aim:?} ends at {end:?}");
         }
     });
 }

@@ -8,7 +8,7 @@ mod seams;
 use std::collections::HashSet;
 
 use glam::{DVec2, DVec3};
-use petgraph::unionfind::UnionFind;
+
 use rayon::prelude::*;
 
 use super::options::NavmeshOptions;
@@ -43,8 +43,7 @@ struct Triangle {
 struct Soup {
     vertices: Vec<DVec3>,
     triangles: Vec<Triangle>,
-    /// Sets of vertices that upright faces join.
-    risers: UnionFind<u32>,
+
     uprights: Vec<[DVec3; 3]>,
     flaws: Vec<(FlawKind, u32)>,
     weld: f64,
@@ -83,7 +82,7 @@ pub fn mend(mesh: &Mesh, options: &NavmeshOptions) -> Result<Mended> {
     };
     let mut soup = Soup {
         triangles: mesh.triangles.par_iter().enumerate().map(triangle).collect(),
-        risers: UnionFind::new(vertices.len()),
+
         vertices,
         uprights: Vec::new(),
         flaws: Vec::new(),
@@ -175,10 +174,6 @@ impl Soup {
                     if is_upright { FlawKind::Upright } else { FlawKind::Degenerate },
                     triangle.source,
                 ));
-                triangle
-                    .vertices
-                    .iter()
-                    .for_each(|&vertex| _ = self.risers.union(vertex, triangle.vertices[0]));
             }
             thickness.abs() > least
         });

@@ -1,14 +1,18 @@
 //! Pairs the edges that share both vertices, by a counting sort and then across threads.
 
+use glam::DVec2;
 use rayon::prelude::*;
 
 use super::Soup;
+use super::risers::Risers;
 use crate::gate::next_edge;
 use crate::groups::Groups;
 use crate::search::NONE;
 
 /// How many faces on one edge are considered for joining.
 const MOST_ON_AN_EDGE: usize = 16;
+/// Each of the faces round a vertex may be a weld distance higher than the last.
+const WELDS_IN_A_SEAM: f64 = 4.0;
 
 pub struct Neighbours {
     pub twins: Vec<u32>,
@@ -24,7 +28,21 @@ impl Soup {
         (corners.map(|corner| triangle.vertices[corner]), corners.map(|corner| triangle.heights[corner]))
     }
 
+    /// Whether an agent can cross between two edges that share their vertices.
+    /// Stairs at both ends of a ledge make its edges share them too.
+    fn can_step(&self, risers: &Risers, edge: u32, twin: u32) -> bool {
+        // Both faces must reach the same answer, to the last bit.
+        let ((ends, own), (_, [last, first])) = (self.edge(edge.min(twin)), self.edge(edge.max(twin)));
+        let (own, other) = (DVec2::from(own), DVec2::new(first, last));
+        let rise = (own - other).abs().max_element() - WELDS_IN_A_SEAM * self.weld;
+        let [lower, upper] = [own.min(other), own.max(other)];
+        rise <= self.steps[0]
+            || (rise <= self.steps[1]
+                && risers.join(ends.map(|end| self.plan(end)), [lower, upper], self.steps[1]))
+    }
+
     pub(super) fn neighbours(&self) -> Neighbours {
+        let risers = &Risers::new(&self.uprights, self.weld);
         let edges = 0..self.triangles.len() as u32 * 3;
         let mut leaving = Groups::new(
             self.vertices.len(),
@@ -42,8 +60,8 @@ impl Soup {
             let ([from, to], _) = self.edge(edge);
             match (between(from, to), between(to, from)) {
                 ([_], []) => (NONE, false),
-                ([_], &[(_, twin)]) => (twin, false),
-                (own, other) => (self.best_twin(edge, [own, other]), own.len() > 1),
+                ([_], &[(_, twin)]) => (if self.can_step(risers, edge, twin) { twin } else { NONE }, false),
+                (own, other) => (self.best_twin(risers, edge, [own, other]), own.len() > 1),
             }
         };
         let (twins, is_crowded): (Vec<u32>, Vec<bool>) = edges.clone().into_par_iter().map(pair).unzip();
@@ -51,7 +69,7 @@ impl Soup {
     }
 
     /// Where more than two faces meet, the pairs that carry on most smoothly are joined.
-    fn best_twin(&self, edge: u32, sides: [&[(u32, u32)]; 2]) -> u32 {
+    fn best_twin(&self, risers: &Risers, edge: u32, sides: [&[(u32, u32)]; 2]) -> u32 {
         let [own, other] = sides.map(|side| side.iter().take(MOST_ON_AN_EDGE).map(|&(_, edge)| edge));
         if !own.clone().any(|own| own == edge) {
             return NONE;
@@ -67,6 +85,7 @@ impl Soup {
             (step.to_bits(), normal(a).distance(normal(b)).to_bits(), a.min(b), a.max(b))
         };
         let mut pairs: Vec<_> = own.flat_map(|a| other.clone().map(move |b| (rank(a, b), a, b))).collect();
+        pairs.retain(|&(_, a, b)| self.can_step(risers, a, b));
         while let Some(&(_, a, b)) = pairs.iter().min() {
             if a == edge {
                 return b;

@@ -68,15 +68,7 @@ impl Soup {
         for (share, other) in index.along(ends.map(|end| self.plan(end)), self.weld) {
             let (([vertex, _], [height, _]), own) =
                 (self.edge(other), heights[0] + (heights[1] - heights[0]) * share);
-            let on_riser = || {
-                ends.iter().any(|&end| self.risers.equiv(end, vertex))
-                    || risers.join(
-                        ends.map(|end| self.plan(end)),
-                        self.plan(vertex),
-                        [height, own],
-                        self.steps[1],
-                    )
-            };
+            let on_riser = || risers.stands_at(ends.map(|end| self.plan(end)), share, [height, own]);
             let rise = (height - own).abs();
             let [is_within_any_step, is_within_a_riser] = self.steps.map(|step| rise <= self.weld + step);
             if self.triangles[wall as usize / 3].vertices.contains(&vertex)

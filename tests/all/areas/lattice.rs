@@ -6,7 +6,7 @@ use petgraph::unionfind::UnionFind;
 
 use crate::navmesh::from_above;
 use crate::support::quilt::Quilt;
-use crate::support::{radius, seeds};
+use crate::support::{assert_near, radius, seeds};
 
 const ROOMS: usize = 3;
 const SIDE: usize = 4;
@@ -81,6 +81,76 @@ fn ends_on_gates_and_against_posts_get_legal_paths() {
         }
     }
     assert!(found > 3000, "{found} found");
+}
+
+/// A whole position in a turned house, which is often on a wall, a post or a gate, or all but.
+fn on_lattice(random: &mut fastrand::Rng, turn: DVec2) -> DVec2 {
+    let [x, y] = [(); 2].map(|()| random.usize(..=ROOMS * SIDE) as f64);
+    let noise = [0.0, 1e-14, 1e-12, 1e-10, 5e-10, 1e-9, 1e-8, 1e-7][random.usize(..8)];
+    turn.rotate(dvec2(x, y)) + DVec2::from_angle(random.f64() * 7.0) * noise
+}
+
+#[test]
+fn a_point_that_ends_on_a_wall_goes_as_a_small_disc_beside_it_would() {
+    for seed in 0..seeds(40) {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let turn = DVec2::from_angle(random.f64() * 6.0);
+        let (quilt, areas, _) = house(random, turn, false);
+        for _ in 0..40 {
+            let [from, to] = [(); 2].map(|()| on_lattice(random, turn));
+            let beside = |end: DVec2| {
+                [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]]
+                    .map(|corner| (end + turn.rotate(corner.into()) * 1e-3).to_array())
+            };
+            let by_disc = |from| {
+                beside(to)
+                    .map(|to| areas.path(from, to, &radius(1e-4).route(Route::Exact)).map(|it| it.length()))
+            };
+            let lengths = beside(from).map(by_disc);
+            for route in [Route::Exact, Route::Short, Route::Centre, Route::Direct] {
+                let case = format!("seed {seed}: {from} to {to} by {route:?}");
+                let Ok(path) = areas.path(from.to_array(), to.to_array(), &radius(0.0).route(route)) else {
+                    assert!(lengths.as_flattened().contains(&Err(QueryError::Unreachable)), "{case}");
+                    continue;
+                };
+                let line = from_above(&path);
+                let is_as_long = |length: &f64| {
+                    path.length() > length - 0.01 && (route != Route::Exact || path.length() < length + 0.01)
+                };
+                assert!(lengths.iter().flatten().flatten().any(is_as_long), "{case}: {line:?} {lengths:?}");
+                assert!(
+                    line.len() == 2 || line.windows(2).all(|leg| leg[0].distance(leg[1]) > 1e-11),
+                    "{case}"
+                );
+                assert!(!line.windows(2).any(|leg| quilt.cuts_a_wall([leg[0], leg[1]])), "{case}: {line:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_point_that_stops_at_a_wall_is_still_on_its_own_side() {
+    let mut stops = 0;
+    for seed in 0..seeds(40) {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let turn = DVec2::from_angle(random.f64() * 6.0);
+        let (quilt, areas, _) = house(random, turn, false);
+        for _ in 0..40 {
+            let from = quilt.point(random, 0.01).unwrap().to_array();
+            let (to, query) =
+                (on_lattice(random, turn).to_array(), radius(0.0).route(Route::Exact).partial(true));
+            if let Some(hit) = areas.trace(from, to, &query).unwrap() {
+                assert_near(areas.path(hit.point, from, &query).unwrap().length(), hit.distance, 1e-3);
+                stops += 1;
+            }
+            let (Ok(there) | Err(QueryError::Partial(there))) = areas.path(from, to, &query) else {
+                panic!("seed {seed}")
+            };
+            let back = areas.path(*there.points().last().unwrap(), from, &query).unwrap();
+            assert!((back.length() - there.length()).abs() < 1e-3, "seed {seed}: {to:?} {there:?} {back:?}");
+        }
+    }
+    assert!(stops > 500, "{stops} stops");
 }
 
 #[test]

@@ -190,3 +190,16 @@ fn the_fixture_loads_and_damage_to_it_does_no_harm() {
     };
     damage::survives(bytes, Areas::from_bytes, exercise);
 }
+
+#[test]
+fn a_goal_on_a_closed_gate_is_reached_from_either_side() {
+    let mut areas = Areas::new(&two_rooms()).unwrap();
+    areas.set_open("hall-yard", false).unwrap();
+    for (x, room) in [(1.0, "hall"), (7.0, "yard")] {
+        for size in [0.0, 0.5] {
+            let path = areas.path([x, 2.0], [4.0, 2.0], &radius(size)).unwrap();
+            assert_near(path.length(), 3.0 - size, 1e-5);
+            assert_eq!(areas.area_at(path.points()[1]), Some(room));
+        }
+    }
+}

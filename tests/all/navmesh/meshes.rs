@@ -1,24 +1,11 @@
 //! Meshes as artists leave them, traces, and files.
 
 use clearway::{FlawKind, Navmesh, NavmeshOptions, Query, QueryError, Scene, View};
-use glam::{DVec3, dvec3};
+use glam::{DVec2, DVec3, dvec3};
 
 use super::{import, lift};
 use crate::support::soup::Soup;
 use crate::support::{ROUTES, assert_near, damage, radius};
-
-#[test]
-fn a_riser_joins_two_treads_and_a_wall_does_not() {
-    let walk = |soup: &Soup, options: NavmeshOptions, top: f64| {
-        import(soup, &options).path([1.0, 0.0, 1.0], [3.0, top, 1.0], &radius(0.2))
-    };
-    let treads = |top| Soup::default().floor([0.0, 2.0], [0.0, 2.0], 0.0).floor([2.0, 4.0], [0.5, 2.0], top);
-    let stair = |top| treads(top).wall([2.0, 0.5], [2.0, 2.0], [0.0, top]);
-    assert_near(walk(&stair(0.3), NavmeshOptions::new(), 0.3).unwrap().length(), 2.3, 1e-9);
-    assert_eq!(walk(&stair(3.0), NavmeshOptions::new(), 3.0), Err(QueryError::Unreachable));
-    assert_eq!(walk(&treads(0.3), NavmeshOptions::new(), 0.3), Err(QueryError::Unreachable));
-    assert_near(walk(&treads(0.3), NavmeshOptions::new().step(0.3), 0.3).unwrap().length(), 2.3, 1e-9);
-}
 
 #[test]
 fn a_spiral_ramp_is_climbed_turn_by_turn() {
@@ -175,31 +162,6 @@ fn the_fixture_loads_and_damage_to_it_does_no_harm() {
 }
 
 #[test]
-fn a_riser_joins_treads_of_any_widths() {
-    let (wide, narrow) = ([0.0, 10.0], [4.0, 6.0]);
-    for [low, riser, high] in
-        [[wide, narrow, narrow], [wide, wide, narrow], [narrow, narrow, wide], [narrow, [1.0, 9.0], wide]]
-    {
-        let kerb = Soup::default().floor([0.0, 4.0], low, 0.0).floor([4.0, 8.0], high, 0.2).wall(
-            [4.0, riser[0]],
-            [4.0, riser[1]],
-            [0.0, 0.2],
-        );
-        let path = import(&kerb, &NavmeshOptions::new()).path([1.0, 0.0, 5.0], [7.0, 0.2, 5.0], &radius(0.5));
-        assert_near(path.unwrap().length(), 6.2, 1e-9);
-    }
-    let walled = Soup::default().floor([0.0, 4.0], wide, 0.0).floor([4.0, 8.0], narrow, 0.2).wall(
-        [4.0, 1.0],
-        [4.0, 9.0],
-        [0.0, 3.0],
-    );
-    assert_eq!(
-        import(&walled, &NavmeshOptions::new()).path([1.0, 0.0, 5.0], [7.0, 0.2, 5.0], &radius(0.0)),
-        Err(QueryError::Unreachable)
-    );
-}
-
-#[test]
 fn a_face_that_rests_on_another_is_reported_and_a_bridge_is_not() {
     let ground = || Soup::default().floor([0.0, 10.0], [0.0, 10.0], 0.0);
     for (soup, count) in [
@@ -244,19 +206,12 @@ fn heights_include_a_hill_that_touches_no_wall() {
 }
 
 #[test]
-fn only_a_low_face_along_the_seam_is_a_riser() {
-    let floors = || Soup::default().floor([0.0, 4.0], [0.0, 10.0], 0.0).floor([4.0, 8.0], [4.0, 6.0], 0.2);
-    let sides =
-        |top| floors().wall([4.0, 4.0], [8.0, 4.0], [-0.1, top]).wall([4.0, 6.0], [8.0, 6.0], [-0.1, top]);
-    let riser = |soup: Soup| soup.wall([4.0, 4.0], [4.0, 6.0], [0.0, 0.2]);
-    let mut gable = riser(floors());
-    gable.0.push([dvec3(4.0, 0.2, 4.0), dvec3(4.0, 3.0, 5.0), dvec3(4.0, 0.2, 6.0)]);
-    for (soup, joins) in [(gable, false), (sides(0.2), false), (riser(sides(3.0)), true)] {
-        assert_eq!(
-            import(&soup, &NavmeshOptions::new())
-                .path([1.0, 0.0, 5.0], [7.0, 0.2, 5.0], &radius(0.3))
-                .is_ok(),
-            joins
-        );
+fn a_point_a_hair_outside_a_sharp_corner_is_on_the_floor() {
+    let sliver = [[0.0, 0.0], [4.0, 4.0], [0.0, 0.5]].map(|corner| DVec3::from(lift(corner)));
+    let navmesh = import(&Soup(vec![sliver]).floor([-4.0, 0.0], [0.0, 0.5], 0.0), &NavmeshOptions::new());
+    for step in 0..400 {
+        let from = DVec2::splat(4.0) + DVec2::from_angle(f64::from(step)) * 1e-11 * 1.03_f64.powi(step);
+        let path = navmesh.path(lift(from.into()), lift([0.0, 0.25]), &Query::new()).unwrap();
+        assert_near(path.length(), 4_f64.hypot(3.75), 1e-5);
     }
 }

@@ -3,6 +3,7 @@
 mod cli;
 mod meshes;
 mod random;
+mod steps;
 mod weights;
 
 use clearway::{Navmesh, NavmeshOptions, Path, Scene};

@@ -137,3 +137,33 @@ fn exact_is_the_shortest_across_turned_t_junctions() {
         }
     }
 }
+
+#[test]
+fn ends_that_are_all_but_on_vertices_get_legal_paths() {
+    let mut found = 0;
+    for seed in 0..seeds(40) {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let quilt = Quilt::new(random, [6, 6], 0.2);
+        let mut navmesh = hills(&quilt);
+        let dear: Vec<_> =
+            navmesh.faces().filter(|_| seed % 2 == 0 && random.bool()).map(|face| face.id).collect();
+        navmesh.set_weight(&dear, 3.0).unwrap();
+        for _ in 0..20 {
+            let ends = [(); 2].map(|()| {
+                let corner = quilt.patches[random.usize(..quilt.patches.len())].1[random.usize(..4)];
+                on_hills(corner + DVec2::from_angle(random.f64() * 7.0) * 10_f64.powi(-random.i32(6..15)))
+                    .to_array()
+            });
+            let answers = ROUTES.map(|route| navmesh.path(ends[0], ends[1], &Query::new().route(route)));
+            let is_alike = |error| answers.iter().all(|answer| answer.as_ref().err() == error);
+            assert!(is_alike(None) || is_alike(Some(&QueryError::Unreachable)), "seed {seed}: {answers:?}");
+            for line in answers.iter().flatten().map(from_above) {
+                let is_on_floor = |leg: &[DVec2]| quilt.patch_at(leg[0].midpoint(leg[1])).is_some();
+                let is_legal = |leg: &[DVec2]| is_on_floor(leg) && !quilt.cuts_a_wall([leg[0], leg[1]]);
+                assert!(line.windows(2).all(is_legal), "seed {seed}: {line:?}");
+                found += 1;
+            }
+        }
+    }
+    assert!(found > 1500, "{found} found");
+}

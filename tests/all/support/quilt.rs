@@ -13,8 +13,12 @@ fn side([a, b]: [DVec2; 2], point: DVec2) -> f64 {
 }
 
 fn crosses(first: [DVec2; 2], second: [DVec2; 2]) -> bool {
+    crosses_by(first, second, 1e-9)
+}
+
+fn crosses_by(first: [DVec2; 2], second: [DVec2; 2], margin: f64) -> bool {
     let straddles = |line: [DVec2; 2], [a, b]: [DVec2; 2]| {
-        side(line, a).min(side(line, b)) < -1e-9 && side(line, a).max(side(line, b)) > 1e-9
+        side(line, a).min(side(line, b)) < -margin && side(line, a).max(side(line, b)) > margin
     };
     straddles(first, second) && straddles(second, first)
 }
@@ -65,6 +69,11 @@ impl Quilt {
             if crosses(segment, wall) { -1.0 } else { a.distance(b) }
         };
         self.walls.iter().map(gap).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Whether a segment crosses a wall by more than a point that touches one may be rounded.
+    pub fn cuts_a_wall(&self, segment: [DVec2; 2]) -> bool {
+        self.walls.iter().any(|&wall| crosses_by(segment, wall, 1e-5))
     }
 
     /// A random point where a disc fits, if one turns up.
