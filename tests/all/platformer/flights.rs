@@ -147,7 +147,7 @@ fn rows_in_one_flight(game: &Game, rows: &[Vec<Vector>], row: &[Vector]) -> BTre
 }
 
 #[test]
-fn brute_force_reaches_at_most_two_percent_more() {
+fn the_graph_reaches_whatever_brute_force_does() {
     let (mut found, mut missed) = (0, 0);
     for seed in 0..40 {
         let mut random = Rng::with_seed(1000 + seed);
@@ -174,7 +174,7 @@ fn brute_force_reaches_at_most_two_percent_more() {
         }
     }
     println!("the graph reached {found} and missed {missed}");
-    assert!(found > 1000 && missed * 50 <= found);
+    assert!(found > 1000 && missed == 0);
 }
 
 #[test]
