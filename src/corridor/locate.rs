@@ -126,7 +126,9 @@ impl Layout {
     /// The floor in the point's own column that is nearest its height.
     fn floor_under(&self, point: DVec3, leash: Leash) -> Option<Entry> {
         let position = point.truncate();
-        (self.ground.floors_in(position.floor().as_ivec2()))
+        // Rounding must not choose between two cells that meet at a corner.
+        let cell = (position + if self.is_flat() { TOLERANCE / 2.0 } else { 0.0 }).floor().as_ivec2();
+        (self.ground.floors_in(cell))
             .map(|(run, height)| Entry { run, position, height })
             .filter(|&entry| {
                 self.slack(point, entry.height, leash).is_some() && !self.is_cut_off(point, entry)

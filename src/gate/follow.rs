@@ -8,6 +8,9 @@ use super::{Scratch, Sheet, Spot};
 use crate::geom::{Stroke, TOLERANCE, triangle_contains};
 use crate::search::NONE;
 
+/// A line that only just cleared a corner on one sheet must clear it on another of the same floor.
+const GRAZE: f64 = 10.0 * TOLERANCE;
+
 impl Sheet {
     /// The gates on the way from a spot through some positions, with [`NONE`] at each position but the last.
     ///
@@ -26,7 +29,7 @@ impl Sheet {
         let (mut at, mut first) = (from.position, 0);
         for &next in line {
             let stroke = Stroke::between(std::mem::replace(&mut at, next), next);
-            let _ = self.spread::<()>(flood, first, &stroke, TOLERANCE, |_| ControlFlow::Continue(()));
+            let _ = self.spread::<()>(flood, first, &stroke, GRAZE, |_| ControlFlow::Continue(()));
             flood.seen.restart(self.triangle_count());
             for index in std::mem::replace(&mut first, flood.met.len())..first {
                 let (triangle, ..) = flood.met[index];

@@ -1,14 +1,15 @@
 //! The nearest place where a disc fits, reached without crossing a wall.
 //!
 //! The answer touches one wall or two. Candidates are tried nearest first, and each failure
-//! names a wall, whose outline at the disc's radius yields more candidates.
+//! names a wall, whose outline at the disc's radius yields more candidates. Round a spike they can run out
+//! before every wall that matters is named, so then the nearest walls are added and it goes on.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
 use glam::DVec2;
 
-use super::{GateMesh, Scratch, Spot, is_point};
+use super::{GateMesh, Scratch, Spot, edges_of, is_point};
 use crate::geom::{Stroke, TOLERANCE, closest_on_outline, distance_to_segment, orient};
 
 /// A point agent this near a site stands on it: from any nearer, rounding decides the site's direction.
@@ -155,7 +156,21 @@ impl GateMesh {
         };
         candidates.offer(target);
         candidates.offer(entry.position);
-        let needed = radius - TOLERANCE / 2.0;
+        self.first_with_room(scratch, entry, &mut candidates, stray).or_else(|| {
+            let walls = stray.is_infinite().then(|| self.walls_near(scratch, entry, limit + radius))?;
+            walls.into_iter().for_each(|wall| candidates.add_wall(self, wall));
+            self.first_with_room(scratch, entry, &mut candidates, stray)
+        })
+    }
+
+    fn first_with_room(
+        &self,
+        scratch: &mut Scratch,
+        entry: Spot,
+        candidates: &mut Candidates,
+        stray: f64,
+    ) -> Option<Spot> {
+        let needed = candidates.radius - TOLERANCE / 2.0;
         while let Some(point) = candidates.pop() {
             if point.distance(entry.position) > stray
                 || candidates.walls.iter().rev().any(|&wall| distance_to_segment(point, wall) < needed)
@@ -165,12 +180,25 @@ impl GateMesh {
             let obstacle = match self.walk(scratch, entry, point, 0.0) {
                 None => self.trace(scratch, entry, point, 0.0).map(|stop| stop.wall),
                 Some(spot) => match self.nearest_wall(scratch, spot, needed) {
-                    None => return Some(self.seat(spot, radius)),
+                    None => return Some(self.seat(spot, candidates.radius)),
                     Some((wall, _)) => Some(wall),
                 },
             };
             obstacle.into_iter().for_each(|wall| candidates.add_wall(self, wall));
         }
         None
+    }
+
+    /// The nearest few walls within a distance of a spot.
+    fn walls_near(&self, scratch: &mut Scratch, spot: Spot, distance: f64) -> Vec<u32> {
+        const MOST: usize = 24;
+        let gap = |edge: u32| distance_to_segment(spot.position, self.ends(edge));
+        let edges =
+            self.region(scratch, spot.triangle, |gate| gap(gate) <= distance).into_iter().flat_map(edges_of);
+        let mut walls: Vec<u32> =
+            edges.filter(|&edge| self.twin(edge).is_none() && gap(edge) <= distance).collect();
+        walls.sort_by_cached_key(|&wall| gap(wall).to_bits());
+        walls.truncate(MOST);
+        walls
     }
 }

@@ -23,10 +23,10 @@ pub fn path<T: Terrain>(
         let start = terrain.start(scratch, from, query)?;
         let goal = terrain.locate(scratch, target, query);
         let triangle = |place: T::Place| place.into().triangle;
-        let is_in_reach = |goal: T::Place| terrain.planner().connects([start, goal].map(triangle), radius);
-        let as_asked = goal.filter(|&goal| is_in_reach(goal));
-        let reached =
-            as_asked.or_else(|| sides::other_side(terrain, scratch, target, goal?, query, is_in_reach));
+        let other_side =
+            goal.and_then(|goal| sides::other_side(terrain, scratch, target, [start, goal], query));
+        let reached = other_side
+            .or(goal.filter(|&goal| terrain.planner().connects([start, goal].map(triangle), radius)));
         let end = match (reached, goal) {
             (Some(goal), _) => goal,
             _ if query.partial => nearest_in_reach(terrain, scratch, start, target, radius),
@@ -41,9 +41,9 @@ pub fn path<T: Terrain>(
 
         let between = draped[1..draped.len() - 1].iter().map(|&position| frame.to_world(position));
         let first = terrain.point_used(scratch, from, start, query);
-        let last = match as_asked {
-            Some(goal) => terrain.point_used(scratch, to, goal, query),
-            None => terrain.point_of(scratch, end, query),
+        let last = match (reached, other_side) {
+            (Some(goal), None) => terrain.point_used(scratch, to, goal, query),
+            _ => terrain.point_of(scratch, end, query),
         };
         let mut path = Path::new([first].into_iter().chain(between).chain([last]).collect());
         path.corridor = query.corridor.then(|| Box::new(corridor(terrain, scratch, start.into(), &line)));

@@ -1,5 +1,7 @@
 //! Points that lie on two stretches of floor at once: on a wall of no thickness, or where two cells meet at a corner.
 
+use std::f64::consts::TAU;
+
 use glam::{DVec2, DVec3};
 
 use super::Terrain;
@@ -23,32 +25,45 @@ pub fn on_own_side(
         return exact;
     }
     let middle = mesh.middle(spot.triangle).position;
-    let is_found_again = |&position: &DVec3| {
-        let found = terrain.start(scratch, frame.to_world(position), query);
-        found.is_ok_and(|found| mesh.joins(scratch, [spot, found.into()], 0.0))
+    let nudged = |by: f64| {
+        (spot.position + (middle - spot.position).clamp_length_max(by.abs()) * by.signum()).extend(height)
     };
+    let mut is_same_side = |by: f64| {
+        let found = terrain.start(scratch, frame.to_world(nudged(by)), query).ok();
+        found.map(|found| mesh.joins(scratch, [spot, found.into()], 0.0))
+    };
+    if is_same_side(-NUDGE) != Some(false) && is_same_side(0.0) == Some(true) {
+        return exact;
+    }
     // In a sliver of a triangle, the way to the middle is almost along the wall.
-    let nudged = [0.0, NUDGE, 100.0 * NUDGE].map(|by| spot.position.move_towards(middle, by).extend(height));
-    nudged.into_iter().find(is_found_again).unwrap_or(exact)
+    [NUDGE, 100.0 * NUDGE].into_iter().find(|&by| is_same_side(by) == Some(true)).map_or(exact, nudged)
 }
 
-/// A place that `accepts` allows and that has as good a claim to a point as the one that was `found` for it.
+/// A better place for a goal than the one `found`, if the goal is as near another stretch of floor: that on the
+/// start's side, or failing that any in reach.
 pub fn other_side<T: Terrain>(
     terrain: T,
     scratch: &mut Scratch,
-    point: DVec3,
-    found: T::Place,
+    goal: DVec3,
+    [start, found]: [T::Place; 2],
     query: &Query,
-    accepts: impl Fn(T::Place) -> bool,
 ) -> Option<T::Place> {
     const DIRECTIONS: u8 = 8;
-    let gap = |place: T::Place| place.into().position.extend(terrain.height_of(place)).distance(point);
-    terrain.planner().mesh.nearest_wall(scratch, found.into(), terrain.radius(query) + ON_SITE)?;
-    (0..DIRECTIONS).find_map(|index| {
-        let angle = (f64::from(index) + 0.5) / f64::from(DIRECTIONS) * std::f64::consts::TAU;
-        let nudged = point + DVec2::from_angle(angle).extend(0.0) * NUDGE;
-        terrain
-            .locate(scratch, nudged, query)
-            .filter(|&other| accepts(other) && gap(other) <= gap(found) + 2.0 * NUDGE)
+    let (planner, radius, [from, spot]) =
+        (terrain.planner(), terrain.radius(query), [start, found].map(Into::<Spot>::into));
+    if !is_point(radius) && spot.position == goal.truncate() {
+        return None;
+    }
+    planner.mesh.nearest_wall(scratch, spot, radius + ON_SITE)?;
+    let is_in_reach = |spot: Spot| planner.connects([from.triangle, spot.triangle], radius);
+    let gap = |place: T::Place| place.into().position.extend(terrain.height_of(place)).distance(goal);
+    let around = (0..if is_in_reach(spot) { 0 } else { DIRECTIONS })
+        .map(|index| DVec2::from_angle((f64::from(index) + 0.5) / f64::from(DIRECTIONS) * TAU));
+    (from.position - goal.truncate()).try_normalize().into_iter().chain(around).find_map(|direction| {
+        terrain.locate(scratch, goal + direction.extend(0.0) * NUDGE, query).filter(|&other| {
+            gap(other) <= gap(found) + 2.0 * NUDGE
+                && is_in_reach(other.into())
+                && !planner.mesh.joins(scratch, [spot, other.into()], 0.0)
+        })
     })
 }

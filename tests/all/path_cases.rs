@@ -293,6 +293,11 @@ fn a_goal_where_two_cells_meet_at_a_corner_is_reached_from_both_and_joins_neithe
     for (from, other) in [([0.5, 0.5], [1.5, 1.5]), ([1.5, 1.5], [0.5, 0.5])] {
         let path = map.path(from, [1.0, 1.0], &radius(0.0)).unwrap();
         assert_near(path.length(), 0.5_f64.sqrt(), 1e-3);
-        assert_eq!(map.path(path.points()[1], other, &radius(0.0)), Err(QueryError::Unreachable));
+        let hit = map.trace(from, other, &radius(0.0)).unwrap().unwrap();
+        // Saving a point to a file must not decide its side.
+        for end in [path.points()[1], hit.point] {
+            let saved = [end[0], end[1]].map(|value| (value * 1e6).round() / 1e6);
+            assert_eq!(map.path(saved, other, &radius(0.0)), Err(QueryError::Unreachable));
+        }
     }
 }

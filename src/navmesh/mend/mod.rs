@@ -1,6 +1,7 @@
 //! From a triangle soup to faces that know their neighbours.
 
 mod neighbours;
+mod newels;
 mod overlaps;
 mod risers;
 mod seams;
@@ -24,6 +25,8 @@ use crate::scene::{Mesh, Part};
 
 /// A triangle thinner than this many cells has no area.
 const FLAT: f64 = 1e-4;
+/// The rise over the run of a face that may be a wall.
+const SHEER: f64 = 8.0;
 /// In world units.
 const DEFAULT_WELD: f64 = 1e-3;
 const DEFAULT_RISER: f64 = 0.5;
@@ -89,7 +92,10 @@ pub fn mend(mesh: &Mesh, options: &NavmeshOptions) -> Result<Mended> {
         weld: distance.max(2.0 * FLAT),
         steps: [0.0, DEFAULT_RISER].map(|default| options.step.unwrap_or(default) / frame.cell),
     };
-    soup.drop_thin(|_| FLAT);
+    // Rounding in the file makes a wall lean, by no more than it moves any vertex.
+    let least: Vec<f64> =
+        soup.triangles.par_iter().map(|it| if soup.is_sheer(it) { soup.weld } else { FLAT }).collect();
+    soup.drop_thin(|face| least[face]);
     let copies = soup.drop_duplicates();
     if soup.triangles.is_empty() {
         return Err(Error::invalid(
@@ -157,6 +163,12 @@ impl Soup {
             / a.distance_squared(b).max(b.distance_squared(c)).max(c.distance_squared(a)).sqrt().max(FLAT)
     }
 
+    fn is_sheer(&self, triangle: &Triangle) -> bool {
+        let [a, b, c] = self.corners(triangle);
+        let normal = (b - a).cross(c - a);
+        normal.truncate().length() > SHEER * normal.z.abs()
+    }
+
     /// Leaves out the triangles that are no thicker from above than `least` says, and winds the rest alike.
     fn drop_thin(&mut self, least: impl Fn(usize) -> f64) {
         let (mut triangles, mut indices) = (std::mem::take(&mut self.triangles), 0..);
@@ -222,6 +234,10 @@ impl Soup {
             } else {
                 break;
             }
+            found = self.neighbours();
+        }
+        if self.open_newels(&found.twins) {
+            self.triangles.sort_by_key(|triangle| triangle.source);
             found = self.neighbours();
         }
         let unjoined =

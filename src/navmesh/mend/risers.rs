@@ -1,6 +1,6 @@
 //! The upright faces that were left out, which still join the floors above and below them.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
@@ -23,15 +23,15 @@ impl Risers {
     /// The faces along an edge that reach between two heights, seen from the front: x is along the edge, and y is up.
     fn along(&self, [from, to]: [DVec2; 2], [a, b]: [f64; 2]) -> impl Iterator<Item = [DVec2; 3]> {
         let (edge, [low, high]) = (Stroke::between(from, to), bounds([from.extend(a), to.extend(b)]));
+        let local = move |corner: DVec3| edge.local(corner.truncate()).extend(corner.z);
+        // Only the part beside the edge counts, because a short edge that was rounded does not point along a long face.
         let is_along = move |corners: &[DVec3; 3]| {
-            let [least, most] = bounds(corners.map(|corner| edge.local(corner.truncate())));
-            least.y.abs().max(most.y.abs()) <= self.weld
-                && most.x > self.weld
-                && least.x < edge.length - self.weld
+            let (low, high) = (DVec3::MIN.with_x(self.weld), DVec3::MAX.with_x(edge.length - self.weld));
+            let beside = clip_to_box(corners.into(), low, high);
+            !beside.is_empty() && beside.iter().all(|corner| corner.y.abs() <= self.weld)
         };
         let near = self.tree.locate_in_envelope_intersecting(&AABB::from_corners(low.into(), high.into()));
-        (near.map(|face| face.data).filter(is_along))
-            .map(move |corners| corners.map(|corner| edge.local(corner.truncate()).with_y(corner.z)))
+        near.map(move |face| face.data.map(local)).filter(is_along).map(|corners| corners.map(DVec3::xz))
     }
 
     /// Whether one stands between two heights, at a share of the way along an edge.

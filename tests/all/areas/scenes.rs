@@ -203,3 +203,11 @@ fn a_goal_on_a_closed_gate_is_reached_from_either_side() {
         }
     }
 }
+
+#[test]
+fn a_goal_on_a_wall_between_rooms_is_reached_on_the_near_side() {
+    let areas = Areas::new(two_rooms().add_gate(["hall", "yard"], [[4, 3], [4, 4]])).unwrap();
+    for (x, size) in [(1.0, 0.0), (7.0, 0.0), (1.0, 0.25), (7.0, 0.25)] {
+        assert_near(areas.path([x, 1.0], [4.0, 1.0], &radius(size)).unwrap().length(), 3.0 - size, 1e-5);
+    }
+}

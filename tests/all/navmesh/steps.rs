@@ -1,11 +1,11 @@
 //! Floors at different heights, and what joins them.
 
 use clearway::{NavmeshOptions, QueryError};
-use glam::dvec3;
+use glam::{DQuat, DVec3, dvec3};
 
 use super::import;
 use crate::support::soup::Soup;
-use crate::support::{assert_near, radius, seeds};
+use crate::support::{ROUTES, assert_near, radius, seeds};
 
 #[test]
 fn a_riser_joins_two_treads_and_a_wall_does_not() {
@@ -104,6 +104,58 @@ fn terraces_are_joined_where_the_step_is_low_and_nowhere_else() {
             let [from, to] = cells.map(|cell| [corner(cell)[0] + 0.5, height(cell), corner(cell)[1] + 0.5]);
             let hit = navmesh.trace(from, to, &radius(0.3)).unwrap();
             assert_eq!(hit.is_none(), is_joined, "seed {seed}: {from:?} to {to:?}");
+        }
+    }
+}
+
+#[test]
+fn a_wall_that_rounding_made_lean_is_still_a_wall() {
+    for seed in 0..seeds(200) {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let (top, turn) = ([0.2, 1.0, 3.0][seed as usize % 3], DQuat::from_rotation_y(random.f64() * 6.0));
+        let digits = 10_f64.powi(random.i32(4..7));
+        let saved = |point: DVec3| (turn * point * digits).round() / digits;
+        // The foot and the top are split at different places, so the wall's triangles have three corners in plan.
+        let [low, high] = [0.0, top].map(|y| [0.0, 0.5 + 5.0 * random.f64(), 6.0].map(|z| dvec3(0.0, y, z)));
+        let mut soup = Soup::default();
+        for at in 0..2 {
+            soup = soup.floor([-2.0, 0.0], [low[at].z, low[at + 1].z], 0.0).floor(
+                [0.0, 2.0],
+                [high[at].z, high[at + 1].z],
+                top,
+            );
+            soup.0.extend([[low[at], low[at + 1], high[at]], [low[at + 1], high[at + 1], high[at]]]);
+        }
+        let navmesh = import(&soup.map_points(saved), &NavmeshOptions::new());
+        let [from, to] = [dvec3(-1.0, 0.0, 3.0), dvec3(1.0, top, 3.0)].map(|end| saved(end).to_array());
+        match navmesh.path(from, to, &radius(0.3)) {
+            Ok(path) => assert!(top < 0.5 && path.length() < 2.21, "seed {seed}: {path:?}"),
+            Err(error) => assert!(top > 0.5 && error == QueryError::Unreachable, "seed {seed}: {error}"),
+        }
+    }
+}
+
+#[test]
+fn a_spiral_stair_whose_treads_meet_at_its_centre_is_climbed() {
+    let at = |reach: f64, tread: f64, level: u32| {
+        DQuat::from_rotation_y(tread * std::f64::consts::TAU / 16.0)
+            * dvec3(reach, 0.18 * f64::from(level), 0.0)
+    };
+    for count in 8..40 {
+        let tread = |level: u32| {
+            [(0.0, 0.0), (2.0, 0.0), (2.0, 1.0)].map(|(reach, on)| at(reach, f64::from(level) + on, level))
+        };
+        let navmesh = import(&Soup((0..count).map(tread).collect()), &NavmeshOptions::new().step(0.2));
+        let [from, to] = [0, count - 1].map(|level| at(1.2, f64::from(level) + 0.5, level).to_array());
+        for (route, size) in ROUTES.into_iter().flat_map(|route| [0.0, 0.1, 0.3].map(|size| (route, size))) {
+            let path = navmesh.path(from, to, &radius(size).route(route)).unwrap();
+            assert!(
+                path.points()
+                    .windows(2)
+                    .all(|leg| (-1e-9..0.181).contains(&(leg[1][1] - leg[0][1])) || size == 0.0),
+                "{path:?}"
+            );
+            assert!(path.length() > 2.0 + 0.18 * f64::from(count - 1), "{path:?}");
         }
     }
 }

@@ -95,3 +95,21 @@ fn faces_describe_themselves_and_refuse_bad_changes() {
     navmesh.set_open(&[face.id], false).unwrap();
     assert_eq!(navmesh.path(face.centre, face.centre, &Query::new()), Err(clearway::QueryError::StartOffMap));
 }
+
+#[test]
+fn a_path_that_grazes_corners_is_costed() {
+    for seed in 0..crate::support::seeds(30) {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let weights: Vec<_> =
+            (0..144).map(|_| [None, Some(1.0), Some(1.0), Some(4.0), Some(4.0)][random.usize(..5)]).collect();
+        let navmesh = field(|x, z| weights[z as usize * 12 + x as usize]);
+        for _ in 0..40 {
+            let ([x, from, to], miss) =
+                ([(); 3].map(|()| f64::from(random.u8(1..12))), random.f64() * 4e-9 - 2e-9);
+            let [short, exact] = [Route::Short, Route::Exact].map(|route| {
+                navmesh.path(lift([x, from]), lift([x + miss, to - 0.5]), &Query::new().route(route)).err()
+            });
+            assert_eq!(short, exact, "seed {seed}");
+        }
+    }
+}
