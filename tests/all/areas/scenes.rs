@@ -211,3 +211,26 @@ fn a_goal_on_a_wall_between_rooms_is_reached_on_the_near_side() {
         assert_near(areas.path([x, 1.0], [4.0, 1.0], &radius(size)).unwrap().length(), 3.0 - size, 1e-5);
     }
 }
+
+#[test]
+fn a_point_between_two_spikes_snaps_to_the_room_beyond_them() {
+    let outline = [
+        [7.43, 2.6],
+        [7.43, 3.94],
+        [8.1, 2.64],
+        [8.76, 3.1],
+        [7.97, 5.68],
+        [7.52, 5.73],
+        [7.69, 4.41],
+        [7.23, 5.7],
+        [5.98, 4.5],
+        [6.46, 3.78],
+    ];
+    let areas = Areas::new(AreaPlan::new().add_area("cave", &outline)).unwrap();
+    let found = areas.nearest([7.54, 4.13], &radius(0.5).snap(1.0)).unwrap();
+    assert!(found[0] < 7.43, "{found:?}");
+    // It touches the tip of one and the side of the other.
+    let [tip, base] = [outline[6], outline[7]].map(glam::DVec2::from);
+    assert_near((base - tip).normalize().perp_dot(glam::dvec2(found[0], found[1]) - tip), 0.5, 1e-6);
+    assert_near(found.distance(outline[1]), 0.5, 1e-6);
+}

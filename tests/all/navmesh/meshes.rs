@@ -215,21 +215,3 @@ fn a_point_a_hair_outside_a_sharp_corner_is_on_the_floor() {
         assert_near(path.length(), 4_f64.hypot(3.75), 1e-5);
     }
 }
-
-#[test]
-fn a_point_between_two_spikes_snaps_to_the_room_beyond_them() {
-    let [low, high, west, east] = [[7.434, 3.941], [7.689, 4.409], [6.0, 4.0], [8.6, 3.6]];
-    let faces = [
-        [low, high, west],
-        [low, east, high],
-        [low, west, [7.429, 2.6]],
-        [high, [7.228, 5.7], west],
-        [west, [7.228, 5.7], [5.5, 5.5]],
-    ];
-    let navmesh = import(
-        &Soup(faces.map(|face| face.map(|corner| lift(corner).into())).into()),
-        &NavmeshOptions::new(),
-    );
-    let found = navmesh.nearest(lift([7.539, 4.134]), &radius(0.5)).unwrap();
-    assert!(found.distance(lift([7.173, 4.367])) < 0.1, "{found:?}");
-}
