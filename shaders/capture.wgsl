@@ -1,4 +1,4 @@
-// Turns a host's depth or height texture into terrain, with the integer arithmetic of `field/gauge.rs`.
+// Turns a host's depth or height texture into terrain, with the integer arithmetic of `grid/quantiser.rs`.
 
 const FRACTION: u32 = 16u;
 const MAX_HEIGHT: i32 = 1 << 24u;
@@ -6,7 +6,7 @@ const MAX_HEIGHT: i32 = 1 << 24u;
 // The low and high words of a 64-bit integer.
 alias Wide = vec2<u32>;
 
-struct Gauge {
+struct Quantiser {
     offset: Wide,
     mantissa: u32,
     sign: u32,
@@ -17,7 +17,7 @@ struct Gauge {
 
 // Depth is bound as a plain float texture, because loading from a depth texture is not portable.
 @group(0) @binding(1) var source: texture_2d<f32>;
-@group(0) @binding(2) var<uniform> gauge: Gauge;
+@group(0) @binding(2) var<uniform> quantiser: Quantiser;
 @group(0) @binding(3) var<storage, read_write> terrain: array<u32>;
 
 fn add(a: Wide, b: Wide) -> Wide {
@@ -40,12 +40,12 @@ fn shift_right(value: Wide, bits: u32) -> Wide {
 fn height_of(bits: u32) -> u32 {
     let magnitude: i32 = i32(bits & 0x7fffffffu);
     let key: i32 = select(magnitude, -magnitude, bits >> 31u == 1u);
-    if key < gauge.least || key > gauge.greatest { return NO_FLOOR; }
+    if key < quantiser.least || key > quantiser.greatest { return NO_FLOOR; }
     let exponent: i32 = magnitude >> 23u;
     let significand: u32 = select((bits & 0x7fffffu) | 0x800000u, 0u, exponent == 0);
-    var size: Wide = shift_right(multiply(significand, gauge.mantissa), u32(clamp(gauge.shift - exponent, 0, 63)));
-    if (bits ^ gauge.sign) >> 31u == 1u { size = add(~size, Wide(1u, 0u)); }
-    return u32(clamp(bitcast<i32>(shift_right(add(gauge.offset, size), FRACTION).x), 1, MAX_HEIGHT - 1));
+    var size: Wide = shift_right(multiply(significand, quantiser.mantissa), u32(clamp(quantiser.shift - exponent, 0, 63)));
+    if (bits ^ quantiser.sign) >> 31u == 1u { size = add(~size, Wide(1u, 0u)); }
+    return u32(clamp(bitcast<i32>(shift_right(add(quantiser.offset, size), FRACTION).x), 1, MAX_HEIGHT - 1));
 }
 
 // Takes 1 if the texture's rows run the other way from the grid's.

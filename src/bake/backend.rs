@@ -1,50 +1,17 @@
 //! From a volume to its outline and discs, on whichever backend serves.
 
-use std::sync::Arc;
-
 use super::Backend;
-use crate::corridor::discs::{self, Discs};
-use crate::error::{Error, Result};
-use crate::field::outline::Outline;
-use crate::field::{Volume, bands};
-use crate::majors::DRIVERS;
-use crate::progress::Stages;
-
-/// A GPU, or a program that imitates one.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Adapter {
-    /// As its driver gives it.
-    pub name: String,
-    /// `vulkan`, `metal` or `dx12`.
-    pub api: String,
-    /// [`Backend::Auto`] uses only hardware.
-    pub is_hardware: bool,
-}
+use crate::gpu::DRIVERS;
+use crate::grid::driver::{Adapter, Device, MendDiscs};
+use crate::grid::outline::Outline;
+use crate::grid::{Volume, bands};
+use crate::values::error::{Error, Result};
+use crate::values::progress::Stages;
+use crate::worlds::corridor::discs::{self, Discs};
 
 /// The adapters that can run the shaders. A bake uses the first.
 pub fn adapters() -> Vec<Adapter> {
     DRIVERS.first().map_or_else(Vec::new, |driver| (driver.adapters)())
-}
-
-/// One major of wgpu.
-pub struct Driver {
-    pub adapters: fn() -> Vec<Adapter>,
-    /// Takes whether a software adapter will do.
-    pub open: fn(bool) -> Result<Option<Device>>,
-}
-
-pub type Device = Arc<dyn Surveyor>;
-
-/// Is offered an outline and the three sites of each disc that the flood found, and says whether they will do.
-pub type Accept<'a> = &'a mut dyn FnMut(&Outline, &[[u32; 3]], &mut Stages) -> bool;
-
-/// A device with the shaders on it.
-pub trait Surveyor: Send + Sync {
-    fn adapter(&self) -> &Adapter;
-
-    /// The outline of a volume's floors. It has its fans unless `accept` took the discs.
-    fn survey(&self, volume: &Volume, stages: &mut Stages, accept: Accept) -> Result<Outline>;
 }
 
 /// The device for a backend, or nothing for the CPU.
@@ -69,13 +36,13 @@ fn open_gpu(allow_software: bool) -> Result<Device> {
     (driver.open)(allow_software)?.ok_or_else(|| Error::Gpu(cause.into()))
 }
 
-/// Runs a survey, and mends the discs that it offers or else finds them from its runs.
+/// Runs a backend, and repairs the triangles that its flood found. Failing that, builds them from the runs.
 pub fn find_discs(
     stages: &mut Stages,
-    survey: impl FnOnce(&mut Stages, Accept) -> Result<Outline>,
+    find_outline: impl FnOnce(&mut Stages, MendDiscs) -> Result<Outline>,
 ) -> Result<(Outline, Discs)> {
     let mut mended = None;
-    let outline = survey(stages, &mut |outline, found, stages| {
+    let outline = find_outline(stages, &mut |outline, found, stages| {
         mended = stages.time("discs", || discs::from_axis(&outline.sites, found));
         mended.is_some()
     })?;
@@ -83,9 +50,13 @@ pub fn find_discs(
     Ok((outline, discs))
 }
 
-pub fn survey(device: Option<&Device>, volume: &Volume, stages: &mut Stages) -> Result<(Outline, Discs)> {
-    find_discs(stages, |stages, accept| match device {
-        Some(device) => device.survey(volume, stages, accept),
-        None => stages.time("outline", || bands::survey(volume)),
+pub fn find_outline(
+    device: Option<&Device>,
+    volume: &Volume,
+    stages: &mut Stages,
+) -> Result<(Outline, Discs)> {
+    find_discs(stages, |stages, mend| match device {
+        Some(device) => device.find_outline(volume, stages, mend),
+        None => stages.time("outline", || bands::find_outline(volume)),
     })
 }

@@ -1,30 +1,29 @@
 //! The bake from end to end: picks a backend and calls the stages in order.
 
 mod backend;
+#[cfg(feature = "__gpu")]
+pub mod majors;
 mod obstacles;
 mod options;
 pub(crate) mod quantise;
 
 use std::time::Instant;
 
-pub(crate) use self::backend::Driver;
-#[cfg(feature = "__gpu")]
-pub(crate) use self::backend::{Accept, Surveyor, find_discs};
-pub use self::backend::{Adapter, adapters};
+pub use self::backend::adapters;
 pub use self::options::{Backend, BakeOptions};
-use crate::corridor::Map;
-use crate::corridor::discs::Discs;
-use crate::corridor::layout::Layout;
-use crate::corridor::solids::Solids;
-use crate::error::{Error, Result};
-use crate::field::outline::Outline;
-use crate::field::{Triangle, Volume};
-use crate::frame::Frame;
-use crate::gate::Scratch;
-use crate::obstacle::Obstacle;
-use crate::point::Point;
-use crate::progress::{BakeReport, Stages};
-use crate::scene::Scene;
+use crate::grid::outline::Outline;
+use crate::grid::{Triangle, Volume};
+use crate::mesh::Scratch;
+use crate::values::error::{Error, Result};
+use crate::values::frame::Frame;
+use crate::values::obstacle::Obstacle;
+use crate::values::point::Point;
+use crate::values::progress::{BakeReport, Stages};
+use crate::values::scene::Scene;
+use crate::worlds::corridor::Map;
+use crate::worlds::corridor::discs::Discs;
+use crate::worlds::corridor::layout::Layout;
+use crate::worlds::corridor::solids::Solids;
 
 /// Reads a mesh, image or map file, by its extension, and bakes it.
 #[cfg(feature = "import")]
@@ -38,7 +37,7 @@ impl Scene {
     /// Reads a mesh, image or map file, by its extension. The options say how to read an image.
     pub fn import(path: impl AsRef<std::path::Path>, options: &BakeOptions) -> Result<Self> {
         options.check()?;
-        crate::import::read_scene(path.as_ref(), &options.import)
+        crate::io::import::read_scene(path.as_ref(), &options.import)
     }
 }
 
@@ -50,11 +49,11 @@ pub fn bake(scene: &Scene, options: &BakeOptions) -> Result<Map> {
     let (started, mut stages) = (Instant::now(), options.stages());
     let job = stages
         .time("quantise", || Job::new(quantise::quantise(scene, options, &mut notes)?, &scene.obstacles))?;
-    let found = match backend::survey(device.as_ref(), &job.volume, &mut stages) {
+    let found = match backend::find_outline(device.as_ref(), &job.volume, &mut stages) {
         Err(cause @ Error::Gpu(_)) if options.backend == Backend::Auto => {
             device = None;
             notes.push(backend::fallback_note(&cause));
-            backend::survey(None, &job.volume, &mut stages)?
+            backend::find_outline(None, &job.volume, &mut stages)?
         }
         found => found?,
     };
@@ -90,10 +89,10 @@ impl Job {
         let Self { mut frame, volume, barriers } = self;
         let layout = stages.time("gates", || {
             check_walkable(frame, &volume, &outline)?;
-            let solids = if volume.matter.is_mesh() {
+            let solids = if volume.shape.is_mesh() {
                 Solids::new(
                     volume
-                        .matter
+                        .shape
                         .triangles()
                         .iter()
                         .map(|triangle| triangle.vertices)
@@ -113,9 +112,13 @@ impl Job {
 /// Refuses a scene with no floor, or one whose floors are slivers that only rounding up to cells made walkable.
 fn check_walkable(frame: Frame, volume: &Volume, outline: &Outline) -> Result<()> {
     let cells: f64 = outline.runs.iter().map(|run| f64::from(run.end - u32::from(run.start[0]))).sum();
-    let cause = if volume.matter.is_mesh() {
-        let walkable =
-            volume.matter.triangles().iter().chain(&volume.lids).filter(|triangle| triangle.walkable == 1);
+    let cause = if volume.shape.is_mesh() {
+        let walkable = volume
+            .shape
+            .triangles()
+            .iter()
+            .chain(&volume.obstacle_tops)
+            .filter(|triangle| triangle.walkable == 1);
         match walkable.map(Triangle::area).sum::<f64>() {
             0.0 => "no face is level and wide enough to be a floor; look at --up, --slope and --cell",
             _ if cells == 0.0 => "no floor has room above it; look at --height and --scale",
@@ -140,7 +143,7 @@ fn keep_reachable(layout: Layout, points: &[Point]) -> Result<Layout> {
     }
     let scratch = &mut Scratch::default();
     let triangle_at = |&point: &Point| {
-        let place = layout.locate(scratch, layout.frame.to_grid(point)?, 0.0, layout.leash(0.0, None));
+        let place = layout.locate(scratch, layout.frame.to_grid(point)?, 0.0, layout.snap_limit(0.0, None));
         place
             .map(|place| place.spot.triangle)
             .ok_or_else(|| Error::invalid(format!("--reachable-from {point:?} is not on any floor")))

@@ -3,17 +3,17 @@
 use glam::{DVec2, DVec3};
 
 use super::quantise::MAX_LAYERS;
-use crate::error::{Error, Result};
-use crate::field::{MAX_HEIGHT, Triangle, UNITS_PER_CELL, Volume};
-use crate::frame::{Axes, Frame, Up};
-use crate::geom::clip_to_box;
-use crate::obstacle::Obstacle;
+use crate::base::geom::clip_to_box;
+use crate::grid::{MAX_HEIGHT, Triangle, UNITS_PER_CELL, Volume};
+use crate::values::error::{Error, Result};
+use crate::values::frame::{Axes, Frame, Up};
+use crate::values::obstacle::Obstacle;
 
 const UNITS: f64 = UNITS_PER_CELL as f64;
 
-/// Gives the volume the obstacles' lids, and returns the triangles that stop a point from snapping through them.
+/// Gives the volume the obstacles' tops, and returns the triangles that stop a point from snapping through them.
 ///
-/// Those are the lids, and walls from each obstacle's middle to its corners rather than round its sides,
+/// Those are the tops, and walls from each obstacle's middle to its corners rather than round its sides,
 /// so that an agent which one has landed on can still leave by the nearest side.
 pub fn place<'a>(
     obstacles: impl IntoIterator<Item = &'a Obstacle>,
@@ -21,37 +21,37 @@ pub fn place<'a>(
     volume: &mut Volume,
 ) -> Result<Vec<[[i32; 3]; 3]>> {
     let mut barriers = Vec::new();
-    volume.lids.clear();
+    volume.obstacle_tops.clear();
     for obstacle in obstacles {
         let (corners, Some([base, top])) =
             (corners(obstacle, frame, volume.size)?, heights(obstacle, frame)?)
         else {
             continue;
         };
-        if f64::from(base) > MAX_LAYERS * f64::from(volume.body.headroom) && corners.len() > 2 {
+        if f64::from(base) > MAX_LAYERS * f64::from(volume.agent.headroom) && corners.len() > 2 {
             return Err(Error::invalid(format!(
                 "an obstacle is over {MAX_LAYERS} times --height above the scene"
             )));
         }
         let middle = (corners.iter().sum::<DVec2>() / corners.len() as f64).round();
         let at = |corner: DVec2, height: i32| [corner.x as i32, corner.y as i32, height];
-        let lid = |index: usize| {
+        let top_face = |index: usize| {
             let vertices = [0, index - 1, index].map(|index| at(corners[index], top));
             Triangle { base: base as u32, ..Triangle::new(vertices, !frame.axes.is_flat()) }
         };
-        let mut lids: Vec<Triangle> = (2..corners.len()).map(lid).collect();
+        let mut obstacle_tops: Vec<Triangle> = (2..corners.len()).map(top_face).collect();
         // A sliver along a side would claim the cells beyond it, but an obstacle that is all slivers still counts.
-        if lids.iter().any(|lid| lid.area() > 0.0) {
-            lids.retain(|lid| lid.area() > 0.0);
+        if obstacle_tops.iter().any(|top_face| top_face.area() > 0.0) {
+            obstacle_tops.retain(|top_face| top_face.area() > 0.0);
         }
-        barriers.extend(lids.iter().map(|lid| lid.vertices));
+        barriers.extend(obstacle_tops.iter().map(|top_face| top_face.vertices));
         barriers.extend(corners.iter().flat_map(|&corner| {
             [
                 [at(middle, base), at(corner, base), at(corner, top)],
                 [at(middle, base), at(corner, top), at(middle, top)],
             ]
         }));
-        volume.lids.extend(lids);
+        volume.obstacle_tops.extend(obstacle_tops);
     }
     // The order of the obstacles must not show in the file.
     barriers.sort_unstable();

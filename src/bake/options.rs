@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
-use crate::frame::Up;
 #[cfg(feature = "import")]
-use crate::import::{ByteOrder, ImageKind, ImportOptions};
-use crate::point::Point;
-use crate::progress::{Listener, Stages};
-use crate::range::{ABOVE_ZERO, check_ranges};
+use crate::io::import::{ByteOrder, ImageKind, ImportOptions};
+use crate::values::error::{Error, Result};
+use crate::values::frame::Up;
+use crate::values::point::Point;
+use crate::values::progress::{Listener, Stages};
+use crate::values::range::{ABOVE_ZERO, check_ranges};
 
-/// What runs the field stages. Every backend gives the same map.
+/// What runs the grid stages. Every backend gives the same map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backend {
@@ -115,7 +115,7 @@ impl BakeOptions {
         self
     }
 
-    /// What runs the field stages.
+    /// What runs the grid stages.
     pub fn backend(self, backend: Backend) -> Self {
         Self { backend, ..self }
     }

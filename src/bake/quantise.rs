@@ -1,4 +1,4 @@
-//! Puts a scene on the integer grid. All floating-point work happens here, before either backend.
+//! Puts a scene on the integer grid, as `obstacles.rs` does its obstacles. The grid stages then give exact results.
 
 use std::sync::Arc;
 
@@ -6,14 +6,14 @@ use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use super::BakeOptions;
-use crate::error::{Error, Result};
-use crate::field::gauge::{Gauge, MAX_OFFSET};
-use crate::field::outline::Outline;
-use crate::field::{Body, MAX_HEIGHT, Matter, Triangle, UNITS_PER_CELL, Volume};
-use crate::frame::{Axes, Frame};
-use crate::geom::clip_to_box;
-use crate::range::check_ranges;
-use crate::scene::{Heightmap, MAX_SIDE, Mesh, Occupancy, Scene, Shape};
+use crate::base::geom::clip_to_box;
+use crate::grid::outline::Outline;
+use crate::grid::quantiser::{MAX_OFFSET, Quantiser};
+use crate::grid::{AgentLimits, MAX_HEIGHT, Triangle, UNITS_PER_CELL, Volume, VolumeShape};
+use crate::values::error::{Error, Result};
+use crate::values::frame::{Axes, Frame};
+use crate::values::range::check_ranges;
+use crate::values::scene::{Heightmap, MAX_SIDE, Mesh, Occupancy, Scene, Shape};
 
 const UNITS: f64 = UNITS_PER_CELL as f64;
 /// The most cells that a mesh may cover.
@@ -42,15 +42,15 @@ pub fn quantise(scene: &Scene, options: &BakeOptions, notes: &mut Vec<String>) -
     Ok((frame, volume))
 }
 
-fn volume(size: [u32; 2], body: Body, matter: Matter) -> Volume {
-    Volume { size, body, matter: Arc::new(matter), lids: Vec::new() }
+fn volume(size: [u32; 2], agent: AgentLimits, shape: VolumeShape) -> Volume {
+    Volume { size, agent, shape: Arc::new(shape), obstacle_tops: Vec::new() }
 }
 
 /// Each limit has a unit or two to spare, so that rounding never fails a ledge of exactly the step.
-fn body(options: &BakeOptions, cell: f64) -> Body {
+fn agent(options: &BakeOptions, cell: f64) -> AgentLimits {
     let units = |distance: f64| (distance / cell * UNITS).round().min(f64::from(MAX_HEIGHT - 4)) as u32;
     let (step, rise) = (units(options.step) + 1, (options.slope.to_radians().tan() * UNITS) as u32 + 3);
-    Body { headroom: units(options.height).max(step + 2) - 1, step, rise, climb: step.max(rise) }
+    AgentLimits { headroom: units(options.height).max(step + 2) - 1, step, rise, climb: step.max(rise) }
 }
 
 fn quantise_occupancy(
@@ -75,8 +75,8 @@ fn quantise_occupancy(
     if options.cell_size.is_some_and(|cell| cell != frame.cell) {
         notes.push(format!("--cell was ignored, because the map's own resolution is {}.", frame.cell));
     }
-    let matter = Matter::Terrain(occupancy.free.par_iter().map(|&free| u32::from(free)).collect());
-    (frame, volume(occupancy.size, Body { headroom: 1, step: 0, rise: 0, climb: 0 }, matter))
+    let shape = VolumeShape::Terrain(occupancy.free.par_iter().map(|&free| u32::from(free)).collect());
+    (frame, volume(occupancy.size, AgentLimits { headroom: 1, step: 0, rise: 0, climb: 0 }, shape))
 }
 
 fn quantise_heightmap(
@@ -99,34 +99,34 @@ fn quantise_heightmap(
     };
     let [low, high] = [f32::min, f32::max]
         .map(|pick| f64::from(heightmap.heights.par_iter().copied().reduce(|| f32::NAN, pick)) * scale);
-    let (frame, body) = terrain_frame(DVec2::ZERO, [low, high], cell, options)?;
-    let gauge = gauge(frame, [scale, 0.0], [f32::MIN, f32::MAX]);
-    let heights = heightmap.heights.par_iter().map(|&height| gauge.apply(height)).collect();
-    Ok((frame, volume(heightmap.size, body, Matter::Terrain(heights))))
+    let (frame, agent) = terrain_frame(DVec2::ZERO, [low, high], cell, options)?;
+    let quantiser = quantiser(frame, [scale, 0.0], [f32::MIN, f32::MAX]);
+    let heights = heightmap.heights.par_iter().map(|&height| quantiser.apply(height)).collect();
+    Ok((frame, volume(heightmap.size, agent, VolumeShape::Terrain(heights))))
 }
 
-/// The frame and body for terrain that starts at a corner and lies between two heights.
+/// The frame and agent limits for terrain that starts at a corner and lies between two heights.
 pub fn terrain_frame(
     corner: DVec2,
     [low, high]: [f64; 2],
     cell: f64,
     options: &BakeOptions,
-) -> Result<(Frame, Body)> {
+) -> Result<(Frame, AgentLimits)> {
     let origin = corner.extend(base_height(low, high, cell)?);
     if (origin.z / cell * UNITS).abs() > MAX_OFFSET {
         return Err(Error::invalid(format!(
             "a height of {low} is too far from 0 for cells of {cell}; use a larger --cell"
         )));
     }
-    let body = body(options, cell);
+    let agent = agent(options, cell);
     let frame = Frame { axes: Axes::Solid(options.up), origin, cell, heading: DVec2::X };
-    Ok((frame, Body { headroom: body.headroom.max(body.climb + 1), ..body }))
+    Ok((frame, AgentLimits { headroom: agent.headroom.max(agent.climb + 1), ..agent }))
 }
 
 /// Reads the values in a range as the world heights `value × scale + offset`.
-pub fn gauge(frame: Frame, [scale, offset]: [f64; 2], values: [f32; 2]) -> Gauge {
+pub fn quantiser(frame: Frame, [scale, offset]: [f64; 2], values: [f32; 2]) -> Quantiser {
     let zero = (frame.origin.z / frame.cell).round();
-    Gauge::new(scale / frame.cell * UNITS, (offset / frame.cell - zero) * UNITS, values)
+    Quantiser::new(scale / frame.cell * UNITS, (offset / frame.cell - zero) * UNITS, values)
 }
 
 /// Puts the grid's zero just under the lowest floor, so that a map does not depend on the range its heights came in.
@@ -180,8 +180,8 @@ fn quantise_mesh(mesh: &Mesh, options: &BakeOptions, notes: &mut Vec<String>) ->
     if options.cell_size.is_none() {
         notes.push(format!("The cell size is {cell}; --cell sets it."));
     }
-    let body = body(options, cell);
-    if body.rise > body.step + UNITS_PER_CELL / 16 {
+    let agent = agent(options, cell);
+    if agent.rise > agent.step + UNITS_PER_CELL / 16 {
         let ledge = cell * options.slope.to_radians().tan();
         notes.push(format!(
             "With cells of {cell}, ledges up to {ledge:.2} pass for slopes; use a smaller --cell or --bounds."
@@ -193,8 +193,8 @@ fn quantise_mesh(mesh: &Mesh, options: &BakeOptions, notes: &mut Vec<String>) ->
             walkable,
         )
     };
-    let body = Body { climb: body.climb.min(body.headroom - 1), ..body };
-    Ok((frame, volume(size, body, Matter::Triangles(pieces.par_iter().map(on_grid).collect()))))
+    let agent = AgentLimits { climb: agent.climb.min(agent.headroom - 1), ..agent };
+    Ok((frame, volume(size, agent, VolumeShape::Triangles(pieces.par_iter().map(on_grid).collect()))))
 }
 
 fn grid_size(extent: DVec2, cell: f64) -> Result<[u32; 2]> {

@@ -1,44 +1,75 @@
-//! The field stages as compute shaders. Only this module and `embed` use wgpu.
+//! The grid stages as compute shaders.
+//!
+//! A device can be shared only within one major version of wgpu, so `backend/` is compiled once for each.
+#![allow(clippy::duplicate_mod)]
 
-mod device;
-mod kernels;
-mod plan;
-pub mod stages;
-pub mod survey;
-#[cfg(test)]
-mod tests;
-pub mod trip;
-mod upload;
-pub mod workspace;
+#[cfg(feature = "__gpu")]
+mod shaders;
 
-pub use self::device::DRIVER;
-use super::{mapped, wgpu};
-use crate::error::{Error, Result};
+use crate::grid::driver::Driver;
 
-/// Runs GPU work inside error scopes, so that no error reaches the device's own handler, which may panic.
-pub fn catching_errors<T>(device: &wgpu::Device, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let filters =
-        [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::OutOfMemory];
-    /// Scopes must close in reverse order, even in a panic.
-    struct Scopes(Vec<wgpu::ErrorScopeGuard>);
-    impl Drop for Scopes {
-        fn drop(&mut self) {
-            self.0.drain(..).rev().for_each(drop);
+/// The calls that differ between majors.
+#[cfg(feature = "__gpu")]
+macro_rules! differences {
+    (mapped: $mapped:expr, texture: { $($newer_fields:tt)* }) => {
+        /// The start of a mapped buffer, unless the device was lost. wgpu 29 panics then.
+        pub fn mapped(buffer: &wgpu::Buffer, length: u64) -> Option<wgpu::BufferView> {
+            let view = std::panic::AssertUnwindSafe(|| $mapped(buffer.get_mapped_range(..length)));
+            std::panic::catch_unwind(view).ok().flatten()
         }
-    }
-    let mut scopes = Scopes(filters.map(|filter| device.push_error_scope(filter)).into());
-    let result = work();
-    let errors: Vec<wgpu::Error> =
-        scopes.0.drain(..).rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-    errors.first().map_or(result, |error| Err(Error::Gpu(format!("the GPU reported: {error}"))))
+
+        /// A texture with one level, one sample and one format.
+        pub fn plain_texture(
+            label: &str,
+            size: wgpu::Extent3d,
+            format: wgpu::TextureFormat,
+            usage: wgpu::TextureUsages,
+        ) -> wgpu::TextureDescriptor<'_> {
+            wgpu::TextureDescriptor {
+                label: Some(label),
+                size,
+                mip_level_count: 1,
+                sample_count: 1,
+                dimension: wgpu::TextureDimension::D2,
+                format,
+                usage,
+                view_formats: &[],
+                $($newer_fields)*
+            }
+        }
+    };
 }
 
-pub fn unfinished(cause: impl std::fmt::Display) -> Error {
-    Error::Gpu(format!("the GPU did not finish the bake: {cause}"))
+#[cfg(feature = "wgpu-31")]
+#[path = "."]
+pub mod v31 {
+    pub use ::wgpu_31 as wgpu;
+    pub mod backend;
+    differences!(mapped: Result::ok, texture: { texture_binding_view_dimension: None });
 }
 
-/// Polls a device. wgpu panics there when the hardware is lost.
-pub fn poll(device: &wgpu::Device, how: wgpu::PollType) -> Result<()> {
-    let polled = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| device.poll(how)));
-    polled.map_err(|_| unfinished("the device was lost"))?.map(drop).map_err(unfinished)
+#[cfg(feature = "wgpu-30")]
+#[path = "."]
+pub mod v30 {
+    pub use ::wgpu_30 as wgpu;
+    pub mod backend;
+    differences!(mapped: Result::ok, texture: {});
 }
+
+#[cfg(feature = "wgpu-29")]
+#[path = "."]
+pub mod v29 {
+    pub use ::wgpu_29 as wgpu;
+    pub mod backend;
+    differences!(mapped: Some, texture: {});
+}
+
+/// The ways to open a device of our own, newest first.
+pub const DRIVERS: &[Driver] = &[
+    #[cfg(feature = "wgpu-31")]
+    v31::backend::DRIVER,
+    #[cfg(feature = "wgpu-30")]
+    v30::backend::DRIVER,
+    #[cfg(feature = "wgpu-29")]
+    v29::backend::DRIVER,
+];

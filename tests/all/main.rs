@@ -6,6 +6,7 @@ mod cli;
 mod embedding;
 mod files;
 mod floor_cases;
+mod layout;
 mod navmesh;
 mod obstacles;
 mod path_cases;

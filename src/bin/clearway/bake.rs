@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use crate::output::{Outcome, Output};
-use crate::source::Source;
+use crate::source::WorldSource;
 
 /// Bake corridors from a mesh, heightmap, depth image, plan, grid map or ROS map
 #[derive(Args)]
@@ -24,7 +24,7 @@ pub struct Bake {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    source: Source,
+    source: WorldSource,
 }
 
 impl Bake {

@@ -7,7 +7,7 @@ use clearway::{Point, Stage, View, World};
 
 use crate::changes::Changes;
 use crate::output::Outcome;
-use crate::source::Source;
+use crate::source::WorldSource;
 use crate::unused::{AREAS, BAKED, SOLID, STOREYS, note_unused};
 use crate::values::{distance, one_of, point, range, set};
 
@@ -37,7 +37,7 @@ pub struct Draw {
     #[command(flatten)]
     changes: Changes,
     #[command(flatten)]
-    source: Source,
+    source: WorldSource,
 }
 
 #[derive(Args, Default, PartialEq)]

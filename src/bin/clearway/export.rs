@@ -8,7 +8,7 @@ use clearway::{Point, QueryError};
 use crate::changes::Changes;
 use crate::flags::{AgentFlags, RouteFlags};
 use crate::output::Outcome;
-use crate::source::Source;
+use crate::source::WorldSource;
 use crate::unused::{BAKED, note_unused};
 use crate::values::point;
 
@@ -37,7 +37,7 @@ pub struct Export {
     #[command(flatten)]
     changes: Changes,
     #[command(flatten)]
-    source: Source,
+    source: WorldSource,
 }
 
 impl Export {

@@ -94,3 +94,13 @@ impl Digits {
         self.point(point).iter().map(f64::to_string).collect::<Vec<_>>().join(",")
     }
 }
+
+/// How many items of a list the text shows. The JSON has them all.
+const LISTED: usize = 12;
+
+pub fn list(output: &mut Output, heading: &str, items: impl ExactSizeIterator<Item = String>) -> Outcome {
+    let count = items.len();
+    output.line(format_args!("{heading}: {count}"))?;
+    let rest = (count > LISTED).then(|| format!("and {} more; --json lists them all", count - LISTED));
+    items.take(LISTED).chain(rest).try_for_each(|item| output.line(format_args!("  {item}")))
+}

@@ -10,7 +10,7 @@ use crate::changes::Changes;
 use crate::draw::ViewFlags;
 use crate::flags::{AgentFlags, RouteFlags};
 use crate::output::{Failure, Outcome, Output, note};
-use crate::source::Source;
+use crate::source::WorldSource;
 use crate::unused::{Test, WALKED, note_unused};
 use crate::values::point;
 
@@ -51,11 +51,11 @@ pub struct FindPath {
     #[command(flatten)]
     changes: Changes,
     #[command(flatten)]
-    source: Source,
+    source: WorldSource,
 }
 
 /// One query, and where it was written.
-struct Request {
+struct AskedQuery {
     ends: [Point; 2],
     radius: f64,
     line: usize,
@@ -112,14 +112,14 @@ impl FindPath {
         if self.queries.is_some() { Ok(()) } else { Ok(last?) }
     }
 
-    fn requests(&self) -> Outcome<Vec<Request>> {
-        let single = self.from.zip(self.to).map(|ends| Request {
+    fn requests(&self) -> Outcome<Vec<AskedQuery>> {
+        let single = self.from.zip(self.to).map(|ends| AskedQuery {
             ends: ends.into(),
             radius: self.agent.radius,
             line: 0,
         });
         let lines = self.queries.as_ref().map(clearway::read_queries).transpose()?.unwrap_or_default();
-        let listed = lines.iter().map(|line| Request {
+        let listed = lines.iter().map(|line| AskedQuery {
             ends: [line.from, line.to],
             radius: line.radius.unwrap_or(self.agent.radius),
             line: line.line,

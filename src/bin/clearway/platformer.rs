@@ -9,7 +9,7 @@ use clearway::{Level, LevelOptions, Material, Platformer, PlatformerOptions};
 use crate::output::{Outcome, Output, note};
 use crate::source::protect;
 use crate::values::set;
-use crate::worlds::platformer::Summary;
+use crate::worlds::platformer::PlatformerSummary;
 
 /// Build waypoints and jumps for a side-view level
 #[derive(Args)]
@@ -156,7 +156,7 @@ impl BuildPlatformer {
         let milliseconds = started.elapsed().as_micros() as f64 / 1000.0;
         world.notes().iter().for_each(note);
         world.save(&self.output)?;
-        let summary = Summary::of(&world);
+        let summary = PlatformerSummary::of(&world);
         if !self.json {
             return output
                 .line(format_args!("{}: {summary}, built in {milliseconds:.1} ms", self.output.display()));

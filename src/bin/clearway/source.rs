@@ -13,7 +13,7 @@ use crate::progress::Progress;
 use crate::values::{corners, one_of, point, set};
 
 #[derive(Args)]
-pub struct Source {
+pub struct WorldSource {
     /// A .nav file, or a level to bake: .obj, .gltf, .glb, an image, a Moving AI .map or a ROS .yaml
     #[arg(value_name = "WORLD", help_heading = None::<&str>)]
     pub file: PathBuf,
@@ -114,7 +114,7 @@ fn ros_images(map: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-impl Source {
+impl WorldSource {
     pub fn open(&self, changes: &Changes) -> Outcome<World> {
         let mut world = self.load_or_bake()?;
         changes.apply(&mut world)?;

@@ -11,7 +11,7 @@ use crate::output::{Outcome, Output, note};
 use crate::progress::Progress;
 use crate::source::protect;
 use crate::values::set;
-use crate::worlds::surface::Summary;
+use crate::worlds::surface::SurfaceSummary;
 
 /// Build points and straight shots on the floors, walls and ceilings of a mesh
 #[derive(Args)]
@@ -66,7 +66,7 @@ impl BuildSurface {
         let (surface, milliseconds) = (surface?, started.elapsed().as_micros() as f64 / 1000.0);
         surface.notes().iter().for_each(note);
         surface.save(&self.output)?;
-        let summary = Summary::of(&surface);
+        let summary = SurfaceSummary::of(&surface);
         if !self.json {
             return output.line(format_args!(
                 "{}: {summary}, read and built in {milliseconds:.1} ms",

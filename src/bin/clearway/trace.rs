@@ -8,7 +8,7 @@ use crate::answers::status_of;
 use crate::changes::Changes;
 use crate::flags::AgentFlags;
 use crate::output::{Digits, Outcome, Output};
-use crate::source::Source;
+use crate::source::WorldSource;
 use crate::values::point;
 use crate::worlds::grain;
 
@@ -36,7 +36,7 @@ pub struct Trace {
     #[command(flatten)]
     changes: Changes,
     #[command(flatten)]
-    source: Source,
+    source: WorldSource,
 }
 
 impl Trace {

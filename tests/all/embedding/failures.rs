@@ -27,7 +27,10 @@ fn bad_sources_are_errors_and_the_baker_goes_on() {
     let plain = descriptor([16, 16], TextureFormat::Depth32Float);
     let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT;
     for (wanted, cause) in [
-        (wgpu::TextureDescriptor { usage: TextureUsages::RENDER_ATTACHMENT, ..plain.clone() }, "texture_binding"),
+        (
+            wgpu::TextureDescriptor { usage: TextureUsages::RENDER_ATTACHMENT, ..plain.clone() },
+            "texture_binding",
+        ),
         (wgpu::TextureDescriptor { usage, sample_count: 4, ..plain.clone() }, "multisampled"),
         (descriptor([16, 16], TextureFormat::R32Uint), "r32uint"),
         (descriptor([16, 15], TextureFormat::R32Float), "square"),
@@ -46,10 +49,16 @@ fn bad_sources_are_errors_and_the_baker_goes_on() {
     let upload = |values: &[f32], usage| host.buffer(bytemuck::cast_slice(values), usage);
     let vertices = upload(&[1.0; 9], BufferUsages::COPY_SRC);
     refuses(Source::triangles(upload(&[1.0; 9], BufferUsages::VERTEX).slice(..), 12, None), "copy_src");
-    refuses(Source::triangles(upload(&[f32::NAN; 9], BufferUsages::COPY_SRC).slice(..), 12, None), "not finite");
+    refuses(
+        Source::triangles(upload(&[f32::NAN; 9], BufferUsages::COPY_SRC).slice(..), 12, None),
+        "not finite",
+    );
     refuses(Source::triangles(vertices.slice(..), 0, None), "stride");
     refuses(Source::triangles(vertices.slice(..24), 12, None), "whole number");
-    refuses(Source::triangles(vertices.slice(..), 12, Some((vertices.slice(..), IndexFormat::Uint32))), "uses vertex");
+    refuses(
+        Source::triangles(vertices.slice(..), 12, Some((vertices.slice(..), IndexFormat::Uint32))),
+        "uses vertex",
+    );
     vertices.destroy();
     refuses(Source::triangles(vertices.slice(..), 12, None), "destroyed");
 }
@@ -73,7 +82,8 @@ fn g4_a_dropped_encoder_is_an_error() {
 fn g4_a_destroyed_device_is_an_error() {
     for moment in 0..3 {
         let Some(host) = Host::new() else { return };
-        let (mut baker, texture, mut encoder) = (host.baker(&BakeOptions::new()), level_ground(&host), host.encoder());
+        let (mut baker, texture, mut encoder) =
+            (host.baker(&BakeOptions::new()), level_ground(&host), host.encoder());
         let destroy_at = |now| (moment == now).then(|| host.device.destroy());
         destroy_at(0);
         let recorded = baker.record(&mut encoder, Source::depth(&texture, BOUNDS));
@@ -107,18 +117,28 @@ fn a_baker_can_be_dropped_in_flight_or_kept_in_shared_state() {
 fn a_thousand_re_bakes_leave_memory_flat() {
     let Some(host) = Host::new() else { return };
     if std::env::var_os("CLEARWAY_ALONE").is_none() {
-        let (name, mut alone) = (std::thread::current(), std::process::Command::new(std::env::current_exe().unwrap()));
-        let run = crate::support::finish(alone.args(["--exact", name.name().unwrap()]).env("CLEARWAY_ALONE", "1"));
+        let (name, mut alone) =
+            (std::thread::current(), std::process::Command::new(std::env::current_exe().unwrap()));
+        let run =
+            crate::support::finish(alone.args(["--exact", name.name().unwrap()]).env("CLEARWAY_ALONE", "1"));
         return assert!(run.status == 0 && run.stdout.contains("1 passed"), "{}", run.stdout);
     }
     let (mut baker, texture) = (host.baker(&BakeOptions::new()), level_ground(&host));
     let id = baker.add_obstacle(Obstacle::cylinder(1.0, 3.0)).unwrap();
     let mut resident_pages_after = |bakes: u32| {
         for bake in 0..bakes {
-            baker.set_obstacle(id, Obstacle::cylinder(1.0, 3.0).at([f64::from(bake % 50) * 0.3, 0.0, 8.0])).unwrap();
+            baker
+                .set_obstacle(id, Obstacle::cylinder(1.0, 3.0).at([f64::from(bake % 50) * 0.3, 0.0, 8.0]))
+                .unwrap();
             host.bake(&mut baker, Source::depth(&texture, BOUNDS)).unwrap();
         }
-        std::fs::read_to_string("/proc/self/statm").unwrap().split(' ').nth(1).unwrap().parse::<u64>().unwrap()
+        std::fs::read_to_string("/proc/self/statm")
+            .unwrap()
+            .split(' ')
+            .nth(1)
+            .unwrap()
+            .parse::<u64>()
+            .unwrap()
     };
     let (warm, after) = (resident_pages_after(100), resident_pages_after(1000));
     assert!(after < warm + 500, "{warm} pages grew to {after}");

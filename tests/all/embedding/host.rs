@@ -53,7 +53,8 @@ impl Host {
 
     pub fn buffer(&self, bytes: &[u8], usage: BufferUsages) -> wgpu::Buffer {
         let (size, usage) = (bytes.len().next_multiple_of(4), usage | BufferUsages::COPY_DST);
-        let wanted = wgpu::BufferDescriptor { label: None, size: size as u64, usage, mapped_at_creation: false };
+        let wanted =
+            wgpu::BufferDescriptor { label: None, size: size as u64, usage, mapped_at_creation: false };
         let buffer = self.device.create_buffer(&wanted);
         self.queue.write_buffer(&buffer, 0, &[bytes, &[0; 3]].concat()[..size]);
         buffer
@@ -62,21 +63,37 @@ impl Host {
     pub fn floats(&self, size: [u32; 2], values: &[f32]) -> wgpu::Texture {
         let texture = self.device.create_texture(&descriptor(size, TextureFormat::R32Float));
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(size[0] * 4), ..Default::default() };
-        self.queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(values), layout, texture.size());
+        self.queue.write_texture(
+            texture.as_image_copy(),
+            bytemuck::cast_slice(values),
+            layout,
+            texture.size(),
+        );
         texture
     }
 
     /// A depth texture cannot be written, so this draws it.
     pub fn depths(&self, size: [u32; 2], values: &[f32], format: TextureFormat) -> wgpu::Texture {
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT;
-        let texture = self.device.create_texture(&wgpu::TextureDescriptor { usage, ..descriptor(size, format) });
+        let texture =
+            self.device.create_texture(&wgpu::TextureDescriptor { usage, ..descriptor(size, format) });
         let source = wgpu::ShaderSource::Wgsl(COPY_TO_DEPTH.into());
         let module = &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
         let pipeline = self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: None,
-            vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
-            fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: Default::default(), targets: &[] }),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[],
+            }),
             depth_stencil: Some(wgpu::DepthStencilState {
                 format,
                 depth_write_enabled: Some(true),
@@ -93,7 +110,10 @@ impl Host {
         let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &pipeline.get_bind_group_layout(0),
-            entries: &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&values) }],
+            entries: &[wgpu::BindGroupEntry {
+                binding: 0,
+                resource: wgpu::BindingResource::TextureView(&values),
+            }],
         });
         let (mut encoder, view) = (self.encoder(), &texture.create_view(&Default::default()));
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -114,9 +134,14 @@ impl Host {
 
     /// The texels of a float texture at most 64 wide, row by row.
     pub fn read(&self, texture: &wgpu::Texture) -> Vec<f32> {
-        let (buffer, mut encoder) = (&self.buffer(&vec![0; texture.height() as usize * 256], BufferUsages::MAP_READ), self.encoder());
+        let (buffer, mut encoder) =
+            (&self.buffer(&vec![0; texture.height() as usize * 256], BufferUsages::MAP_READ), self.encoder());
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(256), ..Default::default() };
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer, layout }, texture.size());
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer, layout },
+            texture.size(),
+        );
         encoder.map_buffer_on_submit(buffer, wgpu::MapMode::Read, .., Result::unwrap);
         self.queue.submit([encoder.finish()]);
         self.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();

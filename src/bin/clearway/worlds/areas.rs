@@ -3,11 +3,11 @@
 use clearway::{AreaGate, Areas, GateRoute, Island};
 use serde_json::{Value, json};
 
+use super::InfoFlags;
 use super::{grain_within, islands};
-use crate::info::{Info, list};
-use crate::output::{Digits, Outcome, Output};
+use crate::output::{Digits, Outcome, Output, list};
 
-pub fn describe(areas: &Areas, request: &Info, output: &mut Output) -> Outcome {
+pub fn describe(areas: &Areas, request: &InfoFlags, output: &mut Output) -> Outcome {
     let islands = areas.islands(request.radius)?;
     if request.json {
         let mut answer = summary(areas, &islands);

@@ -3,11 +3,11 @@
 use clearway::{Gate, Island, Map, Up};
 use serde_json::{Value, json};
 
+use super::InfoFlags;
 use super::islands;
-use crate::info::{Info, list};
-use crate::output::{Digits, Outcome, Output};
+use crate::output::{Digits, Outcome, Output, list};
 
-pub fn describe(map: &Map, request: &Info, output: &mut Output) -> Outcome {
+pub fn describe(map: &Map, request: &InfoFlags, output: &mut Output) -> Outcome {
     let (mut islands, mut bottlenecks) = (map.islands(request.radius)?, map.bottlenecks(request.radius)?);
     if let Some(([low, high], up)) = request.heights.zip(map.up()) {
         let axis = if up == Up::Y { 1 } else { 2 };

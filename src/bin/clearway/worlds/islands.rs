@@ -3,8 +3,7 @@
 use clearway::Island;
 use serde_json::{Value, json};
 
-use crate::info::list;
-use crate::output::{Digits, Outcome, Output};
+use crate::output::{Digits, Outcome, Output, list};
 
 pub fn write(output: &mut Output, radius: f64, islands: &[Island], digits: Digits) -> Outcome {
     let islands = islands.iter().map(|&Island { area, widest, heights, .. }| {

@@ -7,10 +7,28 @@ pub mod navmesh;
 pub mod platformer;
 pub mod surface;
 
+use clap::Args;
 use clearway::{Point, World};
 
-use crate::info::Info;
 use crate::output::{Failure, Outcome, Output};
+use crate::values::{distance, range};
+
+/// What `info` should list, and how.
+#[derive(Args)]
+pub struct InfoFlags {
+    /// List the islands of an agent this size, and the gaps that it cannot pass
+    #[arg(long, value_name = "R", default_value_t = 0.0, value_parser = distance)]
+    pub radius: f64,
+    /// List only what lies between two heights
+    #[arg(long, value_name = "LOW,HIGH", value_parser = range, allow_hyphen_values = true)]
+    pub heights: Option<[f64; 2]>,
+    /// For areas, also print the cost between every two gates, and the gate to take next
+    #[arg(long)]
+    pub matrix: bool,
+    /// Print the description as JSON
+    #[arg(long)]
+    pub json: bool,
+}
 
 /// The size of a world's finest detail, which decides how many digits are printed.
 pub fn grain(world: &World) -> f64 {
@@ -27,7 +45,7 @@ pub fn grain_within([low, high]: [Point; 2]) -> f64 {
     low.distance(high) / 4000.0
 }
 
-pub fn describe(world: &World, request: &Info, output: &mut Output) -> Outcome {
+pub fn describe(world: &World, request: &InfoFlags, output: &mut Output) -> Outcome {
     match world {
         World::Areas(areas) => areas::describe(areas, request, output),
         _ if request.matrix => Err(Failure::Usage("--matrix: only areas have a gate matrix".into())),

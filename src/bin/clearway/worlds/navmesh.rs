@@ -3,11 +3,11 @@
 use clearway::{Island, Navmesh};
 use serde_json::{Value, json};
 
+use super::InfoFlags;
 use super::{grain_within, islands};
-use crate::info::{Info, list};
-use crate::output::{Digits, Outcome, Output};
+use crate::output::{Digits, Outcome, Output, list};
 
-pub fn describe(navmesh: &Navmesh, request: &Info, output: &mut Output) -> Outcome {
+pub fn describe(navmesh: &Navmesh, request: &InfoFlags, output: &mut Output) -> Outcome {
     let mut islands = navmesh.islands(request.radius)?;
     islands.retain(|island| {
         request.heights.is_none_or(|[low, high]| island.heights[0] <= high && island.heights[1] >= low)

@@ -6,11 +6,11 @@ use std::fmt;
 use clearway::{MoveKind, Platformer};
 use serde_json::{Value, json};
 
-use crate::info::Info;
+use super::InfoFlags;
 use crate::output::{Digits, Outcome, Output};
 
-pub fn describe(platformer: &Platformer, request: &Info, output: &mut Output) -> Outcome {
-    let summary = Summary::of(platformer);
+pub fn describe(platformer: &Platformer, request: &InfoFlags, output: &mut Output) -> Outcome {
+    let summary = PlatformerSummary::of(platformer);
     if request.json {
         return output.line(summary.to_json());
     }
@@ -20,14 +20,14 @@ pub fn describe(platformer: &Platformer, request: &Info, output: &mut Output) ->
     output.line(format_args!("platformer: from {low} to {high}, spacing {spacing}\n{summary}"))
 }
 
-pub struct Summary<'a> {
+pub struct PlatformerSummary<'a> {
     world: &'a Platformer,
     waypoints: usize,
     groups: usize,
     links: [(MoveKind, usize); 4],
 }
 
-impl<'a> Summary<'a> {
+impl<'a> PlatformerSummary<'a> {
     pub fn of(world: &'a Platformer) -> Self {
         let graph = world.graph();
         let count = |kind| (kind, graph.edges().filter(|edge| edge.kind == Some(kind)).count());
@@ -51,7 +51,7 @@ impl<'a> Summary<'a> {
     }
 }
 
-impl fmt::Display for Summary<'_> {
+impl fmt::Display for PlatformerSummary<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{} waypoints in {} groups", self.waypoints, self.groups)?;
         self.links.iter().try_for_each(|(kind, count)| write!(formatter, ", {count} {kind}s"))

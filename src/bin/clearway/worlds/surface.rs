@@ -5,11 +5,11 @@ use std::fmt;
 use clearway::Surface;
 use serde_json::{Value, json};
 
-use crate::info::Info;
+use super::InfoFlags;
 use crate::output::{Digits, Outcome, Output};
 
-pub fn describe(surface: &Surface, request: &Info, output: &mut Output) -> Outcome {
-    let summary = Summary::of(surface);
+pub fn describe(surface: &Surface, request: &InfoFlags, output: &mut Output) -> Outcome {
+    let summary = SurfaceSummary::of(surface);
     if request.json {
         return output.line(summary.to_json());
     }
@@ -17,7 +17,7 @@ pub fn describe(surface: &Surface, request: &Info, output: &mut Output) -> Outco
     output.line(format_args!("surface: from {low} to {high}, radius {}\n{summary}", surface.radius()))
 }
 
-pub struct Summary<'a> {
+pub struct SurfaceSummary<'a> {
     surface: &'a Surface,
     points: usize,
     links: usize,
@@ -25,7 +25,7 @@ pub struct Summary<'a> {
     islands: Vec<usize>,
 }
 
-impl<'a> Summary<'a> {
+impl<'a> SurfaceSummary<'a> {
     pub fn of(surface: &'a Surface) -> Self {
         let graph = surface.graph();
         let mut islands = vec![0; graph.nodes().len()];
@@ -49,7 +49,7 @@ impl<'a> Summary<'a> {
     }
 }
 
-impl fmt::Display for Summary<'_> {
+impl fmt::Display for SurfaceSummary<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { surface, points, links, islands } = self;
         let (spacing, largest) = (surface.spacing(), islands.first().unwrap_or(&0));

@@ -1,0 +1,10 @@
+//! Plane geometry, search and containers. Nothing here knows about worlds or files.
+
+pub mod funnel;
+pub mod geom;
+pub mod groups;
+pub mod profile;
+pub mod search;
+
+/// Stands for a missing index.
+pub const NONE: u32 = u32::MAX;

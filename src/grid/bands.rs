@@ -1,0 +1,151 @@
+//! Bakes a volume as bands of rows, and joins their outlines with no seams.
+//!
+//! A band is baked with a margin, as if walls stood beyond it. The rows next to its own then come
+//! out as in the whole, and since everything is numbered by row, joining only shifts the numbers.
+
+use std::ops::Range;
+
+use bytemuck::Zeroable;
+use rayon::prelude::*;
+
+use super::borders::LinkedFloors;
+use super::heightfield::Heightfield;
+use super::outline::{Outline, Run, Site, outline};
+use super::{Triangle, Volume};
+use crate::base::NONE;
+use crate::base::groups::Groups;
+use crate::values::error::{Error, Result};
+
+/// A site can lead to one in the next row, whose number depends on the links to the row after that.
+const MARGIN: u32 = 2;
+/// Enough rows to make the margins cheap, and few enough to stay in the cache.
+const ROWS_PER_BAND: u32 = 64;
+/// Triangles have three edges each, which are numbered in 32 bits.
+const MAX_SITES: usize = 1 << 28;
+const MAX_STEPS: usize = 1 << 31;
+
+/// The outline of some rows and their margins.
+pub struct Band {
+    outline: Outline,
+    /// Those that belong to its own rows.
+    sites: Range<usize>,
+    runs: Range<usize>,
+}
+
+pub fn with_margins(rows: &Range<u32>, volume: &Volume) -> Range<u32> {
+    rows.start.saturating_sub(MARGIN)..(rows.end + MARGIN).min(volume.size[1])
+}
+
+impl Band {
+    pub fn new(outline: Outline, rows: Range<u32>) -> Self {
+        let row_of = |site: &Site| {
+            let ([x, y], [next_x, next_y]) = (site.position, outline.sites[site.next as usize].position);
+            u32::from(y.min(next_y)) - u32::from(next_x < x)
+        };
+        let [sites, runs]: [&dyn Fn(u32) -> usize; 2] =
+            [&|y: u32| outline.sites.partition_point(|site| row_of(site) < y), &|y| {
+                outline.runs.partition_point(|run| u32::from(run.start[1]) < y)
+            }];
+        Self { sites: sites(rows.start)..sites(rows.end), runs: runs(rows.start)..runs(rows.end), outline }
+    }
+
+    fn steps(&self) -> Range<usize> {
+        let start = |run: usize| self.outline.steps.start(run as u32) as usize;
+        start(self.runs.start)..start(self.runs.end)
+    }
+}
+
+/// The outline of a whole volume, on the CPU.
+pub fn find_outline(volume: &Volume) -> Result<Outline> {
+    let count = volume.size[1].div_ceil(ROWS_PER_BAND);
+    let mut touching: Vec<Vec<&Triangle>> = vec![Vec::new(); count as usize];
+    for triangle in volume.shape.triangles().iter().chain(&volume.obstacle_tops) {
+        let rows = with_margins(&triangle.cells(1, volume.size), volume);
+        (rows.start / ROWS_PER_BAND..rows.end.div_ceil(ROWS_PER_BAND))
+            .for_each(|band| touching[band as usize].push(triangle));
+    }
+    let bands = (0..count).into_par_iter().zip(touching).map_init(
+        <(Heightfield, LinkedFloors, Vec<u32>)>::default,
+        |(heightfield, linked, numbers), (band, triangles)| {
+            let rows = band * ROWS_PER_BAND..volume.size[1].min((band + 1) * ROWS_PER_BAND);
+            link(volume, with_margins(&rows, volume), triangles, heightfield, linked)?;
+            Ok(Band::new(outline(linked, numbers), rows))
+        },
+    );
+    join(&bands.collect::<Result<Vec<Band>>>()?)
+}
+
+/// Runs stages 1 and 2 on some rows, leaving the result in `linked`.
+pub fn link(
+    volume: &Volume,
+    rows: Range<u32>,
+    mut waiting: Vec<&Triangle>,
+    heightfield: &mut Heightfield,
+    linked: &mut LinkedFloors,
+) -> Result<()> {
+    waiting.sort_unstable_by_key(|triangle| triangle.vertices[0][1]);
+    let (mut waiting, mut active) = (waiting.into_iter().peekable(), Vec::<&Triangle>::new());
+    linked.clear();
+    for y in rows {
+        active.extend(std::iter::from_fn(|| {
+            waiting.next_if(|triangle| triangle.cells(1, volume.size).start <= y)
+        }));
+        active.retain(|triangle| triangle.cells(1, volume.size).end > y);
+        linked.add_row(y, heightfield.row(volume, y, &active)?, volume.agent);
+    }
+    linked.cut_spirals();
+    Ok(())
+}
+
+/// Joins bands that cover the rows in order.
+pub fn join(bands: &[Band]) -> Result<Outline> {
+    let total = |part: fn(&Band) -> Range<usize>| bands.iter().map(|band| part(band).len()).sum::<usize>();
+    if total(|band| band.sites.clone()) > MAX_SITES || total(Band::steps) > MAX_STEPS {
+        return Err(Error::invalid(format!(
+            "the floors have more than {MAX_SITES} cells of border or {MAX_STEPS} changes of level; use a larger --cell"
+        )));
+    }
+    let mut next = [0_usize; 3];
+    let shift_of = |band: &Band| -> [u32; 3] {
+        let own = [band.sites.clone(), band.runs.clone(), band.steps()];
+        std::array::from_fn(|kind| {
+            next[kind] += own[kind].len();
+            (next[kind] as u32).wrapping_sub(own[kind].end as u32)
+        })
+    };
+    let shifted: Vec<(&Band, [u32; 3])> = bands.iter().zip(bands.iter().map(shift_of)).collect();
+    let sites: Vec<Site> = gather(&shifted, next[0], |band, [sites, ..]| {
+        let own = band.outline.sites[band.sites.clone()].iter();
+        own.map(move |&site| Site { next: site.next.wrapping_add(sites), ..site })
+    });
+    let fans = gather(&shifted, next[0], |band, [_, runs, _]| {
+        let own = band.outline.fans[band.sites.clone()].iter();
+        own.map(move |fan| fan.map(|run| if run == NONE { NONE } else { run.wrapping_add(runs) }))
+    });
+    let runs = gather(&shifted, next[1], |band, [sites, ..]| {
+        let own = band.outline.runs[band.runs.clone()].iter();
+        own.map(move |&run| Run { west_site: run.west_site.wrapping_add(sites), ..run })
+    });
+    let mut starts = gather(&shifted, next[1] + 1, |band, [.., steps]| {
+        band.runs.clone().map(move |run| band.outline.steps.start(run as u32).wrapping_add(steps))
+    });
+    starts[next[1]] = next[2] as u32;
+    let steps = gather(&shifted, next[2], |band, _| band.outline.steps.items()[band.steps()].iter().copied());
+    Ok(Outline { sites, fans, runs, steps: Groups::from_parts(starts, steps) })
+}
+
+/// Puts each band's items one after another, across threads.
+fn gather<'a, T: Zeroable + Send, I: ExactSizeIterator<Item = T> + Send>(
+    bands: &[(&'a Band, [u32; 3])],
+    total: usize,
+    items: impl Fn(&'a Band, [u32; 3]) -> I,
+) -> Vec<T> {
+    let mut all = bytemuck::zeroed_vec(total);
+    let mut rest = &mut all[..];
+    let parts = bands.iter().map(|&(band, shifts)| items(band, shifts));
+    let jobs: Vec<_> = parts.map(|part| (rest.split_off_mut(..part.len()), part)).collect();
+    jobs.into_par_iter().for_each(|(slots, part)| {
+        slots.unwrap_or_default().iter_mut().zip(part).for_each(|(slot, item)| *slot = item);
+    });
+    all
+}

@@ -1,0 +1,22 @@
+//! Writes sketches as pictures.
+
+mod png;
+mod svg;
+mod text;
+
+use crate::values::error::{Error, Result};
+use crate::values::sketch::Sketch;
+use crate::values::store;
+
+impl Sketch {
+    /// Writes a `.png` or `.svg` file. If that fails, any file already there is left whole.
+    pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<()> {
+        let path = path.as_ref();
+        let bytes = match store::extension(path).as_str() {
+            "png" => png::encode(self, &self.shapes, &self.labels),
+            "svg" => svg::encode(self),
+            _ => Err(Error::invalid("a picture's name must end in .png or .svg")),
+        };
+        store::write_whole(path, &bytes.map_err(|error| error.in_file(path))?)
+    }
+}

@@ -1,0 +1,163 @@
+//! Triangles joined by gates, and the geometric questions that any such floor can answer.
+//!
+//! The floor may pass over itself: nothing here looks a triangle up by position, and every
+//! question spreads from a known triangle through gates.
+//!
+//! Edges are directed and numbered three to a triangle, with the floor on their left.
+//! An edge with a twin is a *gate*; one without is a *wall*. Vertices are *sites*.
+
+mod arc;
+mod channel;
+mod corner;
+pub mod delaunay;
+mod disc_funnel;
+mod exact;
+pub mod feet;
+mod follow;
+pub mod inner_sites;
+mod random;
+mod snap;
+mod sweep;
+mod tangents;
+mod trace;
+mod tri_mesh;
+mod visible;
+
+use std::cell::Cell;
+
+use glam::DVec2;
+use rayon::prelude::*;
+
+pub use self::channel::{Channel, Portal};
+pub use self::snap::ON_SITE;
+pub use self::sweep::is_point;
+pub use self::tangents::TangentCache;
+pub use self::tri_mesh::TriMesh;
+use crate::base::NONE;
+use crate::base::funnel::Funnel;
+use crate::base::geom::{TOLERANCE, circumcentre};
+use crate::base::search::{Marks, Search};
+
+/// A position, with a triangle that holds it to tell which storey it is on.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Spot {
+    pub triangle: u32,
+    pub position: DVec2,
+}
+
+/// Memory that queries reuse.
+#[derive(Default)]
+pub struct Scratch {
+    pub search: Search,
+    pub funnel: Funnel,
+    pub channel: Channel,
+    reached: sweep::Reached,
+    disc_funnel: disc_funnel::DiscFunnel,
+    labels: exact::CornerLabels,
+    sites: Marks,
+}
+
+/// A Delaunay mesh whose every site lies on a wall, and whose every narrowest passage is a gate.
+#[derive(Clone, Debug, PartialEq)]
+pub struct GateMesh {
+    tri_mesh: TriMesh,
+    /// The wall that starts at each site.
+    pub walls: Vec<u32>,
+}
+
+impl std::ops::Deref for GateMesh {
+    type Target = TriMesh;
+
+    fn deref(&self) -> &TriMesh {
+        &self.tri_mesh
+    }
+}
+
+#[inline]
+pub fn next_edge(edge: u32) -> u32 {
+    if edge % 3 == 2 { edge - 2 } else { edge + 1 }
+}
+
+#[inline]
+pub fn previous_edge(edge: u32) -> u32 {
+    if edge.is_multiple_of(3) { edge + 2 } else { edge - 1 }
+}
+
+#[inline]
+pub fn edges_of(triangle: u32) -> [u32; 3] {
+    [triangle * 3, triangle * 3 + 1, triangle * 3 + 2]
+}
+
+/// Whether an agent fits through a gap.
+#[inline]
+pub fn fits(radius: f64, width: f64) -> bool {
+    width >= 2.0 * radius - TOLERANCE
+}
+
+impl Scratch {
+    /// Lends this thread's scratch, so that queries need only `&self` and allocate little but their answers.
+    pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local!(static SPARE: Cell<Option<Box<Scratch>>> = const { Cell::new(None) });
+        let mut scratch = SPARE.take().unwrap_or_default();
+        let result = work(&mut scratch);
+        SPARE.set(Some(scratch));
+        result
+    }
+}
+
+impl GateMesh {
+    /// Checks the connectivity and the orientation, which keep queries from panicking on arrays from a file.
+    ///
+    /// It does not check that the mesh is Delaunay or has its feet. Without those, clearances are wrong.
+    pub fn new(sites: Vec<DVec2>, origins: Vec<u32>, twins: Vec<u32>) -> Result<Self, &'static str> {
+        let mut mesh =
+            Self { walls: vec![NONE; sites.len()], tri_mesh: TriMesh::new(sites, origins, twins)? };
+        for wall in mesh.tri_mesh.edges().filter(|&edge| mesh.tri_mesh.twin(edge).is_none()) {
+            if std::mem::replace(&mut mesh.walls[mesh.tri_mesh.origin(wall) as usize], wall) != NONE {
+                return Err("two walls start at one site");
+            }
+        }
+        let fans = (0..mesh.sites.len() as u32).into_par_iter().with_min_len(4096);
+        let fanned = || fans.map(|site| mesh.fan(site).count()).sum::<usize>();
+        if mesh.walls.contains(&NONE) || fanned() != mesh.origins.len() {
+            return Err("a site does not lie on exactly one wall");
+        }
+        Ok(mesh)
+    }
+
+    pub fn into_parts(self) -> (TriMesh, Vec<u32>) {
+        (self.tri_mesh, self.walls)
+    }
+
+    /// The edges that start at a site, counter-clockwise from its wall.
+    pub fn fan(&self, site: u32) -> impl Iterator<Item = u32> + '_ {
+        std::iter::successors(Some(self.walls[site as usize]), |&edge| self.twin(previous_edge(edge)))
+    }
+
+    /// The sites that share an edge with one, counter-clockwise from along its wall to along the wall before.
+    pub fn neighbours(&self, site: u32) -> impl Iterator<Item = u32> + '_ {
+        let along_wall = self.target(self.walls[site as usize]);
+        std::iter::once(along_wall).chain(self.fan(site).map(|edge| self.origin(previous_edge(edge))))
+    }
+
+    /// The offsets from a site to its neighbours.
+    fn spokes(&self, site: u32) -> impl Iterator<Item = DVec2> + '_ {
+        self.neighbours(site).map(move |other| self.site(other) - self.site(site))
+    }
+
+    /// The triangle that a ray from a site enters, if the ray points at floor.
+    fn facing(&self, site: u32, direction: DVec2) -> Option<u32> {
+        let towards = |other: u32| (self.site(other) - self.site(site)).perp_dot(direction);
+        let holds = |&edge: &u32| {
+            towards(self.target(edge)) >= -TOLERANCE && towards(self.origin(previous_edge(edge))) <= TOLERANCE
+        };
+        self.fan(site).find(holds).map(|edge| edge / 3)
+    }
+
+    /// The centre of the circle through a triangle's sites, and its radius.
+    pub fn disc(&self, triangle: u32) -> (DVec2, f64) {
+        let corners = self.corners(triangle);
+        let centre = circumcentre(corners);
+        (centre, centre.distance(corners[0]))
+    }
+}

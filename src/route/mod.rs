@@ -1,0 +1,4 @@
+//! Queries over a gate mesh, shared by maps, navmeshes and areas.
+
+pub mod planner;
+pub mod terrain;

@@ -1,0 +1,109 @@
+//! Routes across a gate mesh for an agent of any radius: shared by corridors, navmeshes and areas.
+
+mod arms;
+pub mod chains;
+mod door_search;
+mod doors;
+mod exits;
+mod landmarks;
+mod partial;
+pub mod rooms;
+mod route;
+mod short;
+pub mod tables;
+
+use glam::DVec2;
+
+use self::rooms::Rooms;
+use self::tables::Tables;
+use crate::base::geom::length_of;
+use crate::mesh::{GateMesh, Scratch, Spot, TangentCache, fits};
+use crate::values::query::Route;
+
+/// A mesh and what has been worked out about it.
+#[derive(Clone, Copy)]
+pub struct Planner<'a> {
+    pub mesh: &'a GateMesh,
+    pub rooms: &'a Rooms,
+    pub tables: &'a Tables,
+    pub tangents: &'a TangentCache,
+}
+
+impl Planner<'_> {
+    /// Whether any route joins two triangles. No search is needed.
+    pub fn connects(&self, triangles: [u32; 2], radius: f64) -> bool {
+        self.rooms.junctions_join(self.mesh, triangles, radius)
+            || self.sleeve_within_room(triangles, radius).is_some()
+    }
+
+    /// The gates of the one way between two triangles that stays in their room, if they share one and the agent fits.
+    fn sleeve_within_room(&self, [from, to]: [u32; 2], radius: f64) -> Option<Vec<u32>> {
+        let (mesh, mut sleeve) = (self.mesh, Vec::new());
+        if self.rooms.room_of(from) != self.rooms.room_of(to) {
+            return None;
+        }
+        self.rooms.extend_within(mesh, &mut sleeve, from, to);
+        sleeve.iter().all(|&gate| fits(radius, mesh.width(gate))).then_some(sleeve)
+    }
+
+    /// The gates that the short route passes.
+    pub fn short_sleeve(&self, scratch: &mut Scratch, ends: [Spot; 2], radius: f64) -> Option<Vec<u32>> {
+        let line = self.short_line(scratch, ends, radius)?;
+        Some(self.mesh.sleeve_along(scratch, ends[0], &line[1..]))
+    }
+
+    /// The shortest polyline between two legal spots if the route is exact, and otherwise the short one.
+    pub fn taut_line(
+        &self,
+        scratch: &mut Scratch,
+        ends: [Spot; 2],
+        radius: f64,
+        route: Route,
+    ) -> Option<Vec<DVec2>> {
+        let short = self.short_line(scratch, ends, radius)?;
+        if route != Route::Exact || short.len() == 2 {
+            return Some(short);
+        }
+        self.mesh.shortest(scratch, self.tangents, ends, radius, length_of(&short)).or(Some(short))
+    }
+
+    /// Goes from one legal spot to each of some others in turn, bending only where a wall forces it to.
+    /// The stops are only a preference: if one cannot be made, this is the short line to the last.
+    pub fn line_through(
+        &self,
+        scratch: &mut Scratch,
+        start: Spot,
+        stops: &[Spot],
+        radius: f64,
+    ) -> Option<Vec<DVec2>> {
+        let (mut at, mut line) = (start, vec![start.position]);
+        for &next in stops {
+            if self.mesh.joins(scratch, [at, next], radius) {
+                line.push(next.position);
+            } else if let Some(leg) = self.short_line(scratch, [at, next], radius) {
+                line.extend(&leg[1..]);
+            } else {
+                return self.short_line(scratch, [start, *stops.last()?], radius);
+            }
+            at = next;
+        }
+        Some(line)
+    }
+
+    /// Moves a line up to `extra` further from walls, where there is room.
+    pub fn widen(
+        &self,
+        scratch: &mut Scratch,
+        ends: [Spot; 2],
+        line: Vec<DVec2>,
+        radius: f64,
+        extra: f64,
+    ) -> Vec<DVec2> {
+        if extra == 0.0 {
+            return line;
+        }
+        let sleeve = self.mesh.sleeve_along(scratch, ends[0], &line[1..]);
+        let mut extras = [1.0, 0.75, 0.5, 0.25].into_iter().map(|share| extra * share);
+        extras.find_map(|extra| self.mesh.taut(scratch, ends, &sleeve, radius, extra)).unwrap_or(line)
+    }
+}

@@ -1,0 +1,19 @@
+//! The values that callers give and receive in every kind of world, and the `.nav` container.
+
+pub mod cone;
+pub mod debug;
+pub mod error;
+pub mod frame;
+pub mod graph;
+pub mod obstacle;
+pub mod path;
+pub mod point;
+pub mod progress;
+pub mod query;
+pub mod range;
+pub mod scene;
+#[cfg(feature = "draw")]
+pub mod sketch;
+pub mod store;
+#[cfg(feature = "draw")]
+pub mod view;

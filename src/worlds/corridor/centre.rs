@@ -1,0 +1,42 @@
+//! The centre route.
+
+use glam::DVec2;
+
+use super::Map;
+use super::waypoints::Waypoint;
+use crate::mesh::{Scratch, Spot};
+use crate::route::terrain::Terrain;
+
+impl Map {
+    /// Goes through the waypoints of the short route, bending between two only where a wall forces it to.
+    pub(super) fn centre_line(
+        &self,
+        scratch: &mut Scratch,
+        [start, goal]: [Spot; 2],
+        radius: f64,
+    ) -> Option<Vec<DVec2>> {
+        let (layout, sleeve) = (&self.layout, self.planner().short_sleeve(scratch, [start, goal], radius)?);
+        let mut waypoints = self.waypoints().along(layout, start, &sleeve);
+        waypoints.retain(|waypoint| waypoint.radius >= radius);
+        // A waypoint that lies behind the start or past the goal would be a detour.
+        for end in [goal, start] {
+            waypoints.reverse();
+            let is_behind = |pair: &&[Waypoint]| {
+                let [this, next] = [pair[0].centre, pair[1].centre];
+                (this - end.position).dot(next - this) <= 0.0
+            };
+            waypoints.drain(..waypoints.windows(2).take_while(is_behind).count());
+        }
+        if let [only] = waypoints[..]
+            && (only.centre - start.position).dot(goal.position - only.centre) <= 0.0
+        {
+            waypoints.clear();
+        }
+        let stops: Vec<Spot> = waypoints
+            .iter()
+            .map(|waypoint| layout.spot_in_disc(scratch, waypoint.triangle, waypoint.centre))
+            .chain([goal])
+            .collect();
+        self.planner().line_through(scratch, start, &stops, radius)
+    }
+}

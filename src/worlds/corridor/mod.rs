@@ -1,0 +1,153 @@
+//! The world of medial-axis corridors, baked from a level.
+
+mod centre;
+mod debug;
+pub(crate) mod discs;
+mod drape;
+mod file;
+mod ground;
+mod islands;
+pub(crate) mod layout;
+mod levels;
+mod locate;
+mod paths;
+#[cfg(feature = "draw")]
+mod picture;
+pub(crate) mod solids;
+mod steering;
+mod terrain;
+mod waypoints;
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use glam::DVec2;
+
+use self::ground::in_cells;
+use self::layout::Layout;
+use self::waypoints::Waypoints;
+use crate::base::geom::bounds;
+use crate::mesh::TangentCache;
+use crate::route::planner::rooms::Rooms;
+use crate::route::planner::tables::Tables;
+use crate::values::error::Result;
+use crate::values::frame::{Axes, Up};
+use crate::values::graph::{Graph, Node};
+use crate::values::point::Point;
+use crate::values::progress::{BakeReport, Stages};
+
+/// A baked level. It answers queries for agents of any radius, from any number of threads.
+pub struct Map {
+    layout: Layout,
+    rooms: Rooms,
+    tables: Tables,
+    /// Each island's one height, if it is level.
+    levels: Vec<Option<u32>>,
+    /// Only centre routes, pictures and exports need these, so a loaded map waits to be asked.
+    waypoints: OnceLock<Waypoints>,
+    tangents: TangentCache,
+    pub(crate) report: Option<BakeReport>,
+    pub(crate) notes: Vec<String>,
+}
+
+impl Map {
+    pub(crate) fn new(layout: Layout, stages: &mut Stages) -> Self {
+        let rooms = stages.time("rooms", || Rooms::new(&layout.mesh));
+        let tables = stages.time("tables", || Tables::new(&layout.mesh, &rooms));
+        Self {
+            levels: levels::of_islands(&layout, &rooms),
+            layout,
+            rooms,
+            tables,
+            waypoints: OnceLock::new(),
+            tangents: TangentCache::default(),
+            report: None,
+            notes: Vec::new(),
+        }
+    }
+
+    /// Reads the contents of a `.nav` file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Ok(Self::new(file::decode(bytes)?, &mut Stages::default()))
+    }
+
+    /// The contents of a `.nav` file: the same for any backend and any number of threads.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        file::encode(&self.layout)
+    }
+
+    /// How the bake went. A loaded map has no report.
+    pub fn report(&self) -> Option<&BakeReport> {
+        self.report.as_ref()
+    }
+
+    /// The axis that points up, unless the map is flat.
+    pub fn up(&self) -> Option<Up> {
+        if let Axes::Solid(up) = self.layout.frame.axes { Some(up) } else { None }
+    }
+
+    /// A cell's side in world units.
+    pub fn cell_size(&self) -> f64 {
+        self.layout.frame.cell
+    }
+
+    /// The grid's columns and rows.
+    pub fn cells(&self) -> [u32; 2] {
+        self.layout.ground.size
+    }
+
+    /// The least and greatest corners of the box round every floor.
+    pub fn bounds(&self) -> [Point; 2] {
+        let Layout { frame, mesh, ground, .. } = &self.layout;
+        let heights = || ground.steps.items().iter().map(|step| step.height);
+        let heights = [heights().min(), heights().max()].map(|height| in_cells(height.unwrap_or(0)));
+        let corners =
+            mesh.sites.iter().flat_map(|site| heights.map(|height| frame.to_upright(site.extend(height))));
+        bounds(corners).map(|corner| frame.axes.point(corner))
+    }
+
+    /// The waypoints and the links between them.
+    pub fn graph(&self) -> Graph {
+        let (waypoints, cell) = (self.waypoints(), self.cell_size());
+        let mut graph = Graph::new(self.layout.frame.axes);
+        for waypoint in &waypoints.waypoints {
+            let position = self.point_in_disc(waypoint.triangle, waypoint.centre);
+            graph.add_node(Node { radius: Some(waypoint.radius * cell), ..Node::at(position) });
+        }
+        waypoints.links.iter().for_each(|link| graph.link_both_ways(link.ends, link.clearance * cell));
+        graph
+    }
+
+    /// How many waypoints the graph has. They are pruned from the axis when first needed.
+    pub fn waypoint_count(&self) -> usize {
+        self.waypoints().waypoints.len()
+    }
+
+    fn waypoints(&self) -> &Waypoints {
+        self.waypoints.get_or_init(|| Waypoints::new(&self.layout, &self.rooms))
+    }
+
+    /// The one height of a triangle's island, if it is level.
+    fn level_at(&self, triangle: u32) -> Option<u32> {
+        self.levels[self.rooms.island_of(triangle) as usize]
+    }
+
+    fn height_in_disc(&self, triangle: u32, position: DVec2) -> u32 {
+        self.level_at(triangle).unwrap_or_else(|| self.layout.height_in_disc(triangle, position))
+    }
+
+    /// The point on the floor at a position in a triangle's disc.
+    fn point_in_disc(&self, triangle: u32, position: DVec2) -> Point {
+        self.layout.frame.to_world(position.extend(in_cells(self.height_in_disc(triangle, position))))
+    }
+}
+
+impl fmt::Debug for Map {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Map")
+            .field("cells", &self.cells())
+            .field("cell_size", &self.cell_size())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,155 @@
+//! Draws each stage of the bake, so that a user can see where a route was lost.
+
+mod backdrop;
+
+use glam::DVec2;
+
+use self::backdrop::Backdrop;
+use super::Map;
+use crate::mesh::fits;
+use crate::values::error::Result;
+use crate::values::sketch::{Colour, Shape, Sketch};
+use crate::values::view::{Stage, View};
+
+const WALL: Colour = [24, 26, 32, 255];
+const AXIS: Colour = [20, 80, 170, 255];
+const FAINT_AXIS: Colour = [20, 80, 170, 60];
+const DISC: Colour = [20, 80, 170, 45];
+const TOO_NARROW: Colour = [235, 45, 35, 255];
+/// Gates no wider than this lie along a wall or cut one of its corners, so the axis through them says nothing.
+const HAIR: f64 = 2.5;
+
+impl Map {
+    /// A picture of the map from above. Where floors overlap, the highest in view is drawn.
+    pub fn sketch(&self, view: &View) -> Result<Sketch> {
+        view.check()?;
+        let pieces = self.pieces(view.radius)?;
+        let backdrop = Backdrop::new(&self.layout, view)?;
+        let mut sketch = backdrop.paint(&pieces);
+        let pen =
+            Pen { map: self, backdrop: &backdrop, sketch: &sketch, radius: view.radius / self.cell_size() };
+        let mut shapes = vec![pen.walls()];
+        match view.stage {
+            Stage::Height | Stage::Borders | Stage::Distance => {}
+            Stage::Axis => shapes.extend(pen.axis()),
+            Stage::Corridors => shapes.extend(pen.corridors(&pieces.bottlenecks)),
+        }
+        sketch.shapes = shapes;
+        Ok(sketch)
+    }
+}
+
+/// Draws whatever is not hidden under a higher floor.
+struct Pen<'a> {
+    map: &'a Map,
+    backdrop: &'a Backdrop<'a>,
+    sketch: &'a Sketch,
+    /// In cells.
+    radius: f64,
+}
+
+impl Pen<'_> {
+    fn line(&self, ends: [DVec2; 2]) -> Vec<DVec2> {
+        ends.map(|end| self.sketch.to_page(end)).to_vec()
+    }
+
+    /// The parts in view of a line that starts in a triangle's disc and crosses no wall.
+    fn line_on_floor(&self, triangle: u32, [from, to]: [DVec2; 2]) -> Vec<Vec<DVec2>> {
+        let height = self.map.height_in_disc(triangle, from);
+        let mut samples = vec![(0.0, self.backdrop.shows(from, height))];
+        let sample =
+            |share: f64, height| samples.push((share, self.backdrop.shows(from.lerp(to, share), height)));
+        self.map.layout.ground.follow([from, to], height, sample);
+        samples.push((1.0, samples[samples.len() - 1].1));
+        let parts = samples.chunk_by(|a, b| a.1 == b.1).filter(|part| part[0].1);
+        parts
+            .map(|part| self.line([part[0].0, part[part.len() - 1].0].map(|share| from.lerp(to, share))))
+            .collect()
+    }
+
+    fn shows(&self, triangle: u32, position: DVec2) -> bool {
+        self.backdrop.shows(position, self.map.height_in_disc(triangle, position))
+    }
+
+    fn walls(&self) -> Shape {
+        let (layout, mesh) = (&self.map.layout, &self.map.layout.mesh);
+        let mut lines = Vec::new();
+        let mut drawn = vec![false; mesh.sites.len()];
+        for first in 0..mesh.sites.len() {
+            let (mut site, mut line) = (first, Vec::<DVec2>::new());
+            while !std::mem::replace(&mut drawn[site], true) {
+                let [a, b] = mesh.ends(mesh.walls[site]);
+                if !self.backdrop.shows(a.midpoint(b) + (b - a).perp() / 2.0, layout.site_heights[site]) {
+                    break;
+                }
+                match line[..] {
+                    [] => line.push(a),
+                    [.., before, _]
+                        if (a - before).perp_dot(b - a) == 0.0 && (a - before).dot(b - a) > 0.0 =>
+                    {
+                        _ = line.pop()
+                    }
+                    _ => {}
+                }
+                line.push(b);
+                site = mesh.target(mesh.walls[site]) as usize;
+            }
+            lines.extend(
+                (!line.is_empty())
+                    .then(|| line.into_iter().map(|point| self.sketch.to_page(point)).collect()),
+            );
+        }
+        Shape::Lines { lines, width: self.sketch.scale.clamp(0.6, 1.4), colour: WALL }
+    }
+
+    fn axis(&self) -> [Shape; 2] {
+        let (layout, mesh, on_axis) =
+            (&self.map.layout, &self.map.layout.mesh, &self.map.waypoints().on_axis);
+        let gates = mesh
+            .triangles()
+            .flat_map(|triangle| mesh.gates(triangle))
+            .filter(|&gate| gate / 3 < mesh.beyond(gate));
+        let [mut kept, mut pruned] = [Vec::new(), Vec::new()];
+        for (gate, sides) in gates.map(|gate| (gate, [gate / 3, mesh.beyond(gate)])) {
+            let is_kept = sides.iter().all(|&side| on_axis[side as usize]);
+            if is_kept || mesh.width(gate) > HAIR {
+                if is_kept { &mut kept } else { &mut pruned }
+                    .extend(self.line_on_floor(sides[0], sides.map(|side| layout.disc(side).0)));
+            }
+        }
+        [
+            Shape::Lines { lines: pruned, width: 1.0, colour: FAINT_AXIS },
+            Shape::Lines { lines: kept, width: 1.6, colour: AXIS },
+        ]
+    }
+
+    fn corridors(&self, bottlenecks: &[u32]) -> [Shape; 6] {
+        let (mesh, graph, scale) = (&self.map.layout.mesh, self.map.waypoints(), self.sketch.scale);
+        let usable = graph.waypoints.iter().filter(|waypoint| fits(self.radius, 2.0 * waypoint.radius));
+        let shown = usable.filter(|waypoint| self.shows(waypoint.triangle, waypoint.centre));
+        let discs: Vec<(DVec2, f64)> =
+            shown.map(|waypoint| (self.sketch.to_page(waypoint.centre), waypoint.radius * scale)).collect();
+        let links = |passable: bool| {
+            let links = graph.links.iter().filter(|link| fits(self.radius, 2.0 * link.clearance) == passable);
+            let ends = links.map(|link| link.ends.map(|end| graph.waypoints[end as usize]));
+            ends.flat_map(|[from, to]| self.line_on_floor(from.triangle, [from.centre, to.centre])).collect()
+        };
+        let gaps = bottlenecks
+            .iter()
+            .filter(|&&gate| self.shows(gate / 3, self.map.layout.disc(gate / 3).0))
+            .map(|&gate| self.line(mesh.ends(gate)));
+        let dots = discs.iter().map(|&(centre, radius)| (centre, (radius / 6.0).min(2.5))).collect();
+        [
+            Shape::Rings { discs, width: 1.0, colour: DISC },
+            Shape::Lines {
+                lines: links(false),
+                width: 1.0,
+                colour: [TOO_NARROW[0], TOO_NARROW[1], TOO_NARROW[2], 110],
+            },
+            Shape::Lines { lines: links(true), width: 1.2, colour: AXIS },
+            Shape::Discs { discs: dots, colour: AXIS },
+            Shape::Lines { lines: gaps.clone().collect(), width: 6.0, colour: [255; 4] },
+            Shape::Lines { lines: gaps.collect(), width: 3.5, colour: TOO_NARROW },
+        ]
+    }
+}

@@ -1,0 +1,103 @@
+//! A map's heights and storeys, as the shared queries ask for them.
+
+use std::ops::RangeInclusive;
+
+use glam::{DVec2, DVec3};
+
+use super::Map;
+use super::drape::drape;
+use super::ground::in_cells;
+use super::locate::MapPlace;
+use super::waypoints::clearance_in_disc;
+use crate::mesh::{Scratch, Spot};
+use crate::route::planner::Planner;
+use crate::route::terrain::Terrain;
+use crate::values::error::QueryError;
+use crate::values::frame::Frame;
+use crate::values::path::{Disc, Gate};
+use crate::values::query::Query;
+
+/// The least radius, in cells, where there are heights. A path exactly on a cliff's edge would be on two floors.
+const LEAST_SOLID_RADIUS: f64 = 2e-4;
+
+impl Map {
+    pub(crate) fn terrain(&self, query: &Query) -> Result<&Self, QueryError> {
+        query.check().map(|()| self)
+    }
+
+    fn least_radius(&self) -> f64 {
+        if self.layout.is_flat() { 0.0 } else { LEAST_SOLID_RADIUS }
+    }
+
+    /// The height, in units, where a straight walk ends.
+    pub(super) fn follow(&self, start: MapPlace, end: DVec2) -> u32 {
+        let follow = || self.layout.ground.follow([start.spot.position, end], start.height, |_, _| ());
+        self.level_at(start.spot.triangle).unwrap_or_else(follow)
+    }
+}
+
+impl Terrain for &Map {
+    type Place = MapPlace;
+
+    /// A cell is as high as its highest point, so the true surface may be a little below it.
+    const ON_FLOOR: RangeInclusive<f64> = -1.0..=0.01;
+
+    fn frame(&self) -> Frame {
+        self.layout.frame
+    }
+
+    fn planner(&self) -> Planner<'_> {
+        Planner {
+            mesh: &self.layout.mesh,
+            rooms: &self.rooms,
+            tables: &self.tables,
+            tangents: &self.tangents,
+        }
+    }
+
+    fn radius(&self, query: &Query) -> f64 {
+        self.frame().to_cells(query.radius).max(self.least_radius())
+    }
+
+    fn locate(&self, scratch: &mut Scratch, point: DVec3, query: &Query) -> Option<MapPlace> {
+        let radius = self.radius(query);
+        let snap = query.snap.map(|snap| self.frame().to_cells(snap) + 2.0 * self.least_radius());
+        self.layout.locate(scratch, point, radius, self.layout.snap_limit(radius, snap))
+    }
+
+    fn place_at(&self, _: &mut Scratch, spot: Spot) -> MapPlace {
+        MapPlace { spot, height: self.height_in_disc(spot.triangle, spot.position) }
+    }
+
+    fn height_of(&self, place: MapPlace) -> f64 {
+        in_cells(place.height)
+    }
+
+    fn height_after(&self, _: &mut Scratch, start: MapPlace, end: DVec2) -> f64 {
+        in_cells(self.follow(start, end))
+    }
+
+    fn storey_gap(&self, point: DVec3, height: f64) -> Option<f64> {
+        self.layout.nearest_height(point).map(|storey| height - in_cells(storey)).filter(|&gap| gap != 0.0)
+    }
+
+    fn drape(&self, _: &mut Scratch, [start, _]: [MapPlace; 2], line: &[DVec2]) -> Option<Vec<DVec3>> {
+        Some(match self.level_at(start.spot.triangle) {
+            Some(level) => line.iter().map(|position| position.extend(in_cells(level))).collect(),
+            None => drape(&self.layout.ground, line, start.height),
+        })
+    }
+
+    fn disc(&self, scratch: &mut Scratch, triangle: u32) -> Disc {
+        let (centre, radius) = self.layout.disc(triangle);
+        let radius = clearance_in_disc(&self.layout, scratch, triangle, centre, radius) * self.cell_size();
+        Disc { centre: self.point_in_disc(triangle, centre), radius }
+    }
+
+    fn gate(&self, gate: u32) -> Gate {
+        let (layout, mesh) = (&self.layout, &self.layout.mesh);
+        let ends = [mesh.origin(gate), mesh.target(gate)]
+            .map(|site| layout.frame.to_world(layout.site_position(site)));
+        Gate { ends, width: mesh.width(gate) * self.cell_size() }
+    }
+}

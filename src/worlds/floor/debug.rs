@@ -1,0 +1,24 @@
+//! A floor as lines and triangles.
+
+use super::Floor;
+use crate::base::NONE;
+use crate::values::debug::{DebugMesh, WALL};
+use crate::values::graph::Graph;
+
+impl Floor {
+    /// `piece` numbers each face's colour, or leaves the face out.
+    pub fn debug_mesh(&self, graph: &Graph, piece: impl Fn(u32) -> Option<u32>) -> DebugMesh {
+        let mut debug = DebugMesh::of_graph(graph);
+        for (face, number) in self.faces.triangles().filter_map(|face| Some((face, piece(face)?))) {
+            let corners = self.corners(face).map(|corner| self.frame.to_world(corner));
+            debug.add_triangle(corners, number);
+            for side in 0..3 {
+                let twin = self.faces.twins[face as usize * 3 + side];
+                if twin == NONE || piece(twin / 3).is_none() {
+                    debug.add_line([corners[side], corners[(side + 1) % 3]], WALL);
+                }
+            }
+        }
+        debug
+    }
+}

@@ -1,0 +1,75 @@
+//! The pieces that a floor falls into for an agent.
+
+use super::{Floor, OpenFloor, Walkable};
+use crate::mesh::{Scratch, Spot, fits};
+use crate::route::terrain::Terrain;
+use crate::values::error::QueryError;
+use crate::values::path::Island;
+use crate::values::query::check_distance;
+
+impl Walkable {
+    /// The centre of a triangle's circle if that is on the floor, or else its middle, and the clearance there.
+    pub(super) fn roomiest(&self, scratch: &mut Scratch, triangle: u32) -> (Spot, f64) {
+        let middle = self.mesh.middle(triangle);
+        let centre = self.mesh.walk(scratch, middle, self.mesh.disc(triangle).0, 0.0).unwrap_or(middle);
+        let room =
+            |spot| (spot, self.mesh.nearest_wall(scratch, spot, f64::INFINITY).map_or(0.0, |wall| wall.1));
+        let [middle, centre] = [middle, centre].map(room);
+        if centre.1 > middle.1 { centre } else { middle }
+    }
+}
+
+impl Floor {
+    /// The least and greatest heights in each triangle of the gate mesh, whose corners miss the hills between walls.
+    fn height_ranges(&self, open: OpenFloor) -> Vec<[f64; 2]> {
+        let mesh = &open.walkable.mesh;
+        let widen = |[low, high]: [f64; 2], height: f64| [low.min(height), high.max(height)];
+        let at_corners = |triangle| {
+            mesh.corners(triangle)
+                .map(|position| open.height_at(Spot { triangle, position }))
+                .into_iter()
+                .fold([f64::MAX, f64::MIN], widen)
+        };
+        let mut ranges: Vec<[f64; 2]> = mesh.triangles().map(at_corners).collect();
+        for face in self.faces.triangles().filter(|&face| open.walkable.is_open(face)) {
+            let range = &mut ranges[open.walkable.triangles[face as usize] as usize];
+            *range = self.corners(face).map(|corner| corner.z).into_iter().fold(*range, widen);
+        }
+        ranges
+    }
+
+    /// The stretches of floor that an agent can stand on but not walk between, largest first.
+    pub fn islands(&self, radius: f64) -> Result<Vec<Island>, QueryError> {
+        check_distance("the radius", radius)?;
+        let Some(open @ OpenFloor { walkable, .. }) = self.open() else { return Ok(Vec::new()) };
+        let (mesh, radius, scratch) = (&walkable.mesh, self.frame.to_cells(radius), &mut Scratch::default());
+        let (mut done, mut islands) = (vec![false; mesh.triangle_count()], Vec::new());
+        let ranges = self.height_ranges(open);
+        for first in mesh.triangles() {
+            if done[first as usize] {
+                continue;
+            }
+            let region = mesh.region(scratch, first, |gate| fits(radius, mesh.width(gate)));
+            region.iter().for_each(|&triangle| done[triangle as usize] = true);
+            let (mut widest, mut heights) = (None::<(Spot, f64)>, [f64::INFINITY, f64::NEG_INFINITY]);
+            for &triangle in &region {
+                // In a round room every triangle has the same circle, and measuring each would visit all the others.
+                if widest.is_none_or(|(_, room)| mesh.disc(triangle).1 > room * (1.0 + 1e-4)) {
+                    let (spot, room) = walkable.roomiest(scratch, triangle);
+                    let is_widest = room >= widest.map_or(radius, |widest| widest.1);
+                    if is_widest && walkable.planner().connects([first, spot.triangle], radius) {
+                        widest = Some((spot, room));
+                    }
+                }
+                let [low, high] =
+                    ranges[triangle as usize].map(|height| height * self.frame.cell + self.frame.origin.z);
+                heights = [heights[0].min(low), heights[1].max(high)];
+            }
+            let area =
+                region.iter().map(|&triangle| mesh.area(triangle)).sum::<f64>() * self.frame.cell.powi(2);
+            islands.extend(widest.map(|widest| Island { area, widest: open.disc_at(widest), heights }));
+        }
+        islands.sort_by(|a, b| b.area.total_cmp(&a.area));
+        Ok(islands)
+    }
+}

@@ -1,0 +1,103 @@
+//! A floor's heights and storeys, as the shared queries ask for them.
+
+use std::ops::RangeInclusive;
+
+use glam::{DVec2, DVec3};
+
+use super::locate::FOOTHOLD;
+use super::{FacePlace, Floor, Walkable};
+use crate::base::geom::TOLERANCE;
+use crate::mesh::{Scratch, Spot};
+use crate::route::planner::Planner;
+use crate::route::terrain::Terrain;
+use crate::values::error::QueryError;
+use crate::values::frame::Frame;
+use crate::values::path::{Disc, Gate};
+use crate::values::query::Query;
+
+/// A floor of which some is open.
+#[derive(Clone, Copy)]
+pub struct OpenFloor<'a> {
+    pub(super) floor: &'a Floor,
+    pub(super) walkable: &'a Walkable,
+}
+
+impl Floor {
+    pub(super) fn open(&self) -> Option<OpenFloor<'_>> {
+        self.walkable.as_ref().map(|walkable| OpenFloor { floor: self, walkable })
+    }
+
+    pub fn terrain(&self, query: &Query) -> Result<OpenFloor<'_>, QueryError> {
+        query.check()?;
+        self.open().ok_or(QueryError::StartOffMap)
+    }
+}
+
+impl OpenFloor<'_> {
+    pub(super) fn disc_at(&self, (spot, radius): (Spot, f64)) -> Disc {
+        let centre = self.frame().to_world(spot.position.extend(self.height_at(spot)));
+        Disc { centre, radius: radius * self.frame().cell }
+    }
+}
+
+impl Terrain for OpenFloor<'_> {
+    type Place = FacePlace;
+
+    const ON_FLOOR: RangeInclusive<f64> = -TOLERANCE..=TOLERANCE;
+
+    fn frame(&self) -> Frame {
+        self.floor.frame
+    }
+
+    fn planner(&self) -> Planner<'_> {
+        self.walkable.planner()
+    }
+
+    fn radius(&self, query: &Query) -> f64 {
+        self.frame().to_cells(query.radius)
+    }
+
+    fn locate(&self, scratch: &mut Scratch, point: DVec3, query: &Query) -> Option<FacePlace> {
+        self.floor.locate(scratch, point, query)
+    }
+
+    fn place_at(&self, scratch: &mut Scratch, spot: Spot) -> FacePlace {
+        self.walkable.place_at(scratch, spot)
+    }
+
+    fn height_of(&self, place: FacePlace) -> f64 {
+        self.floor.height(place.on_face())
+    }
+
+    fn height_at(&self, spot: Spot) -> f64 {
+        if self.floor.is_level {
+            return self.floor.heights[0];
+        }
+        self.height_of(Scratch::with(|scratch| self.place_at(scratch, spot)))
+    }
+
+    fn height_after(&self, scratch: &mut Scratch, start: FacePlace, end: DVec2) -> f64 {
+        self.floor
+            .height(self.walkable.faces.walk(scratch, start.on_face(), end, 0.0).unwrap_or(start.on_face()))
+    }
+
+    fn storey_gap(&self, point: DVec3, height: f64) -> Option<f64> {
+        let storey = self.floor.nearest_face(point, 0.0, |_| true)?;
+        Some(height - self.floor.height(storey)).filter(|gap| gap.abs() > FOOTHOLD)
+    }
+
+    fn drape(&self, scratch: &mut Scratch, ends: [FacePlace; 2], line: &[DVec2]) -> Option<Vec<DVec3>> {
+        self.floor.drape(scratch, ends, line)
+    }
+
+    fn disc(&self, scratch: &mut Scratch, triangle: u32) -> Disc {
+        self.disc_at(self.walkable.roomiest(scratch, triangle))
+    }
+
+    fn gate(&self, gate: u32) -> Gate {
+        let (mesh, frame) = (&self.walkable.mesh, self.frame());
+        let height = |position| self.height_at(Spot { triangle: gate / 3, position });
+        let ends = mesh.ends(gate).map(|end| frame.to_world(end.extend(height(end))));
+        Gate { ends, width: mesh.width(gate) * frame.cell }
+    }
+}
