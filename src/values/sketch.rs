@@ -25,7 +25,7 @@ const MARGIN: f64 = 12.0;
 
 /// Positions and sizes are in pixels, with y down.
 #[derive(Clone, Debug)]
-pub enum Shape {
+pub enum Figure {
     /// Polylines of one width.
     Lines { lines: Vec<Vec<DVec2>>, width: f64, colour: Colour },
     /// Filled circles, each a centre and a radius.
@@ -54,7 +54,7 @@ pub struct Sketch {
     pub(crate) size: [u32; 2],
     /// The pixels behind the shapes, row by row.
     pub(crate) backdrop: Vec<Colour>,
-    pub(crate) shapes: Vec<Shape>,
+    pub(crate) shapes: Vec<Figure>,
     /// Lines of text over the shapes, each centred on a position.
     pub(crate) labels: Vec<(DVec2, String)>,
 }
@@ -107,18 +107,18 @@ impl Sketch {
         for (index, ends) in gates.iter().enumerate() {
             let colour = if index == 0 || index + 1 == gates.len() { END_GATE } else { MIDDLE_GATE };
             let lines = vec![ends.iter().filter_map(|&end| self.place(end)).collect()];
-            self.shapes.push(Shape::Lines { lines, width: GATE_WIDTH + 1.0, colour });
+            self.shapes.push(Figure::Lines { lines, width: GATE_WIDTH + 1.0, colour });
         }
         let lines = vec![path.points().iter().filter_map(|&point| self.place(point)).collect()];
         let body = (2.0 * radius / self.frame.cell * self.scale).min(1e5);
         if body > 4.0 {
-            self.shapes.push(Shape::Lines {
+            self.shapes.push(Figure::Lines {
                 lines: lines.clone(),
                 width: body,
                 colour: [PATH[0], PATH[1], PATH[2], 70],
             });
         }
-        self.shapes.push(Shape::Lines { lines, width: 2.5, colour: PATH });
+        self.shapes.push(Figure::Lines { lines, width: 2.5, colour: PATH });
         self.add_ends(path.points()[0], path.points()[path.points().len() - 1]);
     }
 
@@ -128,7 +128,7 @@ impl Sketch {
             if let Some(centre) = self.place(point) {
                 self.shapes.extend(
                     [(7.0, WHITE), (5.0, colour)]
-                        .map(|(radius, colour)| Shape::Discs { discs: vec![(centre, radius)], colour }),
+                        .map(|(radius, colour)| Figure::Discs { discs: vec![(centre, radius)], colour }),
                 );
             }
         }

@@ -4,27 +4,27 @@ use glam::DVec2;
 use tiny_skia::{FillRule, IntSize, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 use crate::values::error::{Error, Result};
-use crate::values::sketch::{Shape, Sketch};
+use crate::values::sketch::{Figure, Sketch};
 
 /// The sketch's backdrop with some shapes and labels on it.
-pub fn encode(sketch: &Sketch, shapes: &[Shape], labels: &[(DVec2, String)]) -> Result<Vec<u8>> {
+pub fn encode(sketch: &Sketch, shapes: &[Figure], labels: &[(DVec2, String)]) -> Result<Vec<u8>> {
     let pixmap = IntSize::from_wh(sketch.size[0], sketch.size[1])
         .and_then(|size| Pixmap::from_vec(sketch.backdrop.concat(), size));
     let mut pixmap = pixmap.ok_or_else(|| Error::invalid("the picture is too large"))?;
     for shape in shapes {
-        let (Shape::Lines { colour, .. }
-        | Shape::Discs { colour, .. }
-        | Shape::Rings { colour, .. }
-        | Shape::Polygon { colour, .. }) = shape;
+        let (Figure::Lines { colour, .. }
+        | Figure::Discs { colour, .. }
+        | Figure::Rings { colour, .. }
+        | Figure::Polygon { colour, .. }) = shape;
         let mut paint = Paint::default();
         paint.set_color_rgba8(colour[0], colour[1], colour[2], colour[3]);
         let (paths, width): (Vec<_>, _) = match shape {
-            Shape::Lines { lines, width, .. } => {
+            Figure::Lines { lines, width, .. } => {
                 (lines.chunks(1).filter_map(polylines).collect(), Some(*width))
             }
-            Shape::Polygon { rings, .. } => (polylines(rings).into_iter().collect(), None),
-            Shape::Discs { discs, .. } => (discs.iter().filter_map(circle).collect(), None),
-            Shape::Rings { discs, width, .. } => (discs.iter().filter_map(circle).collect(), Some(*width)),
+            Figure::Polygon { rings, .. } => (polylines(rings).into_iter().collect(), None),
+            Figure::Discs { discs, .. } => (discs.iter().filter_map(circle).collect(), None),
+            Figure::Rings { discs, width, .. } => (discs.iter().filter_map(circle).collect(), Some(*width)),
         };
         let pen = width.map(|width| Stroke {
             width: width as f32,

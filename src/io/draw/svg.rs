@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::DVec2;
 
 use crate::values::error::Result;
-use crate::values::sketch::{Colour, LABEL_INK, LABEL_PAPER, Shape, Sketch, label_size};
+use crate::values::sketch::{Colour, Figure, LABEL_INK, LABEL_PAPER, Sketch, label_size};
 
 pub fn encode(sketch: &Sketch) -> Result<Vec<u8>> {
     let ([width, height], backdrop) =
@@ -19,18 +19,20 @@ pub fn encode(sketch: &Sketch) -> Result<Vec<u8>> {
     Ok(text.into_bytes())
 }
 
-fn element(shape: &Shape) -> String {
+fn element(shape: &Figure) -> String {
     match shape {
-        Shape::Lines { lines, width, colour } => {
+        Figure::Lines { lines, width, colour } => {
             let data: String = lines.iter().map(|line| polyline(line)).collect();
             format!("<path {} stroke-width=\"{width:.2}\" d=\"{data}\"/>\n", paint("stroke", *colour))
         }
-        Shape::Polygon { rings, colour } => {
+        Figure::Polygon { rings, colour } => {
             let data: String = rings.iter().map(|ring| polyline(ring) + "Z").collect();
             format!("<path {} fill-rule=\"evenodd\" d=\"{data}\"/>\n", paint("fill", *colour))
         }
-        Shape::Discs { discs, colour } => format!("<g {}>\n{}</g>\n", paint("fill", *colour), circles(discs)),
-        Shape::Rings { discs, width, colour } => {
+        Figure::Discs { discs, colour } => {
+            format!("<g {}>\n{}</g>\n", paint("fill", *colour), circles(discs))
+        }
+        Figure::Rings { discs, width, colour } => {
             format!("<g {} stroke-width=\"{width:.2}\">\n{}</g>\n", paint("stroke", *colour), circles(discs))
         }
     }

@@ -7,7 +7,7 @@ use super::borders::{in_cells, sides};
 use crate::base::geom::{bounds, distance_to_segment};
 use crate::values::error::Result;
 use crate::values::query::Query;
-use crate::values::sketch::{Colour, GATE_WIDTH, Shape, Sketch, label_size};
+use crate::values::sketch::{Colour, Figure, GATE_WIDTH, Sketch, label_size};
 use crate::values::view::View;
 use crate::worlds::floor::CELLS;
 
@@ -52,7 +52,7 @@ impl Areas {
             add_label(&mut labels, id.clone(), label_positions(&rings));
             outlines
                 .extend(rings.iter().map(|ring| ring.iter().chain(&ring[..1]).copied().collect::<Vec<_>>()));
-            shapes.push(Shape::Polygon { rings, colour });
+            shapes.push(Figure::Polygon { rings, colour });
         }
         let gate_lines = |only_closed: bool| {
             let gates = self.gates.iter().filter(|gate| !(only_closed && gate.is_open));
@@ -62,11 +62,11 @@ impl Areas {
             self.plan.exits.iter().map(|exit| (sketch.to_page(cells(&exit.walk_to)), radius)).collect()
         };
         shapes.extend([
-            Shape::Lines { lines: outlines, width: 2.0, colour: INK },
-            Shape::Lines { lines: gate_lines(false), width: GATE_WIDTH, colour: GATE },
-            Shape::Lines { lines: gate_lines(true), width: GATE_WIDTH / 2.0, colour: INK },
-            Shape::Discs { discs: walk_to(6.0), colour: INK },
-            Shape::Discs { discs: walk_to(4.5), colour: EXIT },
+            Figure::Lines { lines: outlines, width: 2.0, colour: INK },
+            Figure::Lines { lines: gate_lines(false), width: GATE_WIDTH, colour: GATE },
+            Figure::Lines { lines: gate_lines(true), width: GATE_WIDTH / 2.0, colour: INK },
+            Figure::Discs { discs: walk_to(6.0), colour: INK },
+            Figure::Discs { discs: walk_to(4.5), colour: EXIT },
         ]);
         for gate in &self.gates {
             let [from, to] = gate.ends.map(|end| sketch.to_page(end));

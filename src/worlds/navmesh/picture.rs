@@ -8,7 +8,7 @@ use crate::base::NONE;
 use crate::base::geom::bounds;
 use crate::mesh::Spot;
 use crate::values::error::Result;
-use crate::values::sketch::{Colour, Shape, Sketch};
+use crate::values::sketch::{Colour, Figure, Sketch};
 use crate::values::view::View;
 
 /// The largest island has the first colour, and the rest take turns with the others.
@@ -112,7 +112,7 @@ impl Navmesh {
     }
 
     /// The gates and the walls, where no other floor hides them.
-    fn edges(&self, sketch: &Sketch, shown: &[(u32, f32)], view: &View) -> [Shape; 2] {
+    fn edges(&self, sketch: &Sketch, shown: &[(u32, f32)], view: &View) -> [Figure; 2] {
         let (faces, mut lines) = (&self.floor.faces, [Vec::new(), Vec::new()]);
         for edge in faces.edges().filter(|&edge| edge < faces.twins[edge as usize]) {
             let (face, [from, to]) = (edge / 3, faces.ends(edge));
@@ -143,8 +143,8 @@ impl Navmesh {
         }
         let [gates, walls] = lines;
         [
-            Shape::Lines { lines: gates, width: 0.8, colour: GATE },
-            Shape::Lines { lines: walls, width: 1.4, colour: WALL },
+            Figure::Lines { lines: gates, width: 0.8, colour: GATE },
+            Figure::Lines { lines: walls, width: 1.4, colour: WALL },
         ]
     }
 }

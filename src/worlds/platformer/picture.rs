@@ -9,7 +9,7 @@ use crate::base::geom::bounds;
 use crate::values::error::Result;
 use crate::values::frame::Frame;
 use crate::values::path::MoveKind;
-use crate::values::sketch::{Colour, Shape, Sketch};
+use crate::values::sketch::{Colour, Figure, Sketch};
 use crate::values::view::View;
 
 const SKY: Colour = [246, 247, 250, 255];
@@ -69,7 +69,7 @@ impl SidePage<'_> {
     }
 
     fn stroke(&mut self, lines: Vec<Vec<DVec2>>, width: f64, colour: Colour) {
-        self.sketch.shapes.push(Shape::Lines { lines, width, colour });
+        self.sketch.shapes.push(Figure::Lines { lines, width, colour });
     }
 
     fn draw_level(&mut self) {
@@ -160,7 +160,7 @@ impl SidePage<'_> {
             self.stroke(walks.map(floor).collect(), 2.5, colour);
             let waypoints = (0..).zip(&network.waypoints).filter(|&(index, _)| is_shade(index));
             let discs = waypoints.map(|(_, waypoint)| (self.place(waypoint.position), radius)).collect();
-            self.sketch.shapes.push(Shape::Discs { discs, colour });
+            self.sketch.shapes.push(Figure::Discs { discs, colour });
         }
     }
 }

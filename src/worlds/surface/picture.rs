@@ -9,7 +9,7 @@ use crate::base::geom::{clip_to_box, orient};
 use crate::values::error::Result;
 use crate::values::frame::{Axes, Frame};
 use crate::values::query::Facing;
-use crate::values::sketch::{Colour, Shape, Sketch};
+use crate::values::sketch::{Colour, Figure, Sketch};
 use crate::values::view::View;
 
 const DOTS: [(Facing, Colour); 3] = [
@@ -62,7 +62,7 @@ impl Surface {
                 .flat_map(|from| self.links.get(from).iter().filter_map(move |link| line(from, link)))
         };
         let lines = lines().step_by(lines().count().div_ceil(LINKS_DRAWN) | 1).collect();
-        page.sketch.shapes.push(Shape::Lines { lines, width: 0.8, colour: LINK });
+        page.sketch.shapes.push(Figure::Lines { lines, width: 0.8, colour: LINK });
         let radius = (self.spacing() / page.frame.cell * page.sketch.scale / 8.0).clamp(0.8, 3.0);
         for (facing, colour) in DOTS {
             let points = self
@@ -72,7 +72,7 @@ impl Surface {
                 .zip(&shown)
                 .filter(|(face_point, _)| self.facing(face_point.normal) == facing);
             let discs = points.filter_map(|(_, &centre)| Some((centre?, radius))).collect();
-            page.sketch.shapes.push(Shape::Discs { discs, colour });
+            page.sketch.shapes.push(Figure::Discs { discs, colour });
         }
     }
 }

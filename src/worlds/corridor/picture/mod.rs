@@ -8,7 +8,7 @@ use self::backdrop::Backdrop;
 use super::Map;
 use crate::mesh::fits;
 use crate::values::error::Result;
-use crate::values::sketch::{Colour, Shape, Sketch};
+use crate::values::sketch::{Colour, Figure, Sketch};
 use crate::values::view::{Stage, View};
 
 const WALL: Colour = [24, 26, 32, 255];
@@ -71,7 +71,7 @@ impl Pen<'_> {
         self.backdrop.shows(position, self.map.height_in_disc(triangle, position))
     }
 
-    fn walls(&self) -> Shape {
+    fn walls(&self) -> Figure {
         let (layout, mesh) = (&self.map.layout, &self.map.layout.mesh);
         let mut lines = Vec::new();
         let mut drawn = vec![false; mesh.sites.len()];
@@ -99,10 +99,10 @@ impl Pen<'_> {
                     .then(|| line.into_iter().map(|point| self.sketch.to_page(point)).collect()),
             );
         }
-        Shape::Lines { lines, width: self.sketch.scale.clamp(0.6, 1.4), colour: WALL }
+        Figure::Lines { lines, width: self.sketch.scale.clamp(0.6, 1.4), colour: WALL }
     }
 
-    fn axis(&self) -> [Shape; 2] {
+    fn axis(&self) -> [Figure; 2] {
         let (layout, mesh, on_axis) =
             (&self.map.layout, &self.map.layout.mesh, &self.map.waypoints().on_axis);
         let gates = mesh
@@ -118,12 +118,12 @@ impl Pen<'_> {
             }
         }
         [
-            Shape::Lines { lines: pruned, width: 1.0, colour: FAINT_AXIS },
-            Shape::Lines { lines: kept, width: 1.6, colour: AXIS },
+            Figure::Lines { lines: pruned, width: 1.0, colour: FAINT_AXIS },
+            Figure::Lines { lines: kept, width: 1.6, colour: AXIS },
         ]
     }
 
-    fn corridors(&self, bottlenecks: &[u32]) -> [Shape; 6] {
+    fn corridors(&self, bottlenecks: &[u32]) -> [Figure; 6] {
         let (mesh, graph, scale) = (&self.map.layout.mesh, self.map.waypoints(), self.sketch.scale);
         let usable = graph.waypoints.iter().filter(|waypoint| fits(self.radius, 2.0 * waypoint.radius));
         let shown = usable.filter(|waypoint| self.shows(waypoint.triangle, waypoint.centre));
@@ -140,16 +140,16 @@ impl Pen<'_> {
             .map(|&gate| self.line(mesh.ends(gate)));
         let dots = discs.iter().map(|&(centre, radius)| (centre, (radius / 6.0).min(2.5))).collect();
         [
-            Shape::Rings { discs, width: 1.0, colour: DISC },
-            Shape::Lines {
+            Figure::Rings { discs, width: 1.0, colour: DISC },
+            Figure::Lines {
                 lines: links(false),
                 width: 1.0,
                 colour: [TOO_NARROW[0], TOO_NARROW[1], TOO_NARROW[2], 110],
             },
-            Shape::Lines { lines: links(true), width: 1.2, colour: AXIS },
-            Shape::Discs { discs: dots, colour: AXIS },
-            Shape::Lines { lines: gaps.clone().collect(), width: 6.0, colour: [255; 4] },
-            Shape::Lines { lines: gaps.collect(), width: 3.5, colour: TOO_NARROW },
+            Figure::Lines { lines: links(true), width: 1.2, colour: AXIS },
+            Figure::Discs { discs: dots, colour: AXIS },
+            Figure::Lines { lines: gaps.clone().collect(), width: 6.0, colour: [255; 4] },
+            Figure::Lines { lines: gaps.collect(), width: 3.5, colour: TOO_NARROW },
         ]
     }
 }
