@@ -30,6 +30,7 @@ struct Totals {
     runs: u32,
     levels: u32,
     discs: u32,
+    corners: u32,
     storeys: u32,
     // Set when a total is more than its buffers hold. Later passes then do nothing.
     overflowed: u32,

@@ -1,4 +1,4 @@
-// Stage 3: the site nearest to each floor's corner 0, by jump flooding (Rong and Tan, 2006).
+// Stage 4: the site nearest to each floor's corner 0, by jump flooding (Rong and Tan, 2006).
 //
 // Jumps follow runs and a seed is accepted only if it can be walked to, so none leaks between storeys.
 

@@ -1,4 +1,4 @@
-// Put before stages 2 to 4: how to walk from floor to floor. A floor's index is called a cell.
+// Put before stages 2 to 5: how to walk from floor to floor. A floor's index is called a cell.
 //
 // Corners are numbered counter-clockwise from the lowest x and y; side n runs from corner n to the next.
 
@@ -11,9 +11,20 @@ const BORDER: u32 = 0xffu;
 struct Site {
     position: u32,
     next: u32,
-    // A height, and above its 24 bits one for each corner n that a floor has here.
+    // A height, and above its 24 bits one for each corner n that a floor has here, and CRAMPED.
     packed: u32,
 }
+
+const CRAMPED: u32 = 1u << 28u;
+
+// Its first height has 17 bits above the 15 of `end`, and 7 above the 25 of `west_site`.
+struct Run {
+    start: u32,
+    end: atomic<u32>,
+    west_site: u32,
+}
+
+const SITE_LIMIT: u32 = 1u << 25u;
 
 @group(0) @binding(20) var<storage, read_write> column_starts: array<u32>;
 @group(0) @binding(21) var<storage, read_write> positions: array<u32>;

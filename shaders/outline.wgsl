@@ -1,12 +1,6 @@
 // Compacts what the CPU needs: sites along the borders, and the floors as runs and changes of level.
 
-struct Run {
-    start: u32,
-    end: u32,
-    west_site: u32,
-}
-
-// A change of level: 15 bits of column under the run's low 17, and 24 of height under its next 8.
+// A change of level within a run: 15 bits of column under the run's low 17, and 24 of height under its next 8.
 alias Level = vec2<u32>;
 
 @group(0) @binding(1) var<storage, read_write> first_runs: array<u32>;
@@ -23,7 +17,7 @@ fn count_outline(@builtin(global_invocation_id) thread: vec3<u32>) {
     let west: u32 = across(cell, WEST);
     first_sites[cell] = borders_before(cell, 4u);
     first_runs[cell] = u32(west == NONE);
-    first_levels[cell] = u32(west == NONE || heights[west] != heights[cell]);
+    first_levels[cell] = u32(west != NONE && heights[west] != heights[cell]);
 }
 
 @compute @workgroup_size(GROUP_SIZE)
@@ -33,6 +27,16 @@ fn number_runs(@builtin(global_invocation_id) thread: vec3<u32>) {
     x_runs[cell] = first_runs[x_runs[cell]];
 }
 
+// Whether two separate stretches of border touch a floor. A stretch has one more site than it has borders.
+fn is_cramped(cell: u32) -> bool {
+    var touching: u32 = 0u;
+    for (var corner: u32 = 0u; corner < 4u; corner++) {
+        touching += u32(site_at(cell, corner) != NONE);
+    }
+    return touching > borders_before(cell, 4u) + 1u;
+}
+
+// Takes 1 to mark the sites that are cramped.
 @compute @workgroup_size(GROUP_SIZE)
 fn list_sites(@builtin(global_invocation_id) thread: vec3<u32>) {
     let cell: u32 = cell_of(thread);
@@ -47,6 +51,7 @@ fn list_sites(@builtin(global_invocation_id) thread: vec3<u32>) {
             let here: u32 = (side + turns) % 4u;
             fan = select(fan, vec4<u32>(x_runs[member]), vec4<u32>(0u, 1u, 2u, 3u) == vec4<u32>(here));
             site.packed |= 1u << (24u + here);
+            if params.arguments.x == 1u && is_cramped(member) { site.packed |= CRAMPED; }
             member = across(member, (here + 3u) % 4u);
         }
         let number: u32 = first_sites[cell] + borders_before(cell, side);
@@ -63,9 +68,10 @@ fn list_runs(@builtin(global_invocation_id) thread: vec3<u32>) {
     let x: u32 = unpack(positions[cell]).x;
     if link_of(cell, WEST) == BORDER {
         runs[run].start = positions[cell] + (params.first_row << 16u);
-        runs[run].west_site = first_sites[cell] + borders_before(cell, WEST);
+        runs[run].west_site = (first_sites[cell] + borders_before(cell, WEST)) | ((heights[cell] >> 17u) << 25u);
+        atomicOr(&runs[run].end, heights[cell] << 15u);
     }
-    if link_of(cell, EAST) == BORDER { runs[run].end = x + 1u; }
+    if link_of(cell, EAST) == BORDER { atomicOr(&runs[run].end, x + 1u); }
     if first_levels[cell] != first_levels[cell + 1u] {
         levels[first_levels[cell]] = Level(x | (run << 15u), heights[cell] | ((run >> 17u) << 24u));
     }

@@ -1,7 +1,7 @@
 // Writes the totals that every other pass reads.
 
-const OVERFLOWED: u32 = 7u;
-const MARK: u32 = 8u;
+const OVERFLOWED: u32 = 8u;
+const MARK: u32 = 9u;
 
 @group(0) @binding(1) var<storage, read_write> values: array<u32>;
 // The buffer that the others know as `totals`.

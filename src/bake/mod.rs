@@ -11,17 +11,17 @@ use std::time::Instant;
 
 pub use self::backend::adapters;
 pub use self::options::{Backend, BakeOptions};
-use crate::grid::outline::Outline;
+use crate::grid::straighten::Walls;
 use crate::grid::{Triangle, Volume};
-use crate::mesh::Scratch;
+use crate::mesh::{Scratch, TriMesh};
 use crate::values::error::{Error, Result};
 use crate::values::frame::Frame;
 use crate::values::obstacle::Obstacle;
 use crate::values::point::Point;
-use crate::values::progress::{BakeReport, Stages};
+use crate::values::progress::Stages;
 use crate::values::scene::Scene;
 use crate::worlds::corridor::Map;
-use crate::worlds::corridor::discs::Discs;
+use crate::worlds::corridor::baked::BakedMap;
 use crate::worlds::corridor::layout::Layout;
 use crate::worlds::corridor::solids::Solids;
 
@@ -45,21 +45,23 @@ impl Scene {
 pub fn bake(scene: &Scene, options: &BakeOptions) -> Result<Map> {
     options.check()?;
     let mut notes = scene.notes.clone();
-    let mut device = backend::open(options.backend, &mut notes)?;
-    let (started, mut stages) = (Instant::now(), options.stages());
+    let (mut started, mut stages) = (Instant::now(), options.stages());
     let job = stages
         .time("quantise", || Job::new(quantise::quantise(scene, options, &mut notes)?, &scene.obstacles))?;
-    let found = match backend::find_outline(device.as_ref(), &job.volume, &mut stages) {
+    let opening = Instant::now();
+    let mut device = backend::open(options.backend, &job.volume, &mut notes)?;
+    started += opening.elapsed();
+    let found = match backend::run(device.as_ref(), &job.volume, &mut stages) {
         Err(cause @ Error::Gpu(_)) if options.backend == Backend::Auto => {
             device = None;
             notes.push(backend::fallback_note(&cause));
-            backend::find_outline(None, &job.volume, &mut stages)?
+            backend::run(None, &job.volume, &mut stages)?
         }
         found => found?,
     };
     let mut map = job.finish(found, options, &mut stages)?;
     let adapter = device.map(|device| device.adapter().name.clone());
-    map.report = Some(BakeReport { adapter, duration: started.elapsed(), stages: stages.times });
+    map.report = Some(stages.report(adapter, started));
     map.notes = notes;
     Ok(map)
 }
@@ -82,13 +84,13 @@ impl Job {
     /// The stages that follow the backend's.
     pub fn finish(
         self,
-        (mut outline, discs): (Outline, Discs),
+        (mut walls, mesh): (Walls, TriMesh),
         options: &BakeOptions,
         stages: &mut Stages,
     ) -> Result<Map> {
         let Self { mut frame, volume, barriers } = self;
         let layout = stages.time("gates", || {
-            check_walkable(frame, &volume, &outline)?;
+            check_walkable(frame, &volume, &walls)?;
             let solids = if volume.shape.is_mesh() {
                 Solids::new(
                     volume
@@ -100,18 +102,23 @@ impl Job {
                         .collect(),
                 )
             } else {
-                quantise::lower_terrain(&mut frame, &mut outline);
+                quantise::lower_terrain(&mut frame, &mut walls);
                 Solids::default()
             };
-            keep_reachable(Layout::new(frame, &volume, outline, discs, solids)?, &options.reachable_from)
+            let tolerance = frame.to_cells(options.straighten.unwrap_or(0.0));
+            let layout = Layout::new(BakedMap::new(frame, &volume, (walls, mesh), tolerance, solids));
+            keep_reachable(
+                layout.map_err(|fault| Error::invalid(format!("the bake went wrong: {fault}")))?,
+                &options.reachable_from,
+            )
         })?;
         Ok(Map::new(layout, stages))
     }
 }
 
 /// Refuses a scene with no floor, or one whose floors are slivers that only rounding up to cells made walkable.
-fn check_walkable(frame: Frame, volume: &Volume, outline: &Outline) -> Result<()> {
-    let cells: f64 = outline.runs.iter().map(|run| f64::from(run.end - u32::from(run.start[0]))).sum();
+fn check_walkable(frame: Frame, volume: &Volume, walls: &Walls) -> Result<()> {
+    let cells: f64 = walls.runs.iter().map(|run| f64::from(run.end - u32::from(run.start[0]))).sum();
     let cause = if volume.shape.is_mesh() {
         let walkable = volume
             .shape

@@ -8,13 +8,13 @@ use crate::values::error::{Error, Result};
 use crate::values::frame::Up;
 use crate::values::point::Point;
 use crate::values::progress::{Listener, Stages};
-use crate::values::range::{ABOVE_ZERO, check_ranges};
+use crate::values::range::{ABOVE_ZERO, ZERO_OR_MORE, check_ranges};
 
 /// What runs the grid stages. Every backend gives the same map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backend {
-    /// A hardware GPU if there is one and the scene fits on it, and otherwise the CPU.
+    /// A hardware GPU if there is one and it should finish first, counting the time to open it. Otherwise the CPU.
     #[default]
     Auto,
     /// The shaders, on any adapter, even a software one. With none, the bake fails.
@@ -36,7 +36,9 @@ pub struct BakeOptions {
     pub(super) height_scale: Option<f64>,
     pub(super) bounds: Option<[Point; 2]>,
     pub(super) reachable_from: Vec<Point>,
+    pub(super) straighten: Option<f64>,
     pub(super) backend: Backend,
+    times_shaders: bool,
     pub(super) listener: Listener,
     #[cfg(feature = "import")]
     pub(super) import: ImportOptions,
@@ -54,7 +56,9 @@ impl Default for BakeOptions {
             height_scale: None,
             bounds: None,
             reachable_from: Vec::new(),
+            straighten: None,
             backend: Backend::Auto,
+            times_shaders: false,
             listener: Listener::default(),
             #[cfg(feature = "import")]
             import: ImportOptions::default(),
@@ -115,6 +119,18 @@ impl BakeOptions {
         self
     }
 
+    /// How far a straightened wall may stand from the cells' outline: 0 or more. It only ever takes floor away.
+    ///
+    /// By default plans and grid maps are exact, as with 0. Other scenes lose only the notches that straight walls leave.
+    pub fn straighten(self, distance: f64) -> Self {
+        Self { straighten: Some(distance), ..self }
+    }
+
+    /// Whether to wait for each shader stage, so that the report has its time. That slows a GPU bake a little.
+    pub fn time_shaders(self, times_shaders: bool) -> Self {
+        Self { times_shaders, ..self }
+    }
+
     /// What runs the grid stages.
     pub fn backend(self, backend: Backend) -> Self {
         Self { backend, ..self }
@@ -168,7 +184,7 @@ impl BakeOptions {
     }
 
     pub(crate) fn stages(&self) -> Stages {
-        Stages { listener: self.listener.clone(), times: Vec::new() }
+        Stages { listener: self.listener.clone(), times_shaders: self.times_shaders, ..Stages::default() }
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -177,6 +193,7 @@ impl BakeOptions {
             ("--height", Some(self.height), ABOVE_ZERO),
             ("--scale", Some(self.scale), ABOVE_ZERO),
             ("--height-scale", self.height_scale, ABOVE_ZERO),
+            ("--straighten", self.straighten, ZERO_OR_MORE),
             ("--slope", Some(self.slope), 0.0..=89.0),
         ])?;
         let Self { step, height, .. } = *self;

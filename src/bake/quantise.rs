@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use super::BakeOptions;
 use crate::base::geom::clip_to_box;
-use crate::grid::outline::Outline;
 use crate::grid::quantiser::{MAX_OFFSET, Quantiser};
+use crate::grid::straighten::Walls;
 use crate::grid::{AgentLimits, MAX_HEIGHT, Triangle, UNITS_PER_CELL, Volume, VolumeShape};
 use crate::values::error::{Error, Result};
 use crate::values::frame::{Axes, Frame};
@@ -39,11 +39,16 @@ pub fn quantise(scene: &Scene, options: &BakeOptions, notes: &mut Vec<String>) -
         Shape::Occupancy(occupancy) => Ok(quantise_occupancy(occupancy, options, notes)),
     }?;
     check_ranges(&[("a cell (--cell, or the map's resolution)", Some(frame.cell), 1e-12..=1e12)])?;
-    Ok((frame, volume))
+    Ok((frame, Volume { fills_notches: fills_notches(frame, options), ..volume }))
+}
+
+/// A tolerance that was given is applied later, to the exact walls.
+pub fn fills_notches(frame: Frame, options: &BakeOptions) -> bool {
+    options.straighten.is_none() && !frame.axes.is_flat()
 }
 
 fn volume(size: [u32; 2], agent: AgentLimits, shape: VolumeShape) -> Volume {
-    Volume { size, agent, shape: Arc::new(shape), obstacle_tops: Vec::new() }
+    Volume { size, agent, shape: Arc::new(shape), obstacle_tops: Vec::new(), fills_notches: false }
 }
 
 /// Each limit has a unit or two to spare, so that rounding never fails a ledge of exactly the step.
@@ -130,13 +135,13 @@ pub fn quantiser(frame: Frame, [scale, offset]: [f64; 2], values: [f32; 2]) -> Q
 }
 
 /// Puts the grid's zero just under the lowest floor, so that a map does not depend on the range its heights came in.
-pub fn lower_terrain(frame: &mut Frame, outline: &mut Outline) {
-    let steps = outline.steps.items_mut();
+pub fn lower_terrain(frame: &mut Frame, walls: &mut Walls) {
+    let steps = walls.steps.items_mut();
     let lowest = steps.par_iter().map(|step| step.height).min().unwrap_or(0);
     let cells = (lowest / UNITS_PER_CELL).saturating_sub(1);
     if cells > 0 {
         steps.par_iter_mut().for_each(|step| step.height -= cells * UNITS_PER_CELL);
-        outline.sites.par_iter_mut().for_each(|site| site.packed -= cells * UNITS_PER_CELL);
+        walls.corners.par_iter_mut().for_each(|site| site.packed -= cells * UNITS_PER_CELL);
         frame.origin.z = ((frame.origin.z / frame.cell).round() + f64::from(cells)) * frame.cell;
     }
 }

@@ -13,15 +13,19 @@ use super::gpu::workspace::{Total, Workspace};
 use crate::bake::quantise::quantise;
 use crate::bake::{BakeOptions, Job};
 use crate::grid::borders::LinkedFloors;
+use crate::grid::driver::WallsAndAxis;
 use crate::grid::flood::Floors;
 use crate::grid::heightfield::Heightfield;
 use crate::grid::outline::{Outline, outline};
+use crate::grid::straighten::{Walls, straighten};
 use crate::grid::{Volume, bands};
+use crate::mesh::delaunay::Ties;
+use crate::mesh::editor::MeshEditor;
 use crate::values::error::{Error, Result};
 use crate::values::obstacle::Obstacle;
 use crate::values::progress::Stages;
 use crate::values::scene::Scene;
-use crate::worlds::corridor::discs::{from_axis, from_rows};
+use crate::worlds::corridor::discs::{from_axis, from_walls};
 
 fn volume(scene: Result<Scene>, options: BakeOptions) -> Volume {
     quantise(&scene.unwrap(), &options, &mut Vec::new()).unwrap().1
@@ -90,10 +94,22 @@ fn cluttered() -> Volume {
     Job::new(quantise(&scene, &BakeOptions::new(), &mut Vec::new()).unwrap(), &obstacles).unwrap().volume
 }
 
+/// A long staircase that takes more than one pass to fill, a round wall and a ledge.
+fn slants() -> Volume {
+    let is_floor = |x: f32, y: f32| {
+        (y - x * 0.97).abs() < 3.0
+            || (x - 30.0).hypot(y - 30.0) < 27.0
+            || (y < 60.0 + f32::from(x > 140.0) && x < 200.0 && y > 55.0)
+    };
+    let height =
+        |index: u32| if is_floor((index % 1200) as f32, (index / 1200) as f32) { 0.0 } else { f32::NAN };
+    volume(Scene::heightmap(1200, 1100, (0..1200 * 1100).map(height).collect()), BakeOptions::new())
+}
+
 fn volumes() -> Vec<Volume> {
     let plans =
         [plan(1, [1, 1], 0.0), plan(2, [65, 3], 0.1), plan(3, [300, 70], 0.002), plan(4, [47, 53], 0.35)];
-    plans.into_iter().chain([terrain(5), newel(), cluttered()]).chain((6..12).map(soup)).collect()
+    plans.into_iter().chain([terrain(5), newel(), cluttered(), slants()]).chain((6..12).map(soup)).collect()
 }
 
 /// Stages 1 and 2 on the CPU, with no bands.
@@ -101,8 +117,12 @@ fn link(volume: &Volume) -> (LinkedFloors, Outline) {
     let (mut linked, triangles) =
         (LinkedFloors::default(), volume.shape.triangles().iter().chain(&volume.obstacle_tops).collect());
     bands::link(volume, 0..volume.size[1], triangles, &mut Heightfield::default(), &mut linked).unwrap();
-    let outline = outline(&linked, &mut Vec::new());
+    let outline = outline(&mut linked, volume.fills_notches, &mut Default::default());
     (linked, outline)
+}
+
+fn straightened(volume: &Volume) -> Walls {
+    straighten(link(volume).1, volume.fills_notches)
 }
 
 /// One volume on the device.
@@ -140,17 +160,9 @@ impl DeviceVolume<'_> {
         self.per_floor(["seeds", "next_seeds"][stages::jumps(self.volume.size).len() % 2])
     }
 
-    /// The outline with its fans, and the discs that were offered.
-    fn find_outline(&mut self) -> Result<(Outline, Option<Vec<[u32; 3]>>)> {
-        let (workspace, stages, mut discs) = (&mut self.workspace, &mut Stages::default(), None);
-        let outline = ShaderBake { workspace, volume: self.volume, submitter: self.gpu, stages }.run(
-            None,
-            &mut |_, found, _| {
-                discs = Some(found.to_vec());
-                false
-            },
-        )?;
-        Ok((outline, discs))
+    fn bake(&mut self) -> Result<WallsAndAxis> {
+        let (workspace, stages) = (&mut self.workspace, &mut Stages::default());
+        ShaderBake { workspace, volume: self.volume, submitter: self.gpu, stages }.run(None)
     }
 }
 
@@ -198,12 +210,9 @@ fn heightfield_matches_the_cpu() {
             let touching: Vec<_> =
                 triangles.filter(|triangle| triangle.cells(1, volume.size).contains(&y)).collect();
             let mut heightfield = Heightfield::default();
-            expected.extend(
-                heightfield
-                    .row(volume, y, &touching)?
-                    .iter()
-                    .map(|floor| [floor.x | y << 16, floor.height, floor.ceiling]),
-            );
+            let mut floors = heightfield.row(volume, y, touching)?.concat();
+            floors.sort_by_key(|floor| [floor.x, floor.height]);
+            expected.extend(floors.iter().map(|floor| [floor.x | y << 16, floor.height, floor.ceiling]));
         }
         let names = ["positions", "heights", "ceilings"];
         let read_back = device_volume
@@ -225,7 +234,7 @@ fn borders_and_outline_match_the_cpu() {
             device_volume.per_floor::<[u8; 4]>("links")?,
             floors.cells.iter().map(|&cell| floors.links(cell)).collect::<Vec<_>>()
         );
-        assert_eq!(device_volume.find_outline()?.0, *outline);
+        assert_eq!(device_volume.bake()?.0, straightened(device_volume.volume));
         Ok(())
     });
 }
@@ -236,7 +245,7 @@ fn flood_and_axis_match_the_cpu() {
         let reference = Floors::new(linked, outline);
         let seeds = reference.flood(&stages::jumps(device_volume.volume.size));
         assert_eq!(device_volume.seeds()?, seeds);
-        assert_eq!(device_volume.find_outline()?.1, Some(reference.axis(&seeds)));
+        assert_eq!(device_volume.bake()?.1, Some(reference.axis(&seeds, device_volume.volume.fills_notches)));
         Ok(())
     });
 }
@@ -272,7 +281,7 @@ fn bands_join_with_no_seams() {
         vec![plan(3, [30, 270], 0.2), terrain(5), cluttered(), soup(6), soup(7)],
         |device_volume, _, outline| {
             device_volume.workspace.limit = outline.sites.len() as u64 / 2 * 16;
-            assert_eq!(device_volume.find_outline()?, (link(device_volume.volume).1, None));
+            assert_eq!(device_volume.bake()?, (straightened(device_volume.volume), None));
             Ok(())
         },
     );
@@ -283,13 +292,15 @@ fn flood_errors_never_reach_the_discs() {
     let (mut mended, mut tried) = (0, 0);
     for volume in volumes() {
         let (linked, outline) = link(&volume);
-        let (floors, expected) = (Floors::new(&linked, &outline), from_rows(&outline));
-        assert_eq!(
-            from_axis(&outline.sites, &floors.axis(&floors.flood(&stages::jumps(volume.size)))).as_ref(),
-            Some(&expected)
-        );
+        let (floors, corners) = (Floors::new(&linked, &outline), straightened(&volume));
+        let in_order = |mesh| MeshEditor::new(mesh, Ties::Break).in_order(|_| true).0;
+        let after = |jumps: &[u32]| {
+            from_axis(&corners, &floors.axis(&floors.flood(jumps), volume.fills_notches)).map(in_order)
+        };
+        let expected = in_order(from_walls(&corners).unwrap());
+        assert_eq!(after(&stages::jumps(volume.size)).as_ref(), Some(&expected));
         for too_few in [&[][..], &[1], &[8, 2]] {
-            let discs = from_axis(&outline.sites, &floors.axis(&floors.flood(too_few)));
+            let discs = after(too_few);
             assert!(discs.as_ref().is_none_or(|discs| *discs == expected));
             (mended, tried) = (mended + usize::from(discs.is_some()), tried + 1);
         }
@@ -302,9 +313,7 @@ fn flood_errors_never_reach_the_discs() {
 fn a_row_past_the_limit_is_an_error() {
     for_each(vec![plan(0, [300, 9], 0.0)], |device_volume, _, _| {
         device_volume.workspace.limit = 1024;
-        assert!(
-            matches!(device_volume.find_outline(), Err(Error::Gpu(cause)) if cause.contains("--backend cpu"))
-        );
+        assert!(matches!(device_volume.bake(), Err(Error::Gpu(cause)) if cause.contains("--backend cpu")));
         Ok(())
     });
 }

@@ -21,10 +21,10 @@ pub fn orient_exactly(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     robust::orient2d(exact(a), exact(b), exact(c))
 }
 
-/// Whether a point is strictly inside the circle through a counter-clockwise triangle, exactly.
+/// Positive if a point is inside the circle through a counter-clockwise triangle, and 0 only if exactly on it.
 #[inline]
-pub fn is_in_circle([a, b, c]: [DVec2; 3], point: DVec2) -> bool {
-    robust::incircle(exact(a), exact(b), exact(c), exact(point)) > 0.0
+pub fn depth_in_circle([a, b, c]: [DVec2; 3], point: DVec2) -> f64 {
+    robust::incircle(exact(a), exact(b), exact(c), exact(point))
 }
 
 #[inline]

@@ -4,7 +4,7 @@ const COMMON: &str = include_str!("../../shaders/common.wgsl");
 const FLOORS: &str = include_str!("../../shaders/floors.wgsl");
 
 /// Each shader, after any that it builds on.
-pub const SHADERS: [&[&str]; 10] = [
+pub const SHADERS: [&[&str]; 11] = [
     &[COMMON, include_str!("../../shaders/scan.wgsl")],
     &[COMMON, include_str!("../../shaders/totals.wgsl")],
     &[COMMON, include_str!("../../shaders/capture.wgsl")],
@@ -13,6 +13,7 @@ pub const SHADERS: [&[&str]; 10] = [
     &[COMMON, FLOORS, include_str!("../../shaders/borders.wgsl")],
     &[COMMON, FLOORS, include_str!("../../shaders/runs.wgsl")],
     &[COMMON, FLOORS, include_str!("../../shaders/outline.wgsl")],
+    &[COMMON, FLOORS, include_str!("../../shaders/straighten.wgsl")],
     &[COMMON, FLOORS, include_str!("../../shaders/flood.wgsl")],
     &[COMMON, FLOORS, include_str!("../../shaders/axis.wgsl"), include_str!("../../shaders/publish.wgsl")],
 ];

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::borders::LinkedFloors;
 use super::heightfield::Heightfield;
-use super::outline::{Outline, Run, Site, outline};
+use super::outline::{Outline, OutlineScratch, Run, Site, outline};
 use super::{Triangle, Volume};
 use crate::base::NONE;
 use crate::base::groups::Groups;
@@ -65,35 +65,40 @@ pub fn find_outline(volume: &Volume) -> Result<Outline> {
             .for_each(|band| touching[band as usize].push(triangle));
     }
     let bands = (0..count).into_par_iter().zip(touching).map_init(
-        <(Heightfield, LinkedFloors, Vec<u32>)>::default,
-        |(heightfield, linked, numbers), (band, triangles)| {
+        <(Heightfield, LinkedFloors, OutlineScratch)>::default,
+        |(heightfield, linked, scratch), (band, triangles)| {
             let rows = band * ROWS_PER_BAND..volume.size[1].min((band + 1) * ROWS_PER_BAND);
             link(volume, with_margins(&rows, volume), triangles, heightfield, linked)?;
-            Ok(Band::new(outline(linked, numbers), rows))
+            Ok(Band::new(outline(linked, volume.fills_notches, scratch), rows))
         },
     );
     join(&bands.collect::<Result<Vec<Band>>>()?)
 }
 
 /// Runs stages 1 and 2 on some rows, leaving the result in `linked`.
-pub fn link(
+pub fn link<'a>(
     volume: &Volume,
     rows: Range<u32>,
-    mut waiting: Vec<&Triangle>,
+    triangles: Vec<&'a Triangle>,
     heightfield: &mut Heightfield,
     linked: &mut LinkedFloors,
 ) -> Result<()> {
-    waiting.sort_unstable_by_key(|triangle| triangle.vertices[0][1]);
-    let (mut waiting, mut active) = (waiting.into_iter().peekable(), Vec::<&Triangle>::new());
+    // Each with its rows and its lowest point.
+    let entry = |triangle: &'a Triangle| {
+        let [a, b, c] = triangle.vertices;
+        (triangle.cells(1, volume.size), a[2].min(b[2]).min(c[2]), triangle)
+    };
+    let mut waiting: Vec<_> = triangles.into_iter().map(entry).collect();
+    waiting.sort_unstable_by_key(|(rows, ..)| rows.start);
+    let (mut waiting, mut active) = (waiting.into_iter().peekable(), Vec::new());
     linked.clear();
     for y in rows {
-        active.extend(std::iter::from_fn(|| {
-            waiting.next_if(|triangle| triangle.cells(1, volume.size).start <= y)
-        }));
-        active.retain(|triangle| triangle.cells(1, volume.size).end > y);
-        linked.add_row(y, heightfield.row(volume, y, &active)?, volume.agent);
+        active.extend(std::iter::from_fn(|| waiting.next_if(|(rows, ..)| rows.start <= y)));
+        active.retain(|(rows, ..)| rows.end > y);
+        active.sort_by_key(|&(_, lowest, _)| lowest);
+        let triangles = active.iter().map(|&(.., triangle)| triangle);
+        linked.add_row(y, heightfield.row(volume, y, triangles)?, volume.agent);
     }
-    linked.cut_spirals();
     Ok(())
 }
 

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::heightfield::SpanTop;
-use super::{AgentLimits, EAST, MAX_HEIGHT, NORTH, SOUTH, WEST};
+use super::{AgentLimits, EAST, NORTH, SOUTH, WEST};
 use crate::base::NONE;
 
 /// A floor, by its run and its column.
@@ -28,8 +28,9 @@ pub struct RunCells {
 }
 
 impl RunCells {
-    fn new(y: u32, columns: Range<u32>, offset: u32) -> Self {
-        Self { y, start: columns.start, end: columns.end, offset, heights: [0, MAX_HEIGHT] }
+    /// Its one height, if it has only one.
+    pub fn level(&self) -> Option<u32> {
+        (self.heights[0] == self.heights[1]).then_some(self.heights[0])
     }
 
     #[inline]
@@ -53,8 +54,31 @@ pub struct LinkedFloors {
     souths: Vec<u32>,
     norths: Vec<u32>,
     last_row: Range<u32>,
-    /// The run of each floor of the row being added.
-    owners: Vec<u32>,
+    pieces: Vec<RunPiece>,
+    /// Places in `pieces`, in order of their eastern ends.
+    by_end: Vec<u32>,
+}
+
+/// Part of a run that stays in one layer of its row.
+#[derive(Clone, Copy)]
+struct RunPiece {
+    layer: u32,
+    /// Where its first floor is in the layer.
+    offset: u32,
+    columns: [u32; 2],
+    next: u32,
+    is_first: bool,
+}
+
+impl RunPiece {
+    fn floors<'a>(&self, layers: &'a [Vec<SpanTop>]) -> &'a [SpanTop] {
+        &layers[self.layer as usize][self.offset as usize..][..(self.columns[1] - self.columns[0]) as usize]
+    }
+}
+
+#[inline]
+fn leads_east(west: &SpanTop, east: &SpanTop, agent: AgentLimits) -> bool {
+    (west.x + 1 == east.x) & joins([west.height, west.ceiling], [east.height, east.ceiling], agent)
 }
 
 /// At most one floor of a column qualifies, because the headroom is more than the climb.
@@ -73,97 +97,102 @@ impl LinkedFloors {
             .for_each(Vec::clear);
     }
 
-    /// Adds the row north of the last one, given by column and then from the bottom up.
-    pub fn add_row(&mut self, y: u32, floors: &[SpanTop], agent: AgentLimits) {
-        let (first_run, first_floor) = (self.runs.len(), self.heights.len());
-        if floors.windows(2).all(|pair| pair[0].x != pair[1].x) {
-            self.add_single_storey(y, floors, agent);
-        } else {
-            self.add_storeys(y, floors, agent);
+    /// Adds the row north of the last one, given as layers from the top down.
+    pub fn add_row(&mut self, y: u32, layers: &[Vec<SpanTop>], agent: AgentLimits) {
+        let first_run = self.runs.len();
+        self.chain_pieces(layers, agent);
+        for first in self.pieces.iter().filter(|piece| piece.is_first) {
+            let offset = self.heights.len();
+            for piece in std::iter::successors(Some(first), |piece| self.pieces.get(piece.next as usize)) {
+                self.heights.extend(piece.floors(layers).iter().map(|floor| floor.height));
+                self.ceilings.extend(piece.floors(layers).iter().map(|floor| floor.ceiling));
+            }
+            // Heights fit signed numbers, whose least and greatest more processors find four at a time.
+            let (start, heights) =
+                (first.columns[0], self.heights[offset..].iter().map(|&height| height as i32));
+            let end = start + heights.len() as u32;
+            let heights = [heights.clone().fold(i32::MAX, i32::min) as u32, heights.fold(0, i32::max) as u32];
+            self.runs.push(RunCells { y, start, end, offset: offset as u32, heights });
         }
-        self.souths.resize(first_floor + floors.len(), NONE);
-        self.norths.resize(first_floor + floors.len(), NONE);
+        self.souths.resize(self.heights.len(), NONE);
+        self.norths.resize(self.heights.len(), NONE);
         let row = first_run as u32..self.runs.len() as u32;
         let south = std::mem::replace(&mut self.last_row, row.clone());
         self.link_rows([south, row], agent);
     }
 
-    fn add_single_storey(&mut self, y: u32, floors: &[SpanTop], agent: AgentLimits) {
-        let mut offset = self.heights.len() as u32;
-        for run in floors
-            .chunk_by(|a, b| a.x + 1 == b.x && joins([a.height, a.ceiling], [b.height, b.ceiling], agent))
-        {
-            self.runs.push(RunCells::new(y, run[0].x..run[0].x + run.len() as u32, offset));
-            offset += run.len() as u32;
-        }
-        self.heights.extend(floors.iter().map(|floor| floor.height));
-        self.ceilings.extend(floors.iter().map(|floor| floor.ceiling));
-    }
-
-    fn add_storeys(&mut self, y: u32, floors: &[SpanTop], agent: AgentLimits) {
-        let first_run = self.runs.len();
-        self.owners.clear();
-        let mut west = 0;
-        for (index, floor) in floors.iter().enumerate() {
-            let leads_here = |other: &SpanTop| {
-                other.x + 1 == floor.x
-                    && joins([other.height, other.ceiling], [floor.height, floor.ceiling], agent)
-            };
-            // Most floors follow on from the one after the last floor's own.
-            let joined = if leads_here(&floors[west]) {
-                Some(west)
-            } else {
-                let near = floors[..index].iter().rev().take_while(|other| other.x + 1 >= floor.x);
-                near.zip((0..index).rev()).find(|(other, _)| leads_here(other)).map(|(_, other)| other)
-            };
-            west = joined.map_or(west, |other| other + 1);
-            let run = joined.map_or(self.runs.len() as u32, |other| self.owners[other]);
-            match self.runs.get_mut(run as usize) {
-                Some(run) => run.end += 1,
-                None => self.runs.push(RunCells::new(y, floor.x..floor.x + 1, 0)),
+    /// Cuts each layer into pieces, in order of column and height, and links those that carry on in another layer.
+    fn chain_pieces(&mut self, layers: &[Vec<SpanTop>], agent: AgentLimits) {
+        let Self { pieces, by_end, .. } = self;
+        pieces.clear();
+        for (layer, floors) in layers.iter().enumerate().rev() {
+            let mut offset = 0;
+            for floors in floors.chunk_by(|west, east| leads_east(west, east, agent)) {
+                let columns = [floors[0].x, floors[0].x + floors.len() as u32];
+                pieces.push(RunPiece { layer: layer as u32, offset, columns, next: NONE, is_first: true });
+                offset += floors.len() as u32;
             }
-            self.owners.push(run);
         }
-        let mut offset = self.heights.len() as u32;
-        for run in &mut self.runs[first_run..] {
-            run.offset = offset;
-            offset += run.end - run.start;
+        if layers.len() < 2 {
+            return;
         }
-        self.heights.resize(offset as usize, 0);
-        self.ceilings.resize(offset as usize, 0);
-        for (floor, &run) in floors.iter().zip(&self.owners) {
-            let index = self.runs[run as usize].index(floor.x);
-            (self.heights[index], self.ceilings[index]) = (floor.height, floor.ceiling);
-        }
-        for run in &mut self.runs[first_run..] {
-            let heights = self.heights[run.indices()].iter().copied();
-            run.heights = [heights.clone().fold(MAX_HEIGHT, u32::min), heights.fold(0, u32::max)];
+        pieces.sort_by_key(|piece| piece.columns[0]);
+        by_end.clear();
+        by_end.extend(0..pieces.len() as u32);
+        by_end.sort_unstable_by_key(|&piece| {
+            pieces[piece as usize].columns[1] << 8 | (255 - pieces[piece as usize].layer)
+        });
+        let mut east = 0;
+        for &west in &*by_end {
+            let Some(last) = pieces[west as usize].floors(layers).last() else { continue };
+            let first = |piece: &RunPiece| piece.floors(layers)[0];
+            let is_passed =
+                |first: SpanTop| (first.x, first.height + agent.climb) < (last.x + 1, last.height);
+            east += pieces[east..].iter().take_while(|piece| is_passed(first(piece))).count();
+            let near = pieces[east..].iter().take(2).position(|piece| leads_east(last, &first(piece), agent));
+            if let Some(next) = near.map(|skipped| east + skipped) {
+                (pieces[west as usize].next, pieces[next].is_first) = (next as u32, false);
+            }
         }
     }
 
     /// Sweeps two rows of runs from west to east, linking each pair that overlaps.
     fn link_rows(&mut self, mut rows: [Range<u32>; 2], agent: AgentLimits) {
-        let mut open: [Vec<u32>; 2] = Default::default();
+        // Each row's runs so far by their lowest floors, and the greatest rise within any of them.
+        let (mut open, mut rises): ([Vec<u32>; 2], [u32; 2]) = Default::default();
         loop {
             let starts =
                 rows.clone().map(|mut row| row.next().map_or(NONE, |run| self.runs[run as usize].start));
             let row = usize::from(starts[1] < starts[0]);
             let Some(run) = rows[row].next() else { return };
-            open[1 - row].retain(|&other| self.runs[other as usize].end > starts[row]);
-            open[1 - row].iter().for_each(|&other| self.link_runs(run.min(other), run.max(other), agent));
-            open[row].push(run);
+            let ([low, high], others) = (self.runs[run as usize].heights, &mut open[1 - row]);
+            let lowest = |runs: &[RunCells], run: u32| runs[run as usize].heights[0];
+            let mut index = others.partition_point(|&other| lowest(&self.runs, other) <= high + agent.climb);
+            while index > 0 && lowest(&self.runs, others[index - 1]) + rises[1 - row] + agent.climb >= low {
+                index -= 1;
+                match others[index] {
+                    other if self.runs[other as usize].end <= starts[row] => _ = others.remove(index),
+                    other => self.link_runs(run.min(other), run.max(other), agent),
+                }
+            }
+            rises[row] = rises[row].max(high - low);
+            let place = open[row].partition_point(|&other| lowest(&self.runs, other) <= low);
+            open[row].insert(place, run);
         }
     }
 
     fn link_runs(&mut self, south: u32, north: u32, agent: AgentLimits) {
-        let [below, above] = [south, north].map(|run| self.runs[run as usize]);
+        let (below, above) = (self.runs[south as usize], self.runs[north as usize]);
         if below.heights[0] > above.heights[1] + agent.climb
             || above.heights[0] > below.heights[1] + agent.climb
         {
             return;
         }
         let (start, end) = (below.start.max(above.start), below.end.min(above.end));
-        let [below, above] = [below, above].map(|run| run.index(start)..run.index(end));
+        if start >= end {
+            return;
+        }
+        let (below, above) = (below.index(start)..below.index(end), above.index(start)..above.index(end));
         let floors = |part: Range<usize>| self.heights[part.clone()].iter().zip(&self.ceilings[part]);
         let links = self.norths[below.clone()].iter_mut().zip(&mut self.souths[above.clone()]);
         for ((to_north, to_south), (a, b)) in links.zip(floors(below).zip(floors(above))) {
@@ -194,15 +223,21 @@ impl LinkedFloors {
     #[inline]
     pub fn for_each_edge_cell(&self, run: u32, mut visit: impl FnMut(FloorCell, u8)) {
         let strip = self.runs[run as usize];
-        let links = self.souths[strip.indices()].iter().zip(&self.norths[strip.indices()]);
-        for (x, (&south, &north)) in (strip.start..).zip(links) {
-            if south == NONE || north == NONE || x == strip.start || x + 1 == strip.end {
+        let (souths, norths) =
+            (self.souths[strip.indices()].chunks(8), self.norths[strip.indices()].chunks(8));
+        for (first, (souths, norths)) in (strip.start..).step_by(8).zip(souths.zip(norths)) {
+            // Only a missing link has the top bit, so eight floors are passed over at once.
+            let is_inside = souths.iter().chain(norths).fold(0, |bits, link| bits | link) >> 31 == 0;
+            if is_inside && first != strip.start && first + 8 < strip.end {
+                continue;
+            }
+            for (x, (&south, &north)) in (first..).zip(souths.iter().zip(norths)) {
                 let bit = |is_border: bool, side: usize| u8::from(is_border) << side;
                 let along = bit(south == NONE, SOUTH) | bit(north == NONE, NORTH);
-                visit(
-                    FloorCell { run, x },
-                    along | bit(x + 1 == strip.end, EAST) | bit(x == strip.start, WEST),
-                );
+                let borders = along | bit(x + 1 == strip.end, EAST) | bit(x == strip.start, WEST);
+                if borders != 0 {
+                    visit(FloorCell { run, x }, borders);
+                }
             }
         }
     }
@@ -228,10 +263,6 @@ impl LinkedFloors {
     /// Where floors wind more than once round a single corner, cuts the links east of it.
     /// Every site then has at most a full circle of floor, so a direction from it names one storey.
     pub fn cut_spirals(&mut self) {
-        // That takes two floors in one column.
-        if self.runs.windows(2).all(|pair| pair[0].y != pair[1].y || pair[0].end <= pair[1].start) {
-            return;
-        }
         let mut cuts = Vec::new();
         for run in 0..self.runs.len() as u32 {
             self.for_each_edge_cell(run, |cell, borders| {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Volume;
-use super::outline::Outline;
+use super::straighten::Walls;
 use crate::values::error::Result;
 use crate::values::progress::Stages;
 
@@ -22,19 +22,20 @@ pub struct Adapter {
 /// One major of wgpu.
 pub struct Driver {
     pub adapters: fn() -> Vec<Adapter>,
+    /// Whether an earlier bake has opened a hardware device.
+    pub is_open: fn() -> bool,
     /// Takes whether a software adapter will do.
     pub open: fn(bool) -> Result<Option<Device>>,
 }
 
 pub type Device = Arc<dyn GpuBackend>;
 
-/// Takes an outline and the flood's triangles. Returns whether they could be repaired into a valid mesh.
-pub type MendDiscs<'a> = &'a mut dyn FnMut(&Outline, &[[u32; 3]], &mut Stages) -> bool;
+/// A volume's walls, and the three nodes of each disc that the flood found. A volume baked in bands is not flooded.
+pub type WallsAndAxis = (Walls, Option<Vec<[u32; 3]>>);
 
 /// A device with the shaders on it.
 pub trait GpuBackend: Send + Sync {
     fn adapter(&self) -> &Adapter;
 
-    /// The outline of a volume's floors. It has its fans unless `mend` took the discs.
-    fn find_outline(&self, volume: &Volume, stages: &mut Stages, mend: MendDiscs) -> Result<Outline>;
+    fn run(&self, volume: &Volume, stages: &mut Stages) -> Result<WallsAndAxis>;
 }

@@ -1,4 +1,4 @@
-//! Stages 3 and 4 written plainly, as the reference for their shaders.
+//! Stages 4 and 5 written plainly, as the reference for their shaders.
 //!
 //! The CPU backend has no use for them: it reaches the same discs sooner from the runs.
 
@@ -6,6 +6,7 @@ use std::collections::HashMap;
 
 use super::borders::{FloorCell, LinkedFloors};
 use super::outline::Outline;
+use super::straighten::{borders_between, pieces, walls};
 use super::{SOUTH, WEST};
 use crate::base::NONE;
 
@@ -123,15 +124,35 @@ impl<'a> Floors<'a> {
         seeds
     }
 
-    /// The three sites of each half cell whose corners all have different ones.
-    pub fn axis(&self, seeds: &[u32]) -> Vec<[u32; 3]> {
+    /// For each site, the nearest end of a piece of its straight wall.
+    fn nodes(&self, fills_notches: bool) -> Vec<u32> {
+        let at = |site: u32| &self.outline.sites[site as usize];
+        let (ends, walls) = walls(&self.outline.sites, fills_notches);
+        let counts = ends.iter().map(|&(start, end)| pieces(at(start), at(end)));
+        let firsts: Vec<u32> =
+            counts.scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count))).collect();
+        let node = |(site, &wall): (u32, &u32)| {
+            let (start, end) = ends[wall as usize];
+            let share = f64::from(borders_between(at(start), at(site)))
+                / f64::from(borders_between(at(start), at(end)));
+            let count = pieces(at(start), at(end));
+            let piece = (share * f64::from(count)).round() as u32;
+            if piece == count { firsts[walls[end as usize] as usize] } else { firsts[wall as usize] + piece }
+        };
+        (0..).zip(&walls).map(node).collect()
+    }
+
+    /// The three nodes of each half cell whose corners all have different ones.
+    pub fn axis(&self, seeds: &[u32], fills_notches: bool) -> Vec<[u32; 3]> {
+        let nodes = self.nodes(fills_notches);
         let halves = |&cell: &FloorCell| {
             let [a, b, c, d] = [&[][..], &[1], &[1, 2], &[2]]
                 .map(|sides| sides.iter().try_fold(cell, |cell, &side| self.linked.across(cell, side)));
             let seed = |corner, floor: Option<FloorCell>| {
                 self.site_at(cell, corner).or(floor.map(|floor| seeds[self.id(floor)])).unwrap_or(NONE)
             };
-            let [a, b, c, d] = [seed(0, a), seed(1, b), seed(2, c), seed(3, d)];
+            let [a, b, c, d] =
+                [seed(0, a), seed(1, b), seed(2, c), seed(3, d)].map(|site| nodes[site as usize]);
             [[a, b, c], [a, c, d]]
         };
         self.cells.iter().flat_map(halves).filter(|[a, b, c]| a != b && b != c && c != a).collect()

@@ -20,24 +20,31 @@ struct Span {
     high: u32,
     /// The highest walkable surface in it.
     tread: u32,
-    /// The next span up in its column.
-    above: u32,
+    /// The next span down in its column.
+    below: u32,
 }
 
-const EMPTY: Span = Span { low: 0, high: NO_FLOOR, tread: NO_FLOOR, above: NONE };
+const EMPTY: Span = Span { low: 0, high: NO_FLOOR, tread: NO_FLOOR, below: NONE };
 
 /// Finds floors one row at a time, in memory that it reuses.
 #[derive(Default)]
 pub struct Heightfield {
-    /// The lowest span of each column, and then the others, as a sorted list per column.
+    /// The highest span of each column, and then the others, as a sorted list per column.
     spans: Vec<Span>,
     profile: Profile,
-    floors: Vec<SpanTop>,
+    layers: Vec<Vec<SpanTop>>,
 }
 
 impl Heightfield {
-    /// A row's floors, by column and then from the bottom up, given the triangles that touch it.
-    pub fn row(&mut self, volume: &Volume, y: u32, triangles: &[&Triangle]) -> Result<&[SpanTop]> {
+    /// A row's floors, given the triangles that touch it. Layer `n` has the `n`th from the top of each column.
+    ///
+    /// It is quickest with the triangles in order of height, since each span then lands on top of its column.
+    pub fn row<'a>(
+        &mut self,
+        volume: &Volume,
+        y: u32,
+        triangles: impl IntoIterator<Item = &'a Triangle>,
+    ) -> Result<&[Vec<SpanTop>]> {
         let (columns, AgentLimits { headroom, step, .. }) = (volume.size[0], volume.agent);
         let spans = &mut self.spans;
         spans.clear();
@@ -50,28 +57,26 @@ impl Heightfield {
                 columns,
                 #[inline(always)]
                 |x, low, high| {
-                    add(spans, x, Span { low, high, tread: high * triangle.walkable, above: NONE }, headroom);
+                    add(spans, x, Span { low, high, tread: high * triangle.walkable, below: NONE }, headroom);
                 },
             );
         }
-        self.floors.clear();
-        let is_floor = |span: &Span| span.tread != NO_FLOOR && span.high - span.tread <= step;
+        self.layers.iter_mut().for_each(Vec::clear);
         for (x, mut span) in (0..columns).zip(&*spans) {
-            let below = self.floors.len();
-            while let Some(above) = spans.get(span.above as usize) {
-                if is_floor(span) {
-                    self.floors.push(SpanTop { x, height: span.high, ceiling: above.low });
+            let (mut layer, mut ceiling) = (0, NONE);
+            loop {
+                if span.tread != NO_FLOOR && span.high - span.tread <= step {
+                    if layer == self.layers.len() {
+                        self.layers.push((layer < MAX_STOREYS).then(Vec::new).ok_or_else(too_many_storeys)?);
+                    }
+                    self.layers[layer].push(SpanTop { x, height: span.high, ceiling });
+                    layer += 1;
                 }
-                span = above;
-            }
-            if is_floor(span) {
-                self.floors.push(SpanTop { x, height: span.high, ceiling: NONE });
-            }
-            if self.floors.len() - below > MAX_STOREYS {
-                return Err(too_many_storeys());
+                let Some(below) = spans.get(span.below as usize) else { break };
+                (ceiling, span) = (span.low, below);
             }
         }
-        Ok(&self.floors)
+        Ok(&self.layers)
     }
 }
 
@@ -98,11 +103,15 @@ fn gradient(before: u32, here: u32, after: u32) -> u32 {
 
 #[inline(always)]
 fn add(spans: &mut Vec<Span>, x: u32, span: Span, headroom: u32) {
-    let lowest = &mut spans[x as usize];
-    if lowest.high == NO_FLOOR {
-        *lowest = span;
-    } else if lowest.above == NONE && span.low < lowest.high + headroom && lowest.low < span.high + headroom {
-        *lowest = merge(span, *lowest);
+    let spare = spans.len() as u32;
+    let highest = &mut spans[x as usize];
+    if highest.high == NO_FLOOR {
+        *highest = span;
+    } else if span.low >= highest.high + headroom {
+        let covered = std::mem::replace(highest, Span { below: spare, ..span });
+        spans.push(covered);
+    } else if span.low >= highest.low || (highest.below == NONE && highest.low < span.high + headroom) {
+        *highest = merge(span, *highest);
     } else {
         insert(spans, x as usize, span, headroom);
     }
@@ -117,19 +126,19 @@ fn merge(new: Span, old: Span) -> Span {
 #[inline(never)]
 fn insert(spans: &mut Vec<Span>, mut slot: usize, mut span: Span, headroom: u32) {
     let spare = spans.len() as u32;
-    while span.low >= spans[slot].high + headroom {
-        if spans[slot].above == NONE {
-            spans[slot].above = spare;
+    while spans[slot].low >= span.high + headroom {
+        if spans[slot].below == NONE {
+            spans[slot].below = spare;
             return spans.push(span);
         }
-        slot = spans[slot].above as usize;
+        slot = spans[slot].below as usize;
     }
-    span.above = slot as u32;
-    while let Some(other) = spans.get(span.above as usize).filter(|other| other.low < span.high + headroom) {
+    span.below = slot as u32;
+    while let Some(other) = spans.get(span.below as usize).filter(|other| span.low < other.high + headroom) {
         span = merge(span, *other);
     }
-    if span.above == slot as u32 {
-        span.above = spare;
+    if span.below == slot as u32 {
+        span.below = spare;
         spans.push(spans[slot]);
     }
     spans[slot] = span;

@@ -14,6 +14,7 @@ pub mod heightfield;
 pub mod outline;
 pub mod quantiser;
 mod raster;
+pub mod straighten;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -47,6 +48,8 @@ pub struct Volume {
     pub shape: Arc<VolumeShape>,
     /// The tops of the obstacles.
     pub obstacle_tops: Vec<Triangle>,
+    /// Whether staircases of cells become straight walls.
+    pub fills_notches: bool,
 }
 
 /// What the agent can get over and under, in units.

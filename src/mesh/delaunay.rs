@@ -1,62 +1,69 @@
-//! Flips edges until a mesh is Delaunay between its walls (Lawson, 1977).
+//! Flips gates until a mesh is Delaunay between its walls (Lawson, 1977).
 
 use super::{TriMesh, next_edge, previous_edge};
-use crate::base::geom::{is_in_circle, orient};
+use crate::base::NONE;
+use crate::base::geom::{depth_in_circle, orient};
 
-/// Triangles whose shared edges can flip.
-pub trait Flippable {
-    /// An edge's twin, if the edge is free to flip and is not Delaunay.
-    fn flaw(&self, edge: u32) -> Option<u32>;
-
-    /// The site that an edge starts at, and its twin.
-    fn edge(&self, edge: u32) -> [u32; 2];
-
-    fn set_origin(&mut self, edge: u32, site: u32);
-
-    fn join(&mut self, edge: u32, twin: u32);
+/// What to do with a gate whose four sites lie on one circle.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ties {
+    Keep,
+    /// The gate goes to the lowest position, so that every triangulation of some sites ends as the same one.
+    Break,
 }
 
-/// Flips until the pending edges, and all that this disturbs, are Delaunay.
-pub fn flip_pending(mesh: &mut impl Flippable, pending: &mut Vec<u32>) {
-    while let Some(gate) = pending.pop() {
-        let Some(twin) = mesh.flaw(gate) else { continue };
-        // The edges before the gate and its twin become the new gate, and hand their neighbours to the old one.
-        let [before_gate, before_twin] = [gate, twin].map(previous_edge);
-        for (edge, [origin, outside]) in [(gate, mesh.edge(before_twin)), (twin, mesh.edge(before_gate))] {
-            mesh.set_origin(edge, origin);
-            mesh.join(edge, outside);
-        }
-        mesh.join(before_gate, before_twin);
-        pending.extend([gate, twin, next_edge(gate), next_edge(twin)]);
-    }
-}
-
-pub fn flip_all(mesh: &mut TriMesh) {
+/// Makes each triangle Delaunay with those before it, in turn.
+pub fn flip_all(mesh: &mut TriMesh, ties: Ties) {
     let mut pending = Vec::new();
-    for first in mesh.edges() {
-        pending.extend(mesh.twin(first).filter(|&twin| twin > first));
-        flip_pending(mesh, &mut pending);
+    for first in mesh.triangles().map(|triangle| triangle * 3) {
+        pending.extend((first..first + 3).filter(|&edge| mesh.twins[edge as usize] < first));
+        flip_pending(mesh, &mut [], &mut pending, ties, first + 3);
     }
 }
 
-impl Flippable for TriMesh {
-    fn flaw(&self, gate: u32) -> Option<u32> {
-        let twin = self.twin(gate)?;
-        let ([a, b], [c, d]) =
-            (self.ends(gate), [gate, twin].map(|edge| self.site(self.origin(previous_edge(edge)))));
-        // Queries divide by a triangle's rounded area, so that too must stay above 0.
-        (is_in_circle([a, b, c], d) && orient(a, d, c) > 0.0 && orient(b, c, d) > 0.0).then_some(twin)
+/// Flips until the pending gates, and all that this disturbs, are Delaunay. Edges from `end` on stay as they are.
+pub(super) fn flip_pending(
+    mesh: &mut TriMesh,
+    walls: &mut [u32],
+    pending: &mut Vec<u32>,
+    ties: Ties,
+    end: u32,
+) {
+    while let Some(gate) = pending.pop() {
+        let twin = mesh.twins[gate as usize];
+        if twin < end && should_flip(mesh, gate, twin, ties) {
+            flip(mesh, walls, gate);
+            pending.extend([gate, twin, next_edge(gate), next_edge(twin)]);
+        }
     }
+}
 
-    fn edge(&self, edge: u32) -> [u32; 2] {
-        [self.origin(edge), self.twins[edge as usize]]
+#[inline]
+fn should_flip(mesh: &TriMesh, gate: u32, twin: u32, ties: Ties) -> bool {
+    let at = |edge: u32| mesh.site(mesh.origin(edge));
+    let (a, b, c, d) = (at(gate), at(twin), at(previous_edge(gate)), at(previous_edge(twin)));
+    // Queries divide by a triangle's rounded area, so that must stay above 0.
+    if orient(a, d, c) <= 0.0 || orient(b, c, d) <= 0.0 {
+        return false;
     }
+    let depth = depth_in_circle([a, b, c], d);
+    let is_lowest = |site: glam::DVec2| site.to_array() < a.to_array() && site.to_array() < b.to_array();
+    depth > 0.0 || (depth == 0.0 && ties == Ties::Break && (is_lowest(c) || is_lowest(d)))
+}
 
-    fn set_origin(&mut self, edge: u32, site: u32) {
-        self.origins[edge as usize] = site;
+/// The edges before the gate and its twin become the new gate, and hand their neighbours to the old one.
+/// `walls` has the wall that starts at each site, or is empty.
+#[inline]
+pub(super) fn flip(mesh: &mut TriMesh, walls: &mut [u32], gate: u32) {
+    let twin = mesh.twins[gate as usize];
+    let (before_gate, before_twin) = (previous_edge(gate), previous_edge(twin));
+    let outer = |edge: u32| (mesh.origin(edge), mesh.twins[edge as usize]);
+    for (edge, (origin, outside)) in [(gate, outer(before_twin)), (twin, outer(before_gate))] {
+        mesh.origins[edge as usize] = origin;
+        mesh.join(edge, outside);
+        if let Some(wall) = walls.get_mut(origin as usize).filter(|_| outside == NONE) {
+            *wall = edge;
+        }
     }
-
-    fn join(&mut self, edge: u32, twin: u32) {
-        Self::join(self, edge, twin);
-    }
+    mesh.join(before_gate, before_twin);
 }

@@ -4,85 +4,83 @@
 //! its foot on a wall. So each such foot becomes a site.
 
 use glam::DVec2;
+use rayon::prelude::*;
 
-use crate::base::NONE;
-use crate::base::geom::{Stroke, orient};
+use super::delaunay::Ties;
+use super::editor::MeshEditor;
+use super::{GateMesh, next_edge, previous_edge};
+use crate::base::geom::Stroke;
 use crate::base::search::Marks;
-use crate::mesh::{GateMesh, TriMesh, next_edge, previous_edge};
 
 /// A foot this near a site, in cells, would change no width by much more than the tolerance.
 const LEAST_SPACING: f64 = 1e-3;
 
 /// Splits the walls of a Delaunay mesh. `on_split` is told the site that each new one's wall starts at.
-pub fn add_feet(mesh: GateMesh, mut on_split: impl FnMut(u32)) -> TriMesh {
-    let mut feet = find_feet(&mesh);
-    // Furthest first, so that what is left to split is always the wall's first part.
-    feet.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-    let (mut tri_mesh, mut walls) = mesh.into_parts();
+pub fn add_feet(mesh: GateMesh, mut on_split: impl FnMut(u32)) -> GateMesh {
+    let sites = (0..mesh.sites.len() as u32).into_par_iter().with_min_len(4096);
+    let searches = sites.fold(FootSearch::default, |search, site| search.add(&mesh, site));
+    let mut feet: Vec<(u32, f64)> = searches.flat_map_iter(|search| search.feet).collect();
+    feet.sort_unstable_by_key(|&(site, along)| (site, along.to_bits()));
+    feet.dedup_by(|later, earlier| later.0 == earlier.0 && later.1 - earlier.1 <= LEAST_SPACING);
+
+    let (mut editor, mut pending) = (MeshEditor::of(mesh, Ties::Keep), Vec::new());
     for on_wall in feet.chunk_by(|a, b| a.0 == b.0) {
-        let (site, wall) = (on_wall[0].0, walls[on_wall[0].0 as usize]);
-        let [from, to] = tri_mesh.ends(wall);
+        let [from, to] = editor.mesh.ends(editor.wall(on_wall[0].0));
         let stroke = Stroke::between(from, to);
-        let mut end = stroke.length;
-        for &(_, along) in on_wall {
-            if along > LEAST_SPACING
-                && along < end - LEAST_SPACING
-                && split(&mut tri_mesh, &mut walls, wall, stroke.at(along))
-            {
-                end = along;
-                on_split(site);
-            }
+        // Middle first, because in order each foot would flip most of the last one's gates again.
+        pending.push((on_wall[0].0, on_wall));
+        while let Some((start, feet)) = pending.pop() {
+            let (early, [(site, along), late @ ..]) = feet.split_at(feet.len() / 2) else { continue };
+            let foot = editor.split_wall(start, stroke.at(*along)).inspect(|_| on_split(*site));
+            pending.extend([(start, early), (foot.unwrap_or(start), late)]);
         }
     }
-    tri_mesh
+    editor.into_gate_mesh()
 }
 
-/// Each foot as the site that its wall starts at, and how far along it is.
-fn find_feet(mesh: &GateMesh) -> Vec<(u32, f64)> {
-    let (mut feet, mut pending, mut seen) = (Vec::new(), Vec::new(), Marks::default());
-    for site in 0..mesh.sites.len() as u32 {
-        let Some(corner) = mesh.corner(site) else { continue };
-        seen.restart(mesh.origins.len());
-        pending.extend(mesh.fan(site).map(next_edge));
+#[derive(Default)]
+struct FootSearch {
+    /// Each as the site that its wall starts at, and how far along it is.
+    feet: Vec<(u32, f64)>,
+    pending: Vec<u32>,
+    seen: Marks,
+}
+
+impl FootSearch {
+    fn add(mut self, mesh: &GateMesh, site: u32) -> Self {
+        let (position, mut corner) = (mesh.site(site), None);
+        self.seen.restart(mesh.triangle_count());
+        self.pending.extend(mesh.fan(site).map(next_edge));
+        // A foot lies in a direction that leads away from both of the corner's walls.
+        let ends = [mesh.origin(self.pending[0]), mesh.target(self.pending[self.pending.len() - 1])];
+        let [ahead, behind] = [mesh.site(ends[0]) - position, mesh.site(ends[1]) - position];
         // If the circle on a corner and its foot is empty, the corner has a foot on every gate between them too.
-        while let Some(edge) = pending.pop() {
+        while let Some(edge) = self.pending.pop() {
             let [from, to] = mesh.ends(edge);
-            let stroke = Stroke::between(from, to);
-            let local = stroke.local(mesh.site(site));
-            if local.y <= 0.0 || local.x <= 0.0 || local.x >= stroke.length || !seen.insert(edge) {
+            let (span, offset) = (to - from, position - from);
+            let is_towards = |wall: DVec2| wall.dot(offset).max(wall.dot(position - to)) < -LEAST_SPACING;
+            if is_towards(ahead)
+                || is_towards(behind)
+                || span.perp_dot(offset) <= 0.0
+                || span.dot(offset) <= 0.0
+                || span.dot(position - to) >= 0.0
+            {
                 continue;
             }
-            match mesh.twin(edge) {
-                Some(twin) => pending.extend([next_edge(twin), previous_edge(twin)]),
-                None if corner.faces(-stroke.direction.perp(), 0.0) => {
-                    feet.push((mesh.origin(edge), local.x))
+            if let Some(twin) = mesh.twin(edge) {
+                if self.seen.insert(twin / 3) {
+                    self.pending.extend([next_edge(twin), previous_edge(twin)]);
                 }
-                None => {}
+                continue;
+            }
+            let Some(corner) = corner.get_or_insert_with(|| mesh.corner(site)) else { continue };
+            let stroke = Stroke::between(from, to);
+            let along = stroke.local(position).x;
+            let is_apart = along > LEAST_SPACING && along < stroke.length - LEAST_SPACING;
+            if is_apart && corner.faces(-stroke.direction.perp(), 0.0) {
+                self.feet.push((mesh.origin(edge), along));
             }
         }
+        self
     }
-    feet
-}
-
-/// The wall keeps its first part, and a new triangle takes the rest. Declines if either would be flat.
-fn split(tri_mesh: &mut TriMesh, walls: &mut [u32], wall: u32, position: DVec2) -> bool {
-    let (after, apex, [from, to]) =
-        (next_edge(wall), tri_mesh.origin(previous_edge(wall)), tri_mesh.ends(wall));
-    if orient(from, position, tri_mesh.site(apex)) <= 0.0 || orient(position, to, tri_mesh.site(apex)) <= 0.0
-    {
-        return false;
-    }
-    let (site, first, end) =
-        (tri_mesh.sites.len() as u32, tri_mesh.origins.len() as u32, tri_mesh.origin(after));
-    let outside = tri_mesh.twins[after as usize];
-    tri_mesh.sites.push(position);
-    tri_mesh.origins.extend([site, end, apex]);
-    tri_mesh.twins.extend([NONE; 3]);
-    tri_mesh.origins[after as usize] = site;
-    tri_mesh.join(first + 1, outside);
-    tri_mesh.join(first + 2, after);
-    if let Some(moved) = walls.get_mut(end as usize).filter(|moved| **moved == after) {
-        *moved = first + 1;
-    }
-    true
 }

@@ -11,6 +11,7 @@ mod channel;
 mod corner;
 pub mod delaunay;
 mod disc_funnel;
+pub mod editor;
 mod exact;
 pub mod feet;
 mod follow;
@@ -152,6 +153,15 @@ impl GateMesh {
             towards(self.target(edge)) >= -TOLERANCE && towards(self.origin(previous_edge(edge))) <= TOLERANCE
         };
         self.fan(site).find(holds).map(|edge| edge / 3)
+    }
+
+    /// The centre of a triangle's circle or the triangle's middle, whichever has more room, and the clearance there.
+    pub fn roomiest(&self, scratch: &mut Scratch, triangle: u32) -> (Spot, f64) {
+        let middle = self.middle(triangle);
+        let centre = self.walk(scratch, middle, self.disc(triangle).0, 0.0).unwrap_or(middle);
+        let room = |spot| (spot, self.nearest_wall(scratch, spot, f64::INFINITY).map_or(0.0, |wall| wall.1));
+        let [middle, centre] = [middle, centre].map(room);
+        if centre.1 >= middle.1 { centre } else { middle }
     }
 
     /// The centre of the circle through a triangle's sites, and its radius.

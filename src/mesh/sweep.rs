@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::{Scratch, Spot, TriMesh, edges_of};
 use crate::base::NONE;
-use crate::base::geom::{Stroke, TOLERANCE, distance_to_segment, triangle_contains};
+use crate::base::geom::{Stroke, TOLERANCE, distance_to_segment, orient, triangle_contains};
 use crate::base::search::{Marks, Search, Visit};
 
 /// The triangles that the latest sweep has met.
@@ -104,6 +104,10 @@ impl TriMesh {
 
     /// Moves a disc straight to a position, unless a wall is in the way.
     pub fn walk(&self, scratch: &mut Scratch, from: Spot, to: DVec2, radius: f64) -> Option<Spot> {
+        let [a, b, c] = self.corners(from.triangle);
+        if radius == 0.0 && orient(a, b, to).min(orient(b, c, to)).min(orient(c, a, to)) > 0.0 {
+            return Some(Spot { position: to, ..from });
+        }
         let reached = &mut scratch.reached;
         if !self.is_clear(reached, from.triangle, &Stroke::between(from.position, to), radius) {
             return None;

@@ -55,6 +55,12 @@ impl TriMesh {
         }
     }
 
+    pub fn shrink_to_fit(&mut self) {
+        self.sites.shrink_to_fit();
+        self.origins.shrink_to_fit();
+        self.twins.shrink_to_fit();
+    }
+
     /// Makes two edges twins, or the first a wall if the second is [`NONE`].
     pub fn join(&mut self, edge: u32, twin: u32) {
         self.twins[edge as usize] = twin;

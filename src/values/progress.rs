@@ -19,9 +19,22 @@ impl std::fmt::Debug for Listener {
 pub struct Stages {
     pub listener: Listener,
     pub times: Vec<(&'static str, Duration)>,
+    /// Whether to wait for each stage on a GPU, to time it.
+    #[cfg_attr(not(feature = "__gpu"), expect(dead_code))]
+    pub times_shaders: bool,
+    pub bytes_read: u64,
 }
 
 impl Stages {
+    pub fn report(self, adapter: Option<String>, started: Instant) -> BakeReport {
+        BakeReport {
+            adapter,
+            duration: started.elapsed(),
+            stages: self.times,
+            bytes_read_back: self.bytes_read,
+        }
+    }
+
     pub fn time<T>(&mut self, name: &'static str, stage: impl FnOnce() -> T) -> T {
         if let Some(listener) = &self.listener.0 {
             listener(name);
@@ -45,6 +58,9 @@ pub struct BakeReport {
     /// The time from a scene in memory to a map that answers queries, without opening the device.
     /// The waypoints and the graph for exact routes are not in it: a map makes them when first asked.
     pub duration: Duration,
-    /// The time of each stage, in order.
+    /// The time of each stage, in order. The shaders are one stage, unless
+    /// [`BakeOptions::time_shaders`](crate::BakeOptions::time_shaders) is set.
     pub stages: Vec<(&'static str, Duration)>,
+    /// How much came back from the GPU.
+    pub bytes_read_back: u64,
 }

@@ -1,10 +1,15 @@
 //! The `.nav` container, and writing files so that a failure leaves the old one whole.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
 
 use bytemuck::Pod;
+use miniz_oxide::deflate::compress_to_vec;
+use miniz_oxide::inflate::decompress_to_vec_with_limit;
+use rayon::prelude::*;
 
 use crate::values::error::{Error, Result};
 
@@ -12,9 +17,15 @@ use crate::values::error::{Error, Result};
 compile_error!(".nav files hold little-endian arrays as they lie in memory");
 
 const MAGIC: &[u8; 8] = b"CLEARWAY";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Magic, version, kind and the payload's length.
 const HEADER_LEN: usize = 24;
+/// Every kind of world starts with this section. In format 1 it is the whole payload.
+const MAIN: Tag = *b"MAIN";
+const DEFLATE_LEVEL: u8 = 6;
+
+/// Names a section.
+pub type Tag = [u8; 4];
 
 /// The kind of world that a file holds. The numbers are part of the format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,11 +43,11 @@ impl Kind {
     /// Reads the start of a file's header.
     pub fn of(bytes: &[u8]) -> Result<Self> {
         let mut reader =
-            Reader(bytes.strip_prefix(MAGIC).ok_or_else(|| Error::invalid("not a Clearway .nav file"))?);
+            Reader::of(bytes.strip_prefix(MAGIC).ok_or_else(|| Error::invalid("not a Clearway .nav file"))?);
         let [version, number] = reader.value::<[u32; 2]>()?;
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(Error::invalid(format!(
-                "the file is in format version {version}, and this Clearway reads version {VERSION}"
+                "the file is in format version {version}, and this Clearway reads versions 1 to {VERSION}"
             )));
         }
         let known = Self::ALL.iter().copied().find(|&kind| kind as u32 == number);
@@ -47,23 +58,48 @@ impl Kind {
 }
 
 /// Builds a file's bytes.
-pub struct Writer(Vec<u8>);
+pub struct Writer {
+    kind: Kind,
+    done: Vec<(Tag, Vec<u8>)>,
+    tag: Tag,
+    bytes: Vec<u8>,
+}
 
 impl Writer {
     pub fn new(kind: Kind) -> Self {
-        let mut writer = Self(MAGIC.to_vec());
-        writer.value([VERSION, kind as u32]).value(0_u64);
-        writer
+        Self { kind, done: Vec::new(), tag: MAIN, bytes: Vec::new() }
+    }
+
+    /// Ends the section being written, and starts another.
+    pub fn section(&mut self, tag: &Tag) -> &mut Self {
+        self.done.push((std::mem::replace(&mut self.tag, *tag), std::mem::take(&mut self.bytes)));
+        self
     }
 
     pub fn value<T: Pod>(&mut self, value: T) -> &mut Self {
-        self.0.extend_from_slice(bytemuck::bytes_of(&value));
+        self.bytes.extend_from_slice(bytemuck::bytes_of(&value));
+        self
+    }
+
+    /// Writes a count and then the values, in fewer bytes the nearer each is to 0: zigzag, and then LEB128.
+    pub fn numbers(&mut self, values: impl IntoIterator<Item = i32>) -> &mut Self {
+        let (start, mut count) = (self.value(0_u64).bytes.len(), 0_u64);
+        for value in values {
+            let mut rest = (value << 1 ^ value >> 31) as u32;
+            while rest >= 0x80 {
+                self.bytes.push(rest as u8 | 0x80);
+                rest >>= 7;
+            }
+            self.bytes.push(rest as u8);
+            count += 1;
+        }
+        self.bytes[start - 8..start].copy_from_slice(&count.to_le_bytes());
         self
     }
 
     /// Writes a count and then the values.
     pub fn array<T: Pod>(&mut self, values: &[T]) -> &mut Self {
-        self.value(values.len() as u64).0.extend_from_slice(bytemuck::cast_slice(values));
+        self.value(values.len() as u64).bytes.extend_from_slice(bytemuck::cast_slice(values));
         self
     }
 
@@ -79,36 +115,116 @@ impl Writer {
     }
 
     pub fn finish(mut self) -> Vec<u8> {
-        let length = (self.0.len() - HEADER_LEN) as u64;
-        self.0[HEADER_LEN - 8..HEADER_LEN].copy_from_slice(&length.to_le_bytes());
-        let checksum = crc32fast::hash(&self.0);
+        let sections = std::mem::take(&mut self.section(&MAIN).done);
+        let deflated: Vec<Vec<u8>> =
+            sections.par_iter().map(|(_, bytes)| compress_to_vec(bytes, DEFLATE_LEVEL)).collect();
+        let kind = self.kind as u32;
+        self.value(*MAGIC).value([VERSION, kind]).value(0_u64);
+        for ((tag, bytes), deflated) in sections.iter().zip(&deflated) {
+            self.value(*tag).value(bytes.len() as u64).array(if deflated.len() < bytes.len() {
+                deflated
+            } else {
+                bytes
+            });
+        }
+        let length = (self.bytes.len() - HEADER_LEN) as u64;
+        self.bytes[HEADER_LEN - 8..HEADER_LEN].copy_from_slice(&length.to_le_bytes());
+        let checksum = crc32fast::hash(&self.bytes);
         self.value(checksum);
-        self.0
+        self.bytes
     }
 }
 
-/// The unread part of a payload whose checksum holds.
-pub struct Reader<'a>(&'a [u8]);
+/// Reads the sections of a file whose checksum holds, one at a time.
+pub struct Reader<'a> {
+    pub version: u32,
+    bytes: Cow<'a, [u8]>,
+    read: usize,
+    /// The sections not yet opened, each with its length once inflated.
+    sections: Vec<(Tag, u64, &'a [u8])>,
+}
 
 impl<'a> Reader<'a> {
+    fn of(bytes: &'a [u8]) -> Self {
+        Self { version: VERSION, bytes: bytes.into(), read: 0, sections: Vec::new() }
+    }
+
+    /// Opens the file's main section.
     pub fn new(bytes: &'a [u8], kind: Kind) -> Result<Self> {
         let found = Kind::of(bytes)?;
         if found != kind {
             return Err(Error::invalid(format!("the file holds a {found:?} world, not a {kind:?} one")));
         }
-        let mut reader = Self(&bytes[HEADER_LEN - 8..]);
-        let length = reader.value::<u64>()?;
-        let payload = reader.take(length)?;
-        if reader.value::<u32>()? != crc32fast::hash(&bytes[..HEADER_LEN + payload.len()]) {
+        let mut file = Self::of(bytes);
+        let ([_, _, version, _], length) = (file.value::<[u32; 4]>()?, file.value()?);
+        let payload = &bytes[file.skip(length)?];
+        if file.value::<u32>()? != crc32fast::hash(&bytes[..HEADER_LEN + payload.len()]) {
             return Err(damaged("its checksum is wrong"));
         }
-        reader.finish()?;
-        Ok(Self(payload))
+        file.finish()?;
+        let mut reader = Self { version, ..Self::of(payload) };
+        if version > 1 {
+            while !reader.is_at_end() {
+                let (tag, [length, stored]) = (reader.value()?, reader.value::<[u64; 2]>()?);
+                let stored = &payload[reader.skip(stored)?];
+                reader.sections.push((tag, length, stored));
+            }
+            reader.section(&MAIN)?;
+        }
+        Ok(reader)
     }
 
-    fn take(&mut self, length: u64) -> Result<&'a [u8]> {
-        let taken = usize::try_from(length).ok().and_then(|length| self.0.split_off(..length));
-        taken.ok_or_else(|| damaged("it is cut short"))
+    /// Whether all of the open section has been read.
+    pub fn is_at_end(&self) -> bool {
+        self.read == self.bytes.len()
+    }
+
+    /// Ends the open section, and opens another.
+    pub fn section(&mut self, tag: &Tag) -> Result<&mut Self> {
+        self.check_end()?;
+        let index = self.sections.iter().position(|section| section.0 == *tag);
+        let (_, length, stored) =
+            self.sections.swap_remove(index.ok_or_else(|| damaged("a section is missing"))?);
+        let inflate = || decompress_to_vec_with_limit(stored, length.try_into().ok()?).ok().map(Cow::from);
+        let bytes = if stored.len() as u64 == length { Some(stored.into()) } else { inflate() };
+        self.bytes = bytes
+            .filter(|bytes| bytes.len() as u64 == length)
+            .ok_or_else(|| damaged("a section does not inflate"))?;
+        self.read = 0;
+        Ok(self)
+    }
+
+    fn skip(&mut self, length: u64) -> Result<Range<usize>> {
+        if length > (self.bytes.len() - self.read) as u64 {
+            return Err(damaged("it is cut short"));
+        }
+        self.read += length as usize;
+        Ok(self.read - length as usize..self.read)
+    }
+
+    fn take(&mut self, length: u64) -> Result<&[u8]> {
+        self.skip(length).map(|range| &self.bytes[range])
+    }
+
+    /// Reads what [`Writer::numbers`] wrote.
+    pub fn numbers(&mut self) -> Result<Vec<i32>> {
+        let count = self.value::<u64>()?;
+        let mut unread = self.bytes[self.read..].iter();
+        let mut numbers = Vec::with_capacity(count.min(unread.len() as u64) as usize);
+        for _ in 0..count {
+            let (mut zigzag, mut shift) = (0_u32, 0);
+            loop {
+                let byte =
+                    *unread.next().filter(|_| shift < u32::BITS).ok_or_else(|| damaged("it is cut short"))?;
+                (zigzag, shift) = (zigzag | u32::from(byte & 0x7F) << shift, shift + 7);
+                if byte < 0x80 {
+                    break;
+                }
+            }
+            numbers.push((zigzag >> 1) as i32 ^ -((zigzag & 1) as i32));
+        }
+        self.read = self.bytes.len() - unread.len();
+        Ok(numbers)
     }
 
     pub fn value<T: Pod>(&mut self) -> Result<T> {
@@ -134,8 +250,19 @@ impl<'a> Reader<'a> {
         (0..self.value::<u64>()?).map(|_| read(self)).collect()
     }
 
+    fn check_end(&self) -> Result<()> {
+        if self.is_at_end() { Ok(()) } else { Err(damaged("it has bytes left over")) }
+    }
+
+    /// Refuses a file with anything unread, which would otherwise be lost without a word.
     pub fn finish(self) -> Result<()> {
-        if self.0.is_empty() { Ok(()) } else { Err(damaged("it has bytes left over")) }
+        self.check_end()?;
+        self.sections.first().map_or(Ok(()), |(tag, ..)| {
+            Err(Error::invalid(format!(
+                "the file has a section {}, which needs a newer Clearway",
+                tag.escape_ascii()
+            )))
+        })
     }
 }
 

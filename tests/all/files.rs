@@ -3,7 +3,7 @@
 use clearway::{Backend, BakeOptions, Map, View};
 
 use crate::support::soup::Soup;
-use crate::support::{ROUTES, has_adapter, radius};
+use crate::support::{ROUTES, damage, has_adapter, radius};
 
 const COURTYARD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/courtyard.obj");
 
@@ -70,7 +70,12 @@ fn truncations_flips_and_newer_versions_are_refused() {
 
 #[test]
 fn damage_under_a_repaired_checksum_gives_an_error_or_a_safe_map() {
-    let (bytes, mut random, mut loaded) = (small_map().to_bytes(), fastrand::Rng::with_seed(9), 0);
+    damage_leaves_an_error_or_a_safe_map(include_bytes!("../fixtures/corridors.nav"));
+    damage_leaves_an_error_or_a_safe_map(&damage::inflated(&small_map().to_bytes()));
+}
+
+fn damage_leaves_an_error_or_a_safe_map(bytes: &[u8]) {
+    let (mut random, mut loaded) = (fastrand::Rng::with_seed(9), 0);
     for _ in 0..3000 {
         let mut damaged = bytes[..bytes.len() - 4].to_vec();
         let index = random.usize(24..damaged.len());

@@ -18,4 +18,5 @@ mod releases;
 mod steering;
 mod support;
 mod surface;
+mod walls;
 mod worker;

@@ -2,7 +2,7 @@
 
 use clearway::{Error, Facing, MoveKind, Query, QueryError, Route, View, World};
 
-use crate::support::assert_near;
+use crate::support::{assert_near, damage};
 
 const FIXTURES: [&[u8]; 5] = [
     include_bytes!("../fixtures/corridors.nav"),
@@ -75,10 +75,23 @@ fn a_surface_filter_may_ask_for_paths_itself() {
 #[test]
 fn every_kind_loads_whole_and_refuses_damage_and_newer_versions() {
     for bytes in FIXTURES {
-        assert!(World::from_bytes(bytes).unwrap().to_bytes() == bytes);
+        let world = World::from_bytes(bytes).unwrap();
+        let saved = world.to_bytes();
+        let reloaded = World::from_bytes(&saved).unwrap();
+        assert!(saved[8] == 2 && saved.len() < bytes.len() && reloaded.to_bytes() == saved);
+        assert!(
+            reloaded.bounds() == world.bounds()
+                && reloaded.graph().edges().len() == world.graph().edges().len()
+        );
+        // The payloads of all but a map are the same in both formats.
+        let payload = |bytes: &[u8], start: usize| bytes[start..bytes.len() - 4].to_vec();
+        assert!(
+            matches!(world, World::Corridors(_))
+                || payload(&damage::inflated(&saved), 44) == payload(bytes, 24)
+        );
         assert!((0..bytes.len()).all(|length| World::from_bytes(&bytes[..length]).is_err()));
-        let newer = [&bytes[..8], &[2, 0, 0, 0], &bytes[12..]].concat();
-        assert!(World::from_bytes(&newer).unwrap_err().to_string().contains("version 2"));
+        let newer = [&bytes[..8], &[3, 0, 0, 0], &bytes[12..]].concat();
+        assert!(World::from_bytes(&newer).unwrap_err().to_string().contains("version 3"));
     }
 }
 

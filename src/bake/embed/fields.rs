@@ -18,7 +18,7 @@ pub struct Fields {
     pub height: wgpu::Texture,
     /// From the cell's centre to the nearest wall or drop in world units, or 0 where there is no floor.
     ///
-    /// It comes straight from the flood, which can overstate it, so use it for looks and not for collision.
+    /// It comes straight from the flood, which can overstate it and knows nothing of straightening, so use it for looks and not for collision.
     pub distance: wgpu::Texture,
     /// The world positions of the first texel's outer corner and the last one's. Their heights mean nothing.
     pub corners: [Point; 2],

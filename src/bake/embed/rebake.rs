@@ -14,7 +14,7 @@ use super::gpu::workspace::{Resource, Workspace};
 use super::gpu::{self, catching_errors, unfinished};
 use super::source::{Source, SourceKind};
 use super::wgpu;
-use crate::bake::backend::find_discs;
+use crate::bake::backend::triangulate;
 use crate::bake::quantise::quantise;
 use crate::bake::{BakeOptions, Job};
 use crate::grid::Volume;
@@ -22,7 +22,7 @@ use crate::grid::quantiser::Quantiser;
 use crate::values::error::{Error, Result};
 use crate::values::frame::Frame;
 use crate::values::obstacle::Obstacle;
-use crate::values::progress::{BakeReport, Stages};
+use crate::values::progress::Stages;
 use crate::values::scene::Scene;
 use crate::worlds::corridor::Map;
 
@@ -160,13 +160,16 @@ impl Rebake {
             }
             Work::Upload(scene) => stages.time("quantise", || self.quantise(cache, scene))?,
         };
-        let found = find_discs(&mut stages, |stages, mend| {
-            ShaderBake { workspace: &mut cache.workspace, volume: &job.volume, submitter, stages }
-                .run(pending, mend)
-        })?;
+        let found = ShaderBake {
+            workspace: &mut cache.workspace,
+            volume: &job.volume,
+            submitter,
+            stages: &mut stages,
+        }
+        .run(pending)?;
+        let found = triangulate(found, &mut stages)?;
         let mut map = job.finish(found, &self.options, &mut stages)?;
-        let (adapter, duration) = (Some(submitter.device.adapter_info().name), self.started.elapsed());
-        map.report = Some(BakeReport { adapter, duration, stages: stages.times });
+        map.report = Some(stages.report(Some(submitter.device.adapter_info().name), self.started));
         map.notes = self.notes;
         Ok(map)
     }

@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::wgpu::{self, TextureAspect, TextureSampleType};
 use crate::bake::BakeOptions;
-use crate::bake::quantise::{quantiser, terrain_frame};
+use crate::bake::quantise::{fills_notches, quantiser, terrain_frame};
 use crate::grid::quantiser::Quantiser;
 use crate::grid::{Volume, VolumeShape};
 use crate::values::error::{Error, Result};
@@ -84,7 +84,13 @@ impl TopView<'_> {
         };
         Ok((
             frame,
-            Volume { size, agent, shape: Arc::new(VolumeShape::Captured), obstacle_tops: Vec::new() },
+            Volume {
+                size,
+                agent,
+                shape: Arc::new(VolumeShape::Captured),
+                obstacle_tops: Vec::new(),
+                fills_notches: fills_notches(frame, options),
+            },
             quantiser,
         ))
     }

@@ -30,7 +30,7 @@ pub struct Bake {
 impl Bake {
     pub fn run(self, output: &mut Output) -> Outcome {
         self.source.protect_from(&self.output)?;
-        let map = self.source.bake()?;
+        let map = self.source.bake(self.json)?;
         map.save(&self.output)?;
         let Some(report) = map.report() else { return Ok(()) };
         let milliseconds = |duration: Duration| duration.as_micros() as f64 / 1000.0;
@@ -48,6 +48,7 @@ impl Bake {
             "cells": [columns, rows],
             "cell": cell,
             "waypoints": map.waypoint_count(),
+            "read_back_bytes": report.bytes_read_back,
             "bake_ms": total,
             "stages_ms": Value::from_iter(report.stages.iter().map(|&(name, duration)| (name, milliseconds(duration)))),
         }))

@@ -47,6 +47,9 @@ struct BakeFlags {
     /// Keep only the floor that can be walked to from this point; may be repeated
     #[arg(long, value_name = "P", value_parser = point, allow_hyphen_values = true)]
     reachable_from: Vec<Point>,
+    /// How far a straightened wall may stand from the cells' outline; 0 is exact [default: 0 for plans and grid maps; else only straight walls' notches go]
+    #[arg(long, value_name = "D")]
+    straighten: Option<f64>,
     /// How to read an image [default: plan if it is black and white, else heightmap]
     #[arg(long, value_parser = one_of(&[("plan", ImageKind::Plan), ("heightmap", ImageKind::Heightmap), ("depth", ImageKind::Depth)]))]
     image: Option<ImageKind>,
@@ -65,7 +68,7 @@ struct BakeFlags {
     /// Make the unknown cells of a ROS map walkable
     #[arg(long)]
     unknown_is_free: bool,
-    /// What runs the bake [default: auto, a hardware GPU if there is one, else the CPU]
+    /// What runs the bake [default: auto, whichever should finish first]
     #[arg(long, value_parser = one_of(&[("auto", Backend::Auto), ("gpu", Backend::Gpu), ("cpu", Backend::Cpu)]))]
     backend: Option<Backend>,
 }
@@ -80,6 +83,7 @@ impl BakeFlags {
         options = self.mesh.apply(options, BakeOptions::up, BakeOptions::scale);
         options = set(options, self.height_scale, BakeOptions::height_scale);
         options = set(options, self.bounds, |options, [corner, opposite]| options.bounds(corner, opposite));
+        options = set(options, self.straighten, BakeOptions::straighten);
         options = set(options, self.image, BakeOptions::image);
         options = set(options, self.no_data, BakeOptions::no_data);
         options = set(options, self.columns, BakeOptions::columns);
@@ -123,7 +127,7 @@ impl WorldSource {
 
     fn load_or_bake(&self) -> Outcome<World> {
         if !self.is_baked() {
-            return Ok(self.bake()?.into());
+            return Ok(self.bake(false)?.into());
         }
         if self.flags != (BakeFlags { backend: self.flags.backend, ..BakeFlags::default() }) {
             note(format_args!(
@@ -154,9 +158,12 @@ impl WorldSource {
                 && &magic == b"CLEARWAY")
     }
 
-    pub fn bake(&self) -> Outcome<Map> {
+    pub fn bake(&self, times_shaders: bool) -> Outcome<Map> {
         let progress = Progress::start();
-        let map = clearway::bake_file(&self.file, &self.flags.options().on_stage(progress.listener()));
+        let map = clearway::bake_file(
+            &self.file,
+            &self.flags.options().time_shaders(times_shaders).on_stage(progress.listener()),
+        );
         drop(progress);
         map.iter().flat_map(Map::notes).for_each(note);
         Ok(map?)

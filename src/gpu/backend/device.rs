@@ -8,8 +8,7 @@ use super::submission::{PendingReadBack, ReadBack, Submission};
 use super::workspace::Workspace;
 use super::{catching_errors, poll, wgpu};
 use crate::grid::Volume;
-use crate::grid::driver::{Adapter, Driver, GpuBackend, MendDiscs};
-use crate::grid::outline::Outline;
+use crate::grid::driver::{Adapter, Driver, GpuBackend, WallsAndAxis};
 use crate::values::error::{Error, Result};
 use crate::values::progress::Stages;
 
@@ -17,6 +16,7 @@ use crate::values::progress::Stages;
 const PATIENCE: Duration = Duration::from_secs(900);
 
 pub const DRIVER: Driver = Driver {
+    is_open: || SHARED.lock().is_ok_and(|shared| shared.as_ref().is_some_and(|gpu| gpu.adapter.is_hardware)),
     adapters: || find_adapters().iter().map(describe).collect(),
     open: |allow_software| Ok(Gpu::shared(allow_software)?.map(|gpu| gpu as Arc<dyn GpuBackend>)),
 };
@@ -24,8 +24,9 @@ pub const DRIVER: Driver = Driver {
 /// An open device with the shaders compiled on it.
 pub struct Gpu {
     adapter: Adapter,
-    /// Each bake takes a fresh copy, so that its buffers are freed when it ends.
     pub blank: Workspace,
+    /// The last bake's buffers, for the next.
+    spare: Mutex<Option<Workspace>>,
 }
 
 /// Opening a device can take most of a second, so bakes share one.
@@ -77,7 +78,7 @@ impl Gpu {
         };
         let (device, queue) = pollster::block_on(source.request_device(&descriptor))
             .map_err(|error| Error::Gpu(format!("cannot open {}: {error}", adapter.name)))?;
-        Ok(Self { adapter, blank: Workspace::new(&device, &queue)? })
+        Ok(Self { adapter, blank: Workspace::new(&device, &queue)?, spare: Mutex::default() })
     }
 
     fn finish(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
@@ -87,17 +88,23 @@ impl Gpu {
 }
 
 impl Submitter for Gpu {
-    /// Waiting for each piece gives every stage its time, and keeps submissions too short for a watchdog.
+    /// Each piece is submitted alone, which keeps it too short for a watchdog.
     fn send(&self, submission: &Submission, stages: &mut Stages) -> Result<PendingReadBack> {
         let encoder = || self.blank.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         for (stage, piece) in submission.pieces() {
             let mut encoder = encoder();
             submission.record_piece(&mut encoder, piece);
-            stages.time(stage, || self.finish(encoder))?;
+            if stages.times_shaders {
+                stages.time(stage, || self.finish(encoder))?;
+            } else {
+                stages.time("shaders", || self.blank.queue.submit([encoder.finish()]));
+            }
         }
         let mut encoder = encoder();
         let pending = submission.record_read_back(&mut encoder);
-        stages.time("read-back", || self.finish(encoder)).map(|()| pending)
+        stages
+            .time(if stages.times_shaders { "read-back" } else { "shaders" }, || self.finish(encoder))
+            .map(|()| pending)
     }
 
     fn wait(&self, pending: PendingReadBack) -> Result<ReadBack> {
@@ -110,14 +117,16 @@ impl GpuBackend for Gpu {
         &self.adapter
     }
 
-    fn find_outline(&self, volume: &Volume, stages: &mut Stages, mend: MendDiscs) -> Result<Outline> {
-        let workspace = &mut self.blank.fresh();
-        let mut find_outline = ShaderBake { workspace, volume, submitter: self, stages };
-        catching_errors(&self.blank.device, || find_outline.run(None, mend)).inspect_err(|error| {
+    fn run(&self, volume: &Volume, stages: &mut Stages) -> Result<WallsAndAxis> {
+        let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut workspace = spare().take().unwrap_or_else(|| self.blank.fresh());
+        let mut bake = ShaderBake { workspace: &mut workspace, volume, submitter: self, stages };
+        let found = catching_errors(&self.blank.device, || bake.run(None));
+        match found {
             // The device may be lost, so the next bake opens another.
-            if matches!(error, Error::Gpu(_)) {
-                *SHARED.lock().unwrap_or_else(PoisonError::into_inner) = None;
-            }
-        })
+            Err(Error::Gpu(_)) => *SHARED.lock().unwrap_or_else(PoisonError::into_inner) = None,
+            _ => *spare() = workspace.for_another_scene(),
+        }
+        found
     }
 }

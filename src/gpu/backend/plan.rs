@@ -57,6 +57,10 @@ impl<'a> Plan<'a> {
     /// Starts on some rows of a volume.
     pub fn start(&mut self, volume: &Volume, rows: &Range<u32>) {
         let agent = volume.agent;
+        // Passes run over whole capacities, so a small scene must not inherit a large one's.
+        if std::mem::replace(&mut self.workspace.size, volume.size) != volume.size {
+            (self.workspace.capacities, self.workspace.expected) = Default::default();
+        }
         self.params.size = [volume.size[0], rows.len() as u32];
         self.params.first_row = rows.start;
         self.params.agent = [agent.headroom, agent.step, agent.rise, agent.climb];

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use bytemuck::Pod;
 use rayon::prelude::*;
 
 use super::stages::{self, Plan};
@@ -10,19 +11,24 @@ use super::submission::{PendingReadBack, ReadBack, Submission};
 use super::workspace::{Total, Workspace};
 use crate::base::groups::Groups;
 use crate::grid::bands::{Band, join, with_margins};
-use crate::grid::driver::MendDiscs;
+use crate::grid::driver::WallsAndAxis;
 use crate::grid::outline::{HeightStep, Outline, Run};
+use crate::grid::straighten::{Walls, straighten};
 use crate::grid::{MAX_HEIGHT, MAX_STOREYS, Volume, too_many_storeys};
 use crate::values::error::{Error, Result};
 use crate::values::progress::Stages;
 
-/// The buffers that a bake reads back, each with its total and the bytes of one value.
-const RESULTS: [(&str, Total, u64); 4] = [
-    ("sites", Total::Sites, 12),
-    ("runs", Total::Runs, 12),
-    ("levels", Total::Levels, 8),
-    ("discs", Total::Discs, 12),
-];
+/// A buffer that is read back, with its total and the bytes of one value.
+type ShaderOutput = (&'static str, Total, u64);
+
+const SITES: ShaderOutput = ("sites", Total::Sites, 12);
+const FANS: ShaderOutput = ("fans", Total::Sites, 16);
+const CORNERS: ShaderOutput = ("corners", Total::Corners, 12);
+const CORNER_RUNS: ShaderOutput = ("corner_runs", Total::Corners, 4);
+const RUNS: ShaderOutput = ("runs", Total::Runs, 12);
+const LEVELS: ShaderOutput = ("levels", Total::Levels, 8);
+const DISCS: ShaderOutput = ("discs", Total::Discs, 12);
+const WHOLE: [ShaderOutput; 5] = [CORNERS, CORNER_RUNS, RUNS, LEVELS, DISCS];
 /// The cells in a band, at most. Larger ones would save no time.
 const BAND_CELLS: u32 = 1 << 22;
 
@@ -41,19 +47,24 @@ pub struct ShaderBake<'a> {
 
 /// Ends a bake's plan with a read-back of a little more than the last one needed.
 pub fn read_ahead(plan: Plan) -> Submission {
-    let expected = plan.workspace.expected.map(|count| u64::from(count + count / 8));
-    plan.finish(&RESULTS.map(|(name, total, size)| (name, expected[total as usize] * size)))
+    let expected = plan.workspace.expected.map(|count| u64::from(count + count / 16));
+    plan.finish(&WHOLE.map(|(name, total, size)| (name, expected[total as usize] * size)))
 }
 
 impl ShaderBake<'_> {
-    /// The volume's outline. `recorded` is for a bake of all of it that is already on its way.
-    pub fn run(&mut self, recorded: Option<PendingReadBack>, mend: MendDiscs) -> Result<Outline> {
-        let Some(read_back) = self.bake(&(0..self.volume.size[1]), recorded)? else { return self.in_bands() };
-        let (mut outline, discs) = self.collect(read_back)?;
-        if !mend(&outline, &discs, self.stages) {
-            outline.fans = self.fans(&outline)?;
-        }
-        Ok(outline)
+    /// `recorded` is for a bake of the whole volume that is already on its way.
+    pub fn run(&mut self, recorded: Option<PendingReadBack>) -> Result<WallsAndAxis> {
+        let Some(read_back) = self.bake(&(0..self.volume.size[1]), recorded)? else {
+            let outline = self.in_bands()?;
+            return Ok((self.stages.time("walls", || straighten(outline, self.volume.fills_notches)), None));
+        };
+        self.workspace.expected = read_back.totals.counts;
+        let read_back = self.complete(read_back, WHOLE)?;
+        self.stages.time("read-back", || {
+            let (runs, steps) = unpack(read(&read_back, RUNS)?, read(&read_back, LEVELS)?);
+            let (corners, corner_runs) = (read(&read_back, CORNERS)?, read(&read_back, CORNER_RUNS)?);
+            Ok((Walls { corners, corner_runs, runs, steps }, Some(read(&read_back, DISCS)?)))
+        })
     }
 
     fn in_bands(&mut self) -> Result<Outline> {
@@ -61,13 +72,20 @@ impl ShaderBake<'_> {
         let (mut bands, mut start, mut height) = (Vec::new(), 0, (BAND_CELLS / columns).min(rows / 2));
         while start < rows && height > 0 {
             let own = start..rows.min(start + height);
-            let Some(read_back) = self.bake(&with_margins(&own, self.volume), None)? else {
+            self.workspace.expected = Default::default();
+            // With its margins a band may be the whole, which is known not to fit.
+            let with_margins =
+                Some(with_margins(&own, self.volume)).filter(|band| band.len() < rows as usize);
+            let Some(read_back) = with_margins.map_or(Ok(None), |band| self.bake(&band, None))? else {
                 height /= 2;
                 continue;
             };
-            let (outline, _) = self.collect(read_back)?;
+            let read_back = self.complete(read_back, [SITES, FANS, RUNS, LEVELS])?;
+            let (runs, steps) = unpack(read(&read_back, RUNS)?, read(&read_back, LEVELS)?);
+            let outline =
+                Outline { sites: read(&read_back, SITES)?, fans: read(&read_back, FANS)?, runs, steps };
             start = own.end;
-            bands.push(Band::new(Outline { fans: self.fans(&outline)?, ..outline }, own));
+            bands.push(Band::new(outline, own));
         }
         if start < rows {
             return Err(Error::Gpu(format!(
@@ -82,6 +100,7 @@ impl ShaderBake<'_> {
     fn bake(&mut self, rows: &Range<u32>, mut recorded: Option<PendingReadBack>) -> Result<Option<ReadBack>> {
         loop {
             let read_back = if let Some(pending) = recorded.take() {
+                self.stages.bytes_read += pending.size();
                 self.stages.time("shaders", || self.submitter.wait(pending))?
             } else {
                 let submission = self.stages.time("upload", || {
@@ -106,47 +125,50 @@ impl ShaderBake<'_> {
 
     fn make(&mut self, submission: &Submission) -> Result<ReadBack> {
         let pending = self.submitter.send(submission, self.stages)?;
+        self.stages.bytes_read += pending.size();
         self.stages.time("read-back", || self.submitter.wait(pending))
     }
 
-    fn fetch(&mut self, reads: &[(&'static str, u64)]) -> Result<ReadBack> {
-        let submission = Plan::new(self.workspace).finish(reads);
-        self.make(&submission)
-    }
-
-    /// The outline without its fans, and the discs.
-    fn collect(&mut self, mut read_back: ReadBack) -> Result<(Outline, Vec<[u32; 3]>)> {
-        let counts = read_back.totals.counts;
-        self.workspace.expected = counts;
-        let needed = RESULTS.map(|(name, total, size)| (name, u64::from(counts[total as usize]) * size));
-        if needed.iter().any(|&(name, size)| read_back.size(name) < size) {
-            drop(read_back);
-            read_back = self.fetch(&needed)?;
+    /// A read-back with all of some outputs: this one, unless it guessed too little of them.
+    fn complete<const N: usize>(
+        &mut self,
+        read_back: ReadBack,
+        outputs: [ShaderOutput; N],
+    ) -> Result<ReadBack> {
+        let needed = outputs
+            .map(|(name, total, size)| (name, u64::from(read_back.totals.counts[total as usize]) * size));
+        if needed.iter().all(|&(name, size)| read_back.size(name) >= size) {
+            return Ok(read_back);
         }
-        self.stages.time("read-back", || {
-            let runs = read_back.values("runs", counts[Total::Runs as usize])?;
-            let steps = steps(read_back.values("levels", counts[Total::Levels as usize])?, &runs);
-            let sites = read_back.values("sites", counts[Total::Sites as usize])?;
-            let discs = read_back.values("discs", counts[Total::Discs as usize])?;
-            Ok((Outline { sites, fans: Vec::new(), runs, steps }, discs))
-        })
-    }
-
-    fn fans(&mut self, outline: &Outline) -> Result<Vec<[u32; 4]>> {
-        let count = outline.sites.len() as u32;
-        self.fetch(&[("fans", u64::from(count) * 16)])?.values("fans", count)
+        drop(read_back);
+        let submission = Plan::new(self.workspace).finish(&needed);
+        self.make(&submission)
     }
 }
 
-/// Unpacks `Level` in `outline.wgsl`. They come by row and column, so only stacked runs need sorting.
-fn steps(mut levels: Vec<[u32; 2]>, runs: &[Run]) -> Groups<HeightStep> {
-    let run_of = |&[low, high]: &[u32; 2]| (low >> 15) | ((high / MAX_HEIGHT) << 17);
-    let row_of = |level: &[u32; 2]| runs.get(run_of(level) as usize).map(|run| run.start[1]);
+fn read<T: Pod>(read_back: &ReadBack, (name, total, _): ShaderOutput) -> Result<Vec<T>> {
+    read_back.values(name, read_back.totals.counts[total as usize])
+}
+
+/// Unpacks `Run` and `Level` in the shaders. Levels come by row and column, so only stacked runs need sorting.
+fn unpack(packed: Vec<[u32; 3]>, mut levels: Vec<[u32; 2]>) -> (Vec<Run>, Groups<HeightStep>) {
+    const COLUMNS: u32 = 1 << 15;
+    let run_of = |&[low, high]: &[u32; 2]| (low / COLUMNS) | ((high / MAX_HEIGHT) << 17);
+    let row_of = |level: &[u32; 2]| packed.get(run_of(level) as usize).map(|run| run[0] >> 16);
     levels.par_chunk_by_mut(|a, b| row_of(a) == row_of(b)).for_each(|row| row.sort_by_key(run_of));
-    let starts = (0..=runs.len() as u32)
-        .into_par_iter()
-        .map(|run| levels.partition_point(|level| run_of(level) < run) as u32);
-    let step =
-        |&[low, high]: &[u32; 2]| HeightStep { x: (low % (1 << 15)) as u16, height: high % MAX_HEIGHT };
-    Groups::from_parts(starts.collect(), levels.par_iter().map(step).collect())
+    let (mut starts, mut steps) =
+        (Vec::with_capacity(packed.len() + 1), Vec::with_capacity(packed.len() + levels.len()));
+    let mut levels = levels.into_iter().peekable();
+    let unpack_run = |(id, [start, middle, last]): (u32, [u32; 3])| {
+        let start = [start as u16, (start >> 16) as u16];
+        starts.push(steps.len() as u32);
+        steps.push(HeightStep { x: start[0], height: middle / COLUMNS % (1 << 17) + (last >> 25 << 17) });
+        while let Some([low, high]) = levels.next_if(|level| run_of(level) == id) {
+            steps.push(HeightStep { x: (low % COLUMNS) as u16, height: high % MAX_HEIGHT });
+        }
+        Run { start, end: middle % COLUMNS, west_site: last % (1 << 25) }
+    };
+    let runs = (0..).zip(packed).map(unpack_run).collect();
+    starts.push(steps.len() as u32);
+    (runs, Groups::from_parts(starts, steps))
 }

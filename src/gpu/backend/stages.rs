@@ -7,8 +7,10 @@ use super::workspace::{Batch, Total};
 use crate::grid::quantiser::Quantiser;
 use crate::grid::{MAX_STOREYS, SOUTH, Volume, WEST};
 
-/// The pointers that one thread of `runs.wgsl` follows.
+/// The pointers that one thread of `runs.wgsl` or `straighten.wgsl` follows.
 const HOPS: u32 = 16;
+/// The notches that one thread of `straighten.wgsl` fills.
+const NOTCHES_PER_PASS: u32 = 1024;
 
 /// Reads the texture named `source` into the terrain.
 pub fn capture(plan: &mut Plan, quantiser: Quantiser, is_flipped: bool) {
@@ -20,12 +22,13 @@ pub fn capture(plan: &mut Plan, quantiser: Quantiser, is_flipped: bool) {
 
 /// Plans every stage for some rows, after [`Plan::start`]. Returns nothing if they do not fit the limit.
 ///
-/// Discs can span bands, so only a whole volume is flooded.
+/// Walls and discs can span bands, so only a whole volume is straightened and flooded.
 pub fn bake(plan: &mut Plan, volume: &Volume, rows: &Range<u32>) -> Option<()> {
     heightfield(plan, volume, rows)?;
     borders(plan);
-    outline(plan);
+    outline(plan, volume.fills_notches);
     if rows.len() as u32 == volume.size[1] {
+        straighten(plan, volume.fills_notches);
         let seeds = flood(plan, &jumps(volume.size));
         axis(plan, seeds);
         if let Some(arguments) = plan.workspace.publish {
@@ -54,7 +57,7 @@ pub fn heightfield(plan: &mut Plan, volume: &Volume, rows: &Range<u32>) -> Optio
         (u64::from(terrain) + batches[0].fragments[kind] + batches[1].fragments[kind]).clamp(1, most)
     });
     let sites = floors / 6 + 1024;
-    plan.workspace.make_room([slots, floors, sites, sites / 2, floors, sites * 2]);
+    plan.workspace.make_room([slots, floors, sites, sites / 2, floors, sites, sites / 2]);
 
     plan.stage = "heightfield";
     let for_triangles = |plan: &mut Plan, entry_point| {
@@ -104,7 +107,7 @@ fn find_run_starts(plan: &mut Plan, name: &'static str, side: usize, longest: u3
     (0..=longest.ilog(HOPS)).for_each(|_| plan.run_with("jump_pointers", floors, &[], &aliases));
 }
 
-fn outline(plan: &mut Plan) {
+fn outline(plan: &mut Plan, marks_cramped: bool) {
     let floors = plan.capacity(Total::Floors);
     let firsts =
         [(Total::Sites, "first_sites"), (Total::Runs, "first_runs"), (Total::Levels, "first_levels")];
@@ -117,16 +120,45 @@ fn outline(plan: &mut Plan) {
     plan.run("plant_seeds", floors);
     plan.run("number_runs", floors);
 
-    for (name, total, words) in [
-        ("sites", Total::Sites, 3),
-        ("fans", Total::Sites, 4),
-        ("runs", Total::Runs, 3),
-        ("levels", Total::Levels, 2),
-    ] {
+    for (name, total, words) in
+        [("sites", Total::Sites, 3), ("fans", Total::Sites, 4), ("levels", Total::Levels, 2)]
+    {
         plan.reserve(&[name], plan.capacity(total) * words);
     }
-    plan.run("list_sites", floors);
+    plan.zeroed(&["runs"], plan.capacity(Total::Runs) * 3);
+    plan.run_with("list_sites", floors, &[marks_cramped.into()], &[]);
     plan.run("list_runs", floors);
+}
+
+fn straighten(plan: &mut Plan, fills_notches: bool) {
+    plan.stage = "walls";
+    let (sites, [columns, rows]) = (plan.capacity(Total::Sites), plan.params.size);
+    let link_kept_sites = |plan: &mut Plan, keeps_corners: bool| {
+        plan.run_with("point_ahead", sites, &[keeps_corners.into()], &[]);
+        (0..=(columns + rows).ilog(HOPS)).for_each(|_| plan.run("jump_ahead", sites));
+        plan.run("point_behind", sites);
+    };
+    plan.reserve(&["ahead", "behind", "kept", "nodes"], sites);
+    link_kept_sites(plan, true);
+    if fills_notches {
+        // The nodes are not found yet, so their buffer is free.
+        let aliases = [("cursors", "nodes")];
+        plan.reserve(&["stack"], sites * 2);
+        plan.run_with("find_staircases", sites, &[], &aliases);
+        // Each notch takes a staircase at least one cell along both axes.
+        (0..columns.min(rows).div_ceil(NOTCHES_PER_PASS))
+            .for_each(|_| plan.run_with("fill_notches", sites, &[], &aliases));
+        link_kept_sites(plan, false);
+    }
+    plan.zeroed(&["first_corners", "first_nodes"], sites + 1);
+    plan.run("count_corners", sites);
+    plan.count(Total::Corners, "first_corners", sites);
+    plan.scan("first_nodes", sites);
+    plan.reserve(&["corners"], plan.capacity(Total::Corners) * 3);
+    plan.reserve(&["corner_runs"], plan.capacity(Total::Corners));
+    plan.run("list_corners", sites);
+    plan.run("find_nodes", sites);
+    plan.run("rename_west_sites", plan.capacity(Total::Runs));
 }
 
 /// Returns the name of the buffer that the seeds end in.

@@ -117,6 +117,11 @@ impl Submission {
 }
 
 impl PendingReadBack {
+    /// How many bytes are coming.
+    pub fn size(&self) -> u64 {
+        self.staged_buffers.iter().map(|staged| staged.size).sum()
+    }
+
     /// Waits while some thread polls the device, until the patience runs out or the bake is abandoned.
     pub fn wait(self, patience: Duration, is_abandoned: impl Fn() -> bool) -> Result<ReadBack> {
         const GLANCE: Duration = Duration::from_millis(50);

@@ -15,6 +15,9 @@ use crate::values::error::Result;
 /// A bake has about twenty large buffers. Past this size it goes band by band, whatever the device allows.
 const LARGEST_BUFFER: u64 = 256 << 20;
 
+/// The most bytes of buffers that stay on our own device between bakes.
+const MOST_KEPT: u64 = 2 << 30;
+
 /// What the passes count, in the order of `Totals` in `common.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Total {
@@ -24,21 +27,24 @@ pub enum Total {
     Runs,
     Levels,
     Discs,
+    Corners,
     Storeys,
 }
 
+/// The totals that size buffers.
+const COUNTS: usize = 7;
 /// The bytes that one more of each takes in its widest buffer.
-const WIDEST: [u64; 6] = [4, 4, 16, 12, 8, 12];
+const WIDEST: [u64; COUNTS] = [4, 4, 16, 12, 8, 12, 12];
 
 /// `Totals` in `common.wgsl`.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Totals {
-    pub counts: [u32; 6],
+    pub counts: [u32; COUNTS],
     pub storeys: u32,
     pub overflowed: u32,
     pub mark: u32,
-    padding: [u32; 3],
+    padding: [u32; 2],
 }
 
 #[derive(Clone, PartialEq)]
@@ -91,12 +97,14 @@ pub struct Workspace {
     pub bound: Vec<CachedBindGroup>,
     pub uploaded: Option<UploadedScene>,
     /// How many of each total the next bake has room for.
-    pub capacities: [u32; 6],
+    pub capacities: [u32; COUNTS],
     /// The last bake's totals, which say how much to read back without waiting to be told.
-    pub expected: [u32; 6],
+    pub expected: [u32; COUNTS],
     /// The arguments of `publish.wgsl`, if the host wants the fields.
     pub publish: Option<[u32; 3]>,
     pub marks_made: u32,
+    /// The grid that the capacities and the expected totals are for.
+    pub size: [u32; 2],
 }
 
 impl Workspace {
@@ -119,16 +127,24 @@ impl Workspace {
             pages: Vec::new(),
             bound: Vec::new(),
             uploaded: None,
-            capacities: [0; 6],
-            expected: [0; 6],
+            capacities: [0; COUNTS],
+            expected: [0; COUNTS],
             publish: None,
             marks_made: 0,
+            size: [0; 2],
         }
     }
 
     /// Another on the same device, with no buffers yet.
     pub fn fresh(&self) -> Self {
         Self::with(&self.device, &self.queue, self.kernels.clone())
+    }
+
+    /// Keeps the buffers, unless they are too large to hold on to, and lets the scene go.
+    pub fn for_another_scene(mut self) -> Option<Self> {
+        let held: u64 = self.resources.keys().filter_map(|name| self.buffer(name)).map(Buffer::size).sum();
+        self.uploaded = None;
+        (held <= MOST_KEPT).then_some(self)
     }
 
     pub fn create(&self, label: &str, size: u64, usage: BufferUsages) -> Buffer {
@@ -182,7 +198,7 @@ impl Workspace {
     }
 
     /// Raises the capacities that are below these, as far as the limit allows.
-    pub fn make_room(&mut self, wanted: [u64; 6]) {
+    pub fn make_room(&mut self, wanted: [u64; COUNTS]) {
         for (total, wanted) in wanted.into_iter().enumerate() {
             if wanted > self.capacities[total].into() {
                 self.capacities[total] = (wanted + wanted / 8).min(self.most(total).into()) as u32;
@@ -192,16 +208,19 @@ impl Workspace {
 
     /// Makes room after an overflow. Returns whether the limit allows it.
     pub fn grow(&mut self, totals: &Totals) -> Result<bool> {
-        if (0..6).all(|total| totals.counts[total] <= self.capacities[total]) {
+        if (0..COUNTS).all(|total| totals.counts[total] <= self.capacities[total]) {
             return Err(unfinished("its totals contradict each other"));
         }
         let mut wanted = totals.counts.map(u64::from);
         // The later totals are not counted yet. Guessing them now saves repeating the flood.
         let sites = wanted[Total::Sites as usize];
-        for (total, guess) in [(Total::Runs, sites / 2), (Total::Discs, sites * 2)] {
+        let corners = wanted[Total::Corners as usize];
+        for (total, guess) in
+            [(Total::Runs, sites / 2), (Total::Corners, sites / 4), (Total::Discs, corners * 2 + sites / 8)]
+        {
             wanted[total as usize] = wanted[total as usize].max(guess);
         }
         self.make_room(wanted);
-        Ok((0..6).all(|total| totals.counts[total] <= self.most(total)))
+        Ok((0..COUNTS).all(|total| totals.counts[total] <= self.most(total)))
     }
 }

@@ -53,6 +53,7 @@ impl Arms {
             arms.starts.extend(ends.iter().map(|end| end + arms.portals.len() as u32));
             arms.portals.extend(portals);
         }
+        arms.portals.shrink_to_fit();
         arms
     }
 

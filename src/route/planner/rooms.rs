@@ -65,6 +65,8 @@ impl Rooms {
         rooms.find_islands(mesh);
         rooms.root_at_roomiest(mesh);
         rooms.join_by_width(mesh);
+        rooms.rooms.shrink_to_fit();
+        rooms.dead_ends.shrink_to_fit();
         rooms
     }
 

@@ -15,8 +15,10 @@ impl Map {
         [start, goal]: [Spot; 2],
         radius: f64,
     ) -> Option<Vec<DVec2>> {
-        let (layout, sleeve) = (&self.layout, self.planner().short_sleeve(scratch, [start, goal], radius)?);
-        let mut waypoints = self.waypoints().along(layout, start, &sleeve);
+        let (axis, line) = (self.axis(), self.planner().short_line(scratch, [start, goal], radius)?);
+        let Some(on_axis) = axis.spot_from(&self.layout, scratch, start) else { return Some(line) };
+        let sleeve = axis.mesh.sleeve_along(scratch, on_axis, &line[1..]);
+        let mut waypoints = self.waypoints().along(axis, on_axis, &sleeve);
         waypoints.retain(|waypoint| waypoint.radius >= radius);
         // A waypoint that lies behind the start or past the goal would be a detour.
         for end in [goal, start] {
@@ -32,11 +34,7 @@ impl Map {
         {
             waypoints.clear();
         }
-        let stops: Vec<Spot> = waypoints
-            .iter()
-            .map(|waypoint| layout.spot_in_disc(scratch, waypoint.triangle, waypoint.centre))
-            .chain([goal])
-            .collect();
+        let stops: Vec<Spot> = waypoints.iter().map(Waypoint::spot).chain([goal]).collect();
         self.planner().line_through(scratch, start, &stops, radius)
     }
 }

@@ -1,12 +1,14 @@
 //! Why a route is missing: the pieces that the floor falls into for an agent, and the gaps between them.
 
+use std::collections::BTreeMap;
+
 use glam::DVec2;
 use petgraph::unionfind::UnionFind;
 
 use super::Map;
 use super::ground::in_cells;
 use crate::base::NONE;
-use crate::base::geom::{TOLERANCE, triangle_contains};
+use crate::base::geom::{TOLERANCE, closest_on_segment, triangle_contains};
 use crate::mesh::{Scratch, Spot, fits};
 use crate::route::terrain::Terrain;
 use crate::values::error::QueryError;
@@ -17,8 +19,8 @@ use crate::values::query::check_distance;
 pub struct Pieces {
     /// For each triangle, the one that stands for its piece.
     pub leaders: Vec<u32>,
-    /// The area and roomiest triangle of each piece where the agent fits, largest first.
-    pub pieces: Vec<(f64, u32)>,
+    /// The area and the roomiest spot, with its clearance, of each piece where the agent fits, largest first.
+    pub pieces: Vec<(f64, (Spot, f64))>,
     /// The widest gates that would join those pieces, widest first.
     pub bottlenecks: Vec<u32>,
 }
@@ -28,10 +30,10 @@ impl Map {
     pub fn islands(&self, radius: f64) -> Result<Vec<Island>, QueryError> {
         let Pieces { leaders, pieces, .. } = self.pieces(radius)?;
         let heights = self.heights_of(&leaders);
-        let island = |(area, roomiest): (f64, u32)| Island {
+        let island = |(area, widest): (f64, (Spot, f64))| Island {
             area: area * self.cell_size().powi(2),
-            widest: Scratch::with(|scratch| self.disc(scratch, roomiest)),
-            heights: heights[leaders[roomiest as usize] as usize],
+            widest: self.disc_at(widest),
+            heights: heights[leaders[widest.0.triangle as usize] as usize],
         };
         Ok(pieces.into_iter().map(island).collect())
     }
@@ -54,10 +56,10 @@ impl Map {
             let height = layout.frame.origin.z + in_cells(height) * layout.frame.cell;
             (*low, *high) = (low.min(height), high.max(height));
         };
-        layout
-            .mesh
-            .edges()
-            .for_each(|edge| include(edge / 3, layout.site_heights[layout.mesh.origin(edge) as usize]));
+        for edge in layout.mesh.edges() {
+            let site = layout.mesh.origin(edge);
+            include(edge / 3, self.level_at(edge / 3).unwrap_or_else(|| layout.site_height(site)));
+        }
         // Hills and hollows touch no wall.
         for (index, run) in
             (0..).zip(&layout.ground.runs).filter(|&(index, _)| layout.ground.steps.get(index).len() > 2)
@@ -67,11 +69,8 @@ impl Map {
                 .into_iter()
                 .flatten()
             {
-                if let Some(spot) =
-                    layout.spot_in_run(scratch, index, DVec2::new(step.x.into(), run.start[1].into()) + 0.5)
-                {
-                    include(spot.triangle, step.height);
-                }
+                let middle = DVec2::new(step.x.into(), run.start[1].into()) + 0.5;
+                include(layout.spot_in_run(scratch, index, middle).triangle, step.height);
             }
         }
         heights
@@ -88,17 +87,20 @@ impl Map {
             gates.partition(|&gate| fits(radius, mesh.width(gate)));
         let mut joined = UnionFind::<u32>::new(mesh.triangle_count());
         wide.into_iter().for_each(|gate| _ = joined.union(gate / 3, mesh.beyond(gate)));
-        let mut roomiest_triangles = self.roomiest_triangles(&mut joined, radius);
+        let widest = self.roomiest_spots(&mut joined, radius);
+        // For each set's leader, its place in `widest`.
+        let mut owned = vec![NONE; mesh.triangle_count()];
+        (0..)
+            .zip(&widest)
+            .for_each(|(index, (spot, _))| owned[joined.find_mut(spot.triangle) as usize] = index);
 
         // Nooks too small for the agent join whichever piece they open onto most widely.
         narrow.sort_by(|&a, &b| mesh.width(b).total_cmp(&mesh.width(a)));
         narrow.retain(|&gate| {
             let [a, b] = [gate / 3, mesh.beyond(gate)].map(|triangle| joined.find_mut(triangle));
-            let is_between_pieces =
-                roomiest_triangles[a as usize].max(roomiest_triangles[b as usize]) != NONE;
+            let is_between_pieces = owned[a as usize].max(owned[b as usize]) != NONE;
             if !is_between_pieces && joined.union(a, b) {
-                roomiest_triangles[joined.find_mut(a) as usize] =
-                    roomiest_triangles[a as usize].min(roomiest_triangles[b as usize]);
+                owned[joined.find_mut(a) as usize] = owned[a as usize].min(owned[b as usize]);
             }
             is_between_pieces
         });
@@ -108,39 +110,50 @@ impl Map {
         let mut areas = vec![0.0; leaders.len()];
         mesh.triangles()
             .for_each(|triangle| areas[leaders[triangle as usize] as usize] += mesh.area(triangle));
-        let mut pieces: Vec<(f64, u32)> = areas
-            .into_iter()
-            .zip(roomiest_triangles)
-            .filter(|&(area, roomiest)| area > 0.0 && roomiest != NONE)
-            .collect();
+        let area_of = |spot: Spot| areas[leaders[spot.triangle as usize] as usize];
+        let mut pieces: Vec<_> = widest.into_iter().map(|widest| (area_of(widest.0), widest)).collect();
         pieces.sort_by(|a, b| b.0.total_cmp(&a.0));
         Ok(Pieces { leaders, pieces, bottlenecks: narrow })
     }
 
-    /// For the leader of each set of triangles, its roomiest one, or [`NONE`] if the agent does not fit there.
-    fn roomiest_triangles(&self, joined: &mut UnionFind<u32>, radius: f64) -> Vec<u32> {
-        let mesh = &self.layout.mesh;
-        let mut best = vec![(radius - TOLERANCE, NONE); mesh.triangle_count()];
-        for triangle in mesh.triangles() {
-            let ((centre, size), best) =
-                (self.layout.disc(triangle), &mut best[joined.find_mut(triangle) as usize]);
+    /// The roomiest spot and its clearance in each set of triangles where the agent fits.
+    fn roomiest_spots(&self, joined: &mut UnionFind<u32>, radius: f64) -> Vec<(Spot, f64)> {
+        let (layout, axis, scratch) = (&self.layout, self.axis(), &mut Scratch::default());
+        let mut best = BTreeMap::new();
+        for triangle in axis.mesh.triangles() {
+            let (centre, size) = axis.mesh.disc(triangle);
             // A disc whose centre lies beyond a narrow gate belongs to the piece over there.
-            if size > best.0 && triangle_contains(mesh.corners(triangle), centre) {
-                *best = (size, triangle);
+            if size > radius - TOLERANCE && triangle_contains(axis.mesh.corners(triangle), centre) {
+                let spot = axis.spot_on(layout, scratch, triangle, centre);
+                let best = best.entry(joined.find_mut(spot.triangle)).or_insert((size, spot));
+                *best = if size > best.0 { (size, spot) } else { *best };
             }
         }
-        let has_room = |scratch: &mut Scratch, roomiest: u32| {
-            roomiest != NONE
-                && mesh.has_room(
-                    scratch,
-                    Spot { triangle: roomiest, position: self.layout.disc(roomiest).0 },
-                    radius,
-                )
+        let centred = best.into_iter().map(|(leader, (_, spot))| (leader, self.centred(scratch, spot)));
+        let has_room = |(leader, (spot, room)): &(u32, (Spot, f64))| {
+            *room >= radius - TOLERANCE && joined.find(spot.triangle) == *leader
         };
-        Scratch::with(|scratch| {
-            best.into_iter()
-                .map(|(_, roomiest)| if has_room(scratch, roomiest) { roomiest } else { NONE })
-                .collect()
-        })
+        centred.filter(has_room).map(|(_, widest)| widest).collect()
+    }
+
+    /// Moves the centre of one of the axis's discs, which is a little off, as far from its nearest wall as it can go.
+    fn centred(&self, scratch: &mut Scratch, spot: Spot) -> (Spot, f64) {
+        const HALVINGS: i32 = 26;
+        let mesh = &self.layout.mesh;
+        let Some((mut wall, room)) = mesh.nearest_wall(scratch, spot, f64::INFINITY) else {
+            return (spot, 0.0);
+        };
+        let mut best = (spot, room);
+        for step in (0..HALVINGS).map(|halving| room / 32.0 * 0.5_f64.powi(halving)) {
+            let away =
+                (best.0.position - closest_on_segment(best.0.position, mesh.ends(wall))).normalize_or_zero();
+            if let Some(moved) = mesh.walk(scratch, best.0, best.0.position + away * step, 0.0)
+                && let Some((nearest, room)) = mesh.nearest_wall(scratch, moved, f64::INFINITY)
+                && room > best.1
+            {
+                (best, wall) = ((moved, room), nearest);
+            }
+        }
+        best
     }
 }

@@ -6,7 +6,9 @@ use crate::route::planner::rooms::{IslandRoot, Rooms};
 /// Each island's one height, if it has only one.
 pub fn of_islands(layout: &Layout, rooms: &Rooms) -> Vec<Option<u32>> {
     let mesh = &layout.mesh;
-    let height = |island: &IslandRoot| Some(layout.site_heights[mesh.origin(island.roomiest * 3) as usize]);
+    let height = |island: &IslandRoot| {
+        Some(layout.corner_heights[layout.corner_of(mesh.origin(island.roomiest * 3)) as usize])
+    };
     let mut levels: Vec<Option<u32>> = rooms.islands.iter().map(height).collect();
     for (index, run) in (0..).zip(&layout.ground.runs) {
         let level = &mut levels[rooms.island_of(mesh.walls[run.west_site as usize] / 3) as usize];

@@ -4,8 +4,8 @@ use glam::{DVec2, DVec3, IVec2};
 
 use super::ground::in_cells;
 use super::layout::Layout;
-use crate::base::geom::{TOLERANCE, orient};
-use crate::mesh::{Scratch, Spot, next_edge, previous_edge};
+use crate::base::geom::TOLERANCE;
+use crate::mesh::{Scratch, Spot};
 
 /// The default snap distance is the radius and this many cells.
 const SNAP_CELLS: f64 = 3.0;
@@ -77,7 +77,7 @@ impl Layout {
     ) -> Option<MapPlace> {
         let target = point.truncate();
         let mut settle = |entry: NearestFloor| {
-            let from = self.spot_in_run(scratch, entry.run, entry.position)?;
+            let from = self.spot_in_run(scratch, entry.run, entry.position);
             let spot = self.mesh.snap(
                 scratch,
                 from,
@@ -186,60 +186,6 @@ impl Layout {
         under_ceiling
             || (!in_place
                 && self.solids.separate(target.extend(point.z.max(knee)), entry.position.extend(knee)))
-    }
-
-    /// Finds the triangle of a position on a run.
-    pub fn spot_in_run(&self, scratch: &mut Scratch, run: u32, position: DVec2) -> Option<Spot> {
-        self.by_shorter_run(scratch, run, position).or_else(|| self.along_run(scratch, run, position))
-    }
-
-    /// A run down a street crosses thousands of triangles, where one a few rows away starts at the nearest house.
-    fn by_shorter_run(&self, scratch: &mut Scratch, run: u32, position: DVec2) -> Option<Spot> {
-        /// Crossing a row costs as much as going this many columns along a run.
-        const ROW_COST: i32 = 6;
-        let (ground, own) = (&self.ground, self.ground.runs[run as usize]);
-        let cell = IVec2::new((position.x as i32).min(own.end as i32 - 1), own.start[1].into());
-        let mut best = (cell.x - i32::from(own.start[0]), None);
-        for shift in [4, -4, 10, -10, 20, -20, 36, -36] {
-            let crossing = ROW_COST * i32::abs(shift);
-            if best.0 <= 3 * crossing {
-                break;
-            }
-            for (other, height) in ground.floors_in(cell + IVec2::Y * shift) {
-                let cost = crossing + cell.x - i32::from(ground.runs[other as usize].start[0]);
-                best = if cost < best.0 { (cost, Some((other, height, shift))) } else { best };
-            }
-        }
-        let (other, height, shift) = best.1?;
-        let [near, centre] = [cell + IVec2::Y * shift, cell].map(|cell| cell.as_dvec2() + 0.5);
-        let from = self.along_run(scratch, other, near)?;
-        let arrived = self.mesh.walk(scratch, from, centre, 0.0)?;
-        let is_same_storey = self.is_flat()
-            || ground.follow([near, centre], height, |_, _| ()) == ground.height_in(run, cell.x);
-        is_same_storey.then(|| self.mesh.walk(scratch, arrived, position, 0.0))?
-    }
-
-    /// Walks along the middle of a run from its western wall.
-    fn along_run(&self, scratch: &mut Scratch, run: u32, position: DVec2) -> Option<Spot> {
-        let (mesh, run) = (&self.mesh, self.ground.runs[run as usize]);
-        let middle = DVec2::new(position.x, f64::from(run.start[1]) + 0.5);
-        let mut entered = mesh.walls[run.west_site as usize];
-        loop {
-            let apex = mesh.site(mesh.origin(previous_edge(entered)));
-            let exit = if apex.y > middle.y { next_edge(entered) } else { previous_edge(entered) };
-            let [south, north] = mesh.ends(exit);
-            match mesh.twin(exit) {
-                Some(twin) if orient(south, north, middle) < 0.0 => entered = twin,
-                _ => {
-                    return mesh.walk(
-                        scratch,
-                        Spot { triangle: entered / 3, position: middle },
-                        position,
-                        0.0,
-                    );
-                }
-            }
-        }
     }
 
     /// The height of the floor in a position's column that is nearest to a point's.

@@ -1,5 +1,7 @@
 //! The world of medial-axis corridors, baked from a level.
 
+mod axis;
+pub(crate) mod baked;
 mod centre;
 mod debug;
 pub(crate) mod discs;
@@ -13,26 +15,28 @@ mod locate;
 mod paths;
 #[cfg(feature = "draw")]
 mod picture;
+mod runs;
 pub(crate) mod solids;
 mod steering;
 mod terrain;
+mod tolerance;
 mod waypoints;
 
 use std::fmt;
 use std::sync::OnceLock;
 
-use glam::DVec2;
-
+use self::axis::Axis;
 use self::ground::in_cells;
 use self::layout::Layout;
 use self::waypoints::Waypoints;
 use crate::base::geom::bounds;
-use crate::mesh::TangentCache;
+use crate::mesh::{Spot, TangentCache};
 use crate::route::planner::rooms::Rooms;
 use crate::route::planner::tables::Tables;
 use crate::values::error::Result;
 use crate::values::frame::{Axes, Up};
 use crate::values::graph::{Graph, Node};
+use crate::values::path::Disc;
 use crate::values::point::Point;
 use crate::values::progress::{BakeReport, Stages};
 
@@ -43,7 +47,8 @@ pub struct Map {
     tables: Tables,
     /// Each island's one height, if it is level.
     levels: Vec<Option<u32>>,
-    /// Only centre routes, pictures and exports need these, so a loaded map waits to be asked.
+    /// Only centre routes, islands, pictures and exports need these two, so they are made when first asked for.
+    axis: OnceLock<Axis>,
     waypoints: OnceLock<Waypoints>,
     tangents: TangentCache,
     pub(crate) report: Option<BakeReport>,
@@ -59,6 +64,7 @@ impl Map {
             layout,
             rooms,
             tables,
+            axis: OnceLock::new(),
             waypoints: OnceLock::new(),
             tangents: TangentCache::default(),
             report: None,
@@ -111,7 +117,7 @@ impl Map {
         let (waypoints, cell) = (self.waypoints(), self.cell_size());
         let mut graph = Graph::new(self.layout.frame.axes);
         for waypoint in &waypoints.waypoints {
-            let position = self.point_in_disc(waypoint.triangle, waypoint.centre);
+            let position = self.point_at(waypoint.spot());
             graph.add_node(Node { radius: Some(waypoint.radius * cell), ..Node::at(position) });
         }
         waypoints.links.iter().for_each(|link| graph.link_both_ways(link.ends, link.clearance * cell));
@@ -124,7 +130,11 @@ impl Map {
     }
 
     fn waypoints(&self) -> &Waypoints {
-        self.waypoints.get_or_init(|| Waypoints::new(&self.layout, &self.rooms))
+        self.waypoints.get_or_init(|| Waypoints::new(&self.layout, self.axis()))
+    }
+
+    fn axis(&self) -> &Axis {
+        self.axis.get_or_init(|| Axis::new(&self.layout))
     }
 
     /// The one height of a triangle's island, if it is level.
@@ -132,13 +142,17 @@ impl Map {
         self.levels[self.rooms.island_of(triangle) as usize]
     }
 
-    fn height_in_disc(&self, triangle: u32, position: DVec2) -> u32 {
-        self.level_at(triangle).unwrap_or_else(|| self.layout.height_in_disc(triangle, position))
+    /// In units.
+    fn floor_height(&self, spot: Spot) -> u32 {
+        self.level_at(spot.triangle).unwrap_or_else(|| self.layout.height_at(spot))
     }
 
-    /// The point on the floor at a position in a triangle's disc.
-    fn point_in_disc(&self, triangle: u32, position: DVec2) -> Point {
-        self.layout.frame.to_world(position.extend(in_cells(self.height_in_disc(triangle, position))))
+    fn point_at(&self, spot: Spot) -> Point {
+        self.layout.frame.to_world(spot.position.extend(in_cells(self.floor_height(spot))))
+    }
+
+    fn disc_at(&self, (spot, radius): (Spot, f64)) -> Disc {
+        Disc { centre: self.point_at(spot), radius: radius * self.cell_size() }
     }
 }
 

@@ -8,7 +8,6 @@ use super::Map;
 use super::drape::drape;
 use super::ground::in_cells;
 use super::locate::MapPlace;
-use super::waypoints::clearance_in_disc;
 use crate::mesh::{Scratch, Spot};
 use crate::route::planner::Planner;
 use crate::route::terrain::Terrain;
@@ -66,7 +65,7 @@ impl Terrain for &Map {
     }
 
     fn place_at(&self, _: &mut Scratch, spot: Spot) -> MapPlace {
-        MapPlace { spot, height: self.height_in_disc(spot.triangle, spot.position) }
+        MapPlace { spot, height: self.floor_height(spot) }
     }
 
     fn height_of(&self, place: MapPlace) -> f64 {
@@ -89,9 +88,7 @@ impl Terrain for &Map {
     }
 
     fn disc(&self, scratch: &mut Scratch, triangle: u32) -> Disc {
-        let (centre, radius) = self.layout.disc(triangle);
-        let radius = clearance_in_disc(&self.layout, scratch, triangle, centre, radius) * self.cell_size();
-        Disc { centre: self.point_in_disc(triangle, centre), radius }
+        self.disc_at(self.layout.mesh.roomiest(scratch, triangle))
     }
 
     fn gate(&self, gate: u32) -> Gate {

@@ -1,30 +1,35 @@
-//! Stage 7: the medial axis pruned to a sparse graph of discs, with every loop and bottleneck kept.
+//! Stage 8: the medial axis pruned to a sparse graph of discs, with every loop and bottleneck kept.
 
 use std::collections::HashMap;
 
 use glam::DVec2;
 use petgraph::unionfind::UnionFind;
+use rayon::prelude::*;
 
+use super::axis::Axis;
 use super::layout::Layout;
 use crate::base::geom::{TOLERANCE, closest_on_segment};
 use crate::mesh::{Scratch, Spot};
 use crate::route::planner::chains::{for_each_chain, narrowest};
-use crate::route::planner::rooms::Rooms;
 
 /// A dead end is on the axis if it reaches this share of a disc's radius beyond it. A square corner reaches 0.41.
 const PROTRUSION: f64 = 0.5;
 /// A dead end is on the axis too if it opens out to this many times the width of its entrance.
 const OPENING: f64 = 1.25;
-/// Above this radius, in cells, the walls between sites are too near the circle to be worth measuring.
-const SMALL_DISC: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Waypoint {
     pub centre: DVec2,
     /// The distance to the nearest wall.
     pub radius: f64,
-    /// A triangle whose disc holds the centre.
-    pub triangle: u32,
+    /// The layout's triangle that holds the centre. While the graph is being built, the axis's whose disc does.
+    triangle: u32,
+}
+
+impl Waypoint {
+    pub fn spot(&self) -> Spot {
+        Spot { triangle: self.triangle, position: self.centre }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -53,16 +58,16 @@ pub struct Waypoints {
 }
 
 impl Waypoints {
-    pub fn new(layout: &Layout, rooms: &Rooms) -> Self {
+    pub fn new(layout: &Layout, axis: &Axis) -> Self {
         let discs: Vec<(DVec2, f64)> =
-            layout.mesh.triangles().map(|triangle| layout.disc(triangle)).collect();
-        let on_axis = prune_dead_ends(layout, rooms, &discs);
+            axis.mesh.triangles().map(|triangle| axis.mesh.disc(triangle)).collect();
+        let on_axis = prune_dead_ends(axis, &discs);
         let mut graph = Self::default();
-        for_each_chain(&layout.mesh, &on_axis, |chain| graph.add_chain(layout, &discs, chain));
+        for_each_chain(&axis.mesh, &on_axis, |chain| graph.add_chain(axis, &discs, chain));
         // An island too compact to have a chain is one disc.
-        for island in &rooms.islands {
+        for island in &axis.rooms.islands {
             if on_axis[island.roomiest as usize]
-                && layout.mesh.gates(island.roomiest).all(|gate| !on_axis[layout.mesh.beyond(gate) as usize])
+                && axis.mesh.gates(island.roomiest).all(|gate| !on_axis[axis.mesh.beyond(gate) as usize])
             {
                 let (centre, radius) = discs[island.roomiest as usize];
                 graph.add(
@@ -72,11 +77,17 @@ impl Waypoints {
             }
         }
         graph.merge_coincident();
-        let scratch = &mut Scratch::default();
-        for waypoint in &mut graph.waypoints {
-            waypoint.radius =
-                clearance_in_disc(layout, scratch, waypoint.triangle, waypoint.centre, waypoint.radius);
-        }
+        graph.waypoints.par_iter_mut().with_min_len(1024).for_each_init(
+            Scratch::default,
+            |scratch, waypoint| {
+                let spot = axis.spot_on(layout, scratch, waypoint.triangle, waypoint.centre);
+                let radius = layout
+                    .mesh
+                    .nearest_wall(scratch, spot, f64::INFINITY)
+                    .map_or(0.0, |(_, distance)| distance);
+                *waypoint = Waypoint { centre: spot.position, radius, triangle: spot.triangle };
+            },
+        );
         Self { on_axis, ..graph }
     }
 
@@ -88,8 +99,8 @@ impl Waypoints {
     }
 
     /// Keeps a chain's ends and narrowest point, and between them each disc whose successor would leave the last one kept.
-    fn add_chain(&mut self, layout: &Layout, discs: &[(DVec2, f64)], chain: &[u32]) {
-        let mesh = &layout.mesh;
+    fn add_chain(&mut self, axis: &Axis, discs: &[(DVec2, f64)], chain: &[u32]) {
+        let mesh = &axis.mesh;
         let disc = |triangle: u32| {
             let (centre, radius) = discs[triangle as usize];
             (Station::Disc(triangle), Waypoint { centre, radius, triangle })
@@ -144,9 +155,9 @@ impl Waypoints {
         ids.for_each(|id| *id = names[leaders[*id as usize] as usize]);
     }
 
-    /// The waypoints met on the way from a spot through a sleeve.
-    pub fn along(&self, layout: &Layout, start: Spot, sleeve: &[u32]) -> Vec<Waypoint> {
-        let mesh = &layout.mesh;
+    /// The waypoints met on the way from a spot through a sleeve, both on the axis's mesh.
+    pub fn along(&self, axis: &Axis, start: Spot, sleeve: &[u32]) -> Vec<Waypoint> {
+        let mesh = &axis.mesh;
         let stations = sleeve.iter().flat_map(|&gate| {
             [Station::Bottleneck(gate.min(mesh.twins[gate as usize])), Station::Disc(mesh.beyond(gate))]
         });
@@ -160,25 +171,8 @@ impl Waypoints {
     }
 }
 
-/// The distance to the nearest wall from the centre of a disc that touches sites at `radius`.
-pub fn clearance_in_disc(
-    layout: &Layout,
-    scratch: &mut Scratch,
-    triangle: u32,
-    centre: DVec2,
-    radius: f64,
-) -> f64 {
-    if radius > SMALL_DISC {
-        // A wall is one cell long, so it cuts no deeper into the circle than this.
-        return (radius * radius - 0.25).sqrt();
-    }
-    let spot = layout.spot_in_disc(scratch, triangle, centre);
-    layout.mesh.nearest_wall(scratch, spot, radius).map_or(radius, |(_, distance)| distance)
-}
-
 /// Which triangles stay on the axis: all on loops, and the dead ends that are more than a dent in a wall.
-fn prune_dead_ends(layout: &Layout, rooms: &Rooms, discs: &[(DVec2, f64)]) -> Vec<bool> {
-    let mesh = &layout.mesh;
+fn prune_dead_ends(Axis { mesh, rooms, .. }: &Axis, discs: &[(DVec2, f64)]) -> Vec<bool> {
     let mut on_axis = vec![true; discs.len()];
     // For each triangle: how far the floor below it in the tree extends, the largest disc there, and whether it opens out.
     let mut below: Vec<(f64, f64, bool)> = discs.iter().map(|&(_, radius)| (radius, radius, false)).collect();

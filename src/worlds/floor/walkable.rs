@@ -131,13 +131,13 @@ fn triangulate(
         }
         let mut site_faces: Vec<u32> = first_edges[..on_walls as usize].iter().map(|edge| edge / 3).collect();
         let finish = |mut tri_mesh: TriMesh| {
-            delaunay::flip_all(&mut tri_mesh);
+            delaunay::flip_all(&mut tri_mesh, delaunay::Ties::Keep);
             GateMesh::new(tri_mesh.sites, tri_mesh.origins, tri_mesh.twins)
         };
         let is_left: Vec<bool> = tri_mesh.origins.iter().step_by(3).map(|&site| site != NONE).collect();
         let hollowed = finish(tri_mesh.keeping(|triangle| is_left[triangle as usize]))?;
         let refined = feet::add_feet(hollowed, |site| site_faces.push(site_faces[site as usize]));
-        return Ok((finish(refined)?, site_faces));
+        return Ok((refined, site_faces));
     }
     Err("it winds round itself")
 }

@@ -190,7 +190,8 @@ fn g2_a_scene_past_the_binding_limit_gives_the_same_bytes() {
 #[test]
 fn the_fields_hold_the_highest_floor_and_its_clearance() {
     let Some(host) = Host::new() else { return };
-    let mut baker = host.baker(&BakeOptions::new().cell_size(0.25));
+    // The distances are to the cells' own outline.
+    let mut baker = host.baker(&BakeOptions::new().cell_size(0.25).straighten(0.0));
     assert!(baker.fields().is_none());
     let map = host.bake(&mut baker, Source::scene(&Arc::new(house().scene()))).unwrap();
     let fields = baker.fields().unwrap();

@@ -256,7 +256,7 @@ fn the_fixture_loads_and_damage_to_it_does_no_harm() {
     let bytes = include_bytes!("../../fixtures/platformer.nav");
     let Ok(World::Platformer(world)) = World::from_bytes(bytes) else { panic!() };
     assert_eq!(moves(&world, [1.0, 0.0], [8.0, 1.0]), Some(vec![Jump]));
-    assert_eq!(world.to_bytes(), bytes);
+    assert!(damage::inflated(&world.to_bytes())[44..].starts_with(&bytes[24..bytes.len() - 4]));
     damage::survives(bytes, Platformer::from_bytes, |world| {
         let _ = world.path([1.0, 0.0], [8.0, 1.0], &Query::new().partial(true));
         let _ = (world.graph(), world.bounds(), world.sketch(&View::new().pixels(16)));

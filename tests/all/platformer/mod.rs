@@ -13,7 +13,7 @@ const HERO: Character = Character { gravity: 20.0, jump: 10.0, run: 4.0, body: [
 
 /// A graph's segments with y up, read from its file by the layout that the manual gives.
 fn saved_segments(world: &Platformer) -> Vec<Segment> {
-    let bytes = world.to_bytes();
+    let bytes = &crate::support::damage::inflated(&world.to_bytes())[20..];
     let count = u64::from_le_bytes(bytes[80..88].try_into().unwrap()) as usize;
     let ends = bytes[88..].chunks(32).take(count).map(bytemuck::pod_read_unaligned);
     let numbers = bytes[96 + 32 * count..].chunks(4).map(|number| usize::from(number[0]));

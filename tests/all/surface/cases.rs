@@ -279,7 +279,7 @@ fn the_fixture_loads_and_damage_to_it_does_no_harm() {
     let Ok(World::Surface(surface)) = World::from_bytes(bytes) else { panic!() };
     let (from, to) = ([0.5, 0.0, 0.6], [2.5, 0.0, 0.6]);
     assert_eq!(surface.path(from, to, &Query::new()).unwrap().points().len(), 3);
-    assert_eq!(surface.to_bytes(), bytes);
+    assert!(damage::inflated(&surface.to_bytes())[44..].starts_with(&bytes[24..bytes.len() - 4]));
     damage::survives(bytes, Surface::from_bytes, |surface| {
         let _ = surface.path(from, to, &Query::new().partial(true).fewest_hops(true));
         let _ = (

@@ -12,7 +12,7 @@ pub fn vector(point: Point) -> DVec3 {
 
 /// The source triangles, read from the file by the layout that the manual gives.
 pub fn triangles(surface: &Surface) -> Vec<Triangle> {
-    let bytes = surface.to_bytes();
+    let bytes = &crate::support::damage::inflated(&surface.to_bytes())[20..];
     let count = |at: usize| bytemuck::pod_read_unaligned::<u64>(&bytes[at..at + 8]) as usize;
     let vertices: Vec<[f64; 3]> = bytemuck::pod_collect_to_vec(&bytes[64..][..24 * count(56)]);
     let next = 64 + 24 * vertices.len();

@@ -4,8 +4,7 @@ use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use crate::base::NONE;
-use crate::base::geom::distance_to_segment;
-use crate::mesh::{GateMesh, Scratch, Spot};
+use crate::mesh::{Scratch, Spot};
 use crate::values::error::{Error, Result};
 use crate::values::sketch::{Colour, Sketch};
 use crate::values::view::{Stage, View};
@@ -100,9 +99,9 @@ impl<'a> Backdrop<'a> {
         let samples: Vec<Option<PixelFloor>> =
             (0..height).into_par_iter().flat_map_iter(|y| self.sample_row(&sketch, y)).collect();
         let mut ranks = vec![NONE; pieces.leaders.len()];
-        (0..)
-            .zip(&pieces.pieces)
-            .for_each(|(rank, &(_, roomiest))| ranks[pieces.leaders[roomiest as usize] as usize] = rank);
+        (0..).zip(&pieces.pieces).for_each(|(rank, &(_, (spot, _)))| {
+            ranks[pieces.leaders[spot.triangle as usize] as usize] = rank
+        });
         let widest = samples.iter().flatten().map(|sample| sample.clearance).fold(0.5, f64::max);
         let cell_in_pixels = sketch.scale.ceil() as usize;
         for (index, sample) in samples.iter().enumerate() {
@@ -137,45 +136,32 @@ impl<'a> Backdrop<'a> {
         sketch
     }
 
-    /// Walks along a row of pixels, so that each starts from its neighbour's triangle and nearest site.
+    /// Walks along a row of pixels, so that each starts from its neighbour's triangle.
     fn sample_row(&self, sketch: &Sketch, y: usize) -> Vec<Option<PixelFloor>> {
         let (layout, mesh) = (self.layout, &self.layout.mesh);
-        let mut last: Option<(u32, Spot, u32)> = None;
+        let mut last: Option<(u32, Spot)> = None;
+        // Other stages show only where the agent does not fit.
+        let reach = if self.view.stage == Stage::Distance {
+            f64::INFINITY
+        } else {
+            self.view.radius / layout.frame.cell
+        };
         let mut sample = |scratch: &mut Scratch, x: u32| {
             let position = sketch.to_grid(DVec2::new(x.into(), y as f64) + 0.5);
             let (run, height) = self.floor_at(position)?;
-            let (spot, site) = match last.filter(|&(last_run, ..)| last_run == run) {
-                Some((_, spot, site)) => (mesh.walk(scratch, spot, position, 0.0)?, site),
-                None => layout
-                    .spot_in_run(scratch, run, position)
-                    .map(|spot| (spot, mesh.origin(spot.triangle * 3)))?,
-            };
-            let (site, clearance) = descend_to_wall(mesh, site, position);
-            last = Some((run, spot, site));
+            let walked =
+                last.filter(|last| last.0 == run).and_then(|last| mesh.walk(scratch, last.1, position, 0.0));
+            let spot = walked.unwrap_or_else(|| layout.spot_in_run(scratch, run, position));
+            last = Some((run, spot));
+            if spot.position != position {
+                return None;
+            }
+            let nearest = (reach > 0.0).then(|| mesh.nearest_wall(scratch, spot, reach)).flatten();
+            let clearance = nearest.map_or(f64::MAX, |(_, distance)| distance);
             Some(PixelFloor { height: in_cells(height), triangle: spot.triangle, clearance })
         };
         Scratch::with(|scratch| (0..sketch.size[0]).map(|x| sample(scratch, x)).collect())
     }
-}
-
-/// Steps from a site to nearer neighbours, which in a Delaunay mesh ends at the nearest of all.
-/// Returns it, and the distance to its two walls.
-fn descend_to_wall(mesh: &GateMesh, mut site: u32, position: DVec2) -> (u32, f64) {
-    let distance = |site: u32| mesh.site(site).distance_squared(position);
-    while let Some(nearer) = mesh
-        .neighbours(site)
-        .min_by_key(|&other| distance(other).to_bits())
-        .filter(|&other| distance(other) < distance(site))
-    {
-        site = nearer;
-    }
-    let walls = [mesh.neighbours(site).next(), mesh.neighbours(site).last()].into_iter().flatten();
-    (
-        site,
-        walls
-            .map(|other| distance_to_segment(position, [site, other].map(|end| mesh.site(end))))
-            .fold(f64::INFINITY, f64::min),
-    )
 }
 
 fn ramp(share: f64) -> DVec3 {

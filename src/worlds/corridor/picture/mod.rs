@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use self::backdrop::Backdrop;
 use super::Map;
-use crate::mesh::fits;
+use crate::mesh::{Scratch, Spot, fits};
 use crate::values::error::Result;
 use crate::values::sketch::{Colour, Figure, Sketch};
 use crate::values::view::{Stage, View};
@@ -53,58 +53,50 @@ impl Pen<'_> {
         ends.map(|end| self.sketch.to_page(end)).to_vec()
     }
 
-    /// The parts in view of a line that starts in a triangle's disc and crosses no wall.
-    fn line_on_floor(&self, triangle: u32, [from, to]: [DVec2; 2]) -> Vec<Vec<DVec2>> {
-        let height = self.map.height_in_disc(triangle, from);
+    /// The parts in view of a line that crosses no wall.
+    fn line_on_floor(&self, start: Spot, to: DVec2) -> Vec<Vec<DVec2>> {
+        let parts = self.shares_in_view(start, to).into_iter();
+        parts.map(|shares| self.line(shares.map(|share| start.position.lerp(to, share)))).collect()
+    }
+
+    fn shares_in_view(&self, start: Spot, to: DVec2) -> Vec<[f64; 2]> {
+        let (from, height) = (start.position, self.map.floor_height(start));
         let mut samples = vec![(0.0, self.backdrop.shows(from, height))];
         let sample =
             |share: f64, height| samples.push((share, self.backdrop.shows(from.lerp(to, share), height)));
         self.map.layout.ground.follow([from, to], height, sample);
         samples.push((1.0, samples[samples.len() - 1].1));
         let parts = samples.chunk_by(|a, b| a.1 == b.1).filter(|part| part[0].1);
-        parts
-            .map(|part| self.line([part[0].0, part[part.len() - 1].0].map(|share| from.lerp(to, share))))
-            .collect()
+        parts.map(|part| [part[0].0, part[part.len() - 1].0]).collect()
     }
 
-    fn shows(&self, triangle: u32, position: DVec2) -> bool {
-        self.backdrop.shows(position, self.map.height_in_disc(triangle, position))
+    fn shows(&self, spot: Spot) -> bool {
+        self.backdrop.shows(spot.position, self.map.floor_height(spot))
     }
 
     fn walls(&self) -> Figure {
-        let (layout, mesh) = (&self.map.layout, &self.map.layout.mesh);
-        let mut lines = Vec::new();
-        let mut drawn = vec![false; mesh.sites.len()];
-        for first in 0..mesh.sites.len() {
-            let (mut site, mut line) = (first, Vec::<DVec2>::new());
-            while !std::mem::replace(&mut drawn[site], true) {
-                let [a, b] = mesh.ends(mesh.walls[site]);
-                if !self.backdrop.shows(a.midpoint(b) + (b - a).perp() / 2.0, layout.site_heights[site]) {
-                    break;
+        /// How far onto the floor a wall is looked for, in cells.
+        const INSET: f64 = 0.05;
+        let (mesh, mut lines) = (&self.map.layout.mesh, Vec::<Vec<DVec2>>::new());
+        for &wall in &mesh.walls {
+            let [a, b] = mesh.ends(wall);
+            let inset = (b - a).normalize().perp() * INSET;
+            let [from, to] = [a.move_towards(b, INSET), b.move_towards(a, INSET)].map(|end| end + inset);
+            for shares in self.shares_in_view(Spot { triangle: wall / 3, position: from }, to) {
+                let [from, to] = shares.map(|share| self.sketch.to_page(a.lerp(b, share)));
+                match lines.last_mut().filter(|line| line.last() == Some(&from)) {
+                    Some(line) => line.push(to),
+                    None => lines.push(vec![from, to]),
                 }
-                match line[..] {
-                    [] => line.push(a),
-                    [.., before, _]
-                        if (a - before).perp_dot(b - a) == 0.0 && (a - before).dot(b - a) > 0.0 =>
-                    {
-                        _ = line.pop()
-                    }
-                    _ => {}
-                }
-                line.push(b);
-                site = mesh.target(mesh.walls[site]) as usize;
             }
-            lines.extend(
-                (!line.is_empty())
-                    .then(|| line.into_iter().map(|point| self.sketch.to_page(point)).collect()),
-            );
         }
         Figure::Lines { lines, width: self.sketch.scale.clamp(0.6, 1.4), colour: WALL }
     }
 
     fn axis(&self) -> [Figure; 2] {
-        let (layout, mesh, on_axis) =
-            (&self.map.layout, &self.map.layout.mesh, &self.map.waypoints().on_axis);
+        let (axis, on_axis, scratch) =
+            (self.map.axis(), &self.map.waypoints().on_axis, &mut Scratch::default());
+        let mesh = &axis.mesh;
         let gates = mesh
             .triangles()
             .flat_map(|triangle| mesh.gates(triangle))
@@ -113,8 +105,9 @@ impl Pen<'_> {
         for (gate, sides) in gates.map(|gate| (gate, [gate / 3, mesh.beyond(gate)])) {
             let is_kept = sides.iter().all(|&side| on_axis[side as usize]);
             if is_kept || mesh.width(gate) > HAIR {
+                let start = axis.spot_on(&self.map.layout, scratch, sides[0], mesh.disc(sides[0]).0);
                 if is_kept { &mut kept } else { &mut pruned }
-                    .extend(self.line_on_floor(sides[0], sides.map(|side| layout.disc(side).0)));
+                    .extend(self.line_on_floor(start, mesh.disc(sides[1]).0));
             }
         }
         [
@@ -126,17 +119,22 @@ impl Pen<'_> {
     fn corridors(&self, bottlenecks: &[u32]) -> [Figure; 6] {
         let (mesh, graph, scale) = (&self.map.layout.mesh, self.map.waypoints(), self.sketch.scale);
         let usable = graph.waypoints.iter().filter(|waypoint| fits(self.radius, 2.0 * waypoint.radius));
-        let shown = usable.filter(|waypoint| self.shows(waypoint.triangle, waypoint.centre));
+        let shown = usable.filter(|waypoint| self.shows(waypoint.spot()));
         let discs: Vec<(DVec2, f64)> =
             shown.map(|waypoint| (self.sketch.to_page(waypoint.centre), waypoint.radius * scale)).collect();
         let links = |passable: bool| {
             let links = graph.links.iter().filter(|link| fits(self.radius, 2.0 * link.clearance) == passable);
             let ends = links.map(|link| link.ends.map(|end| graph.waypoints[end as usize]));
-            ends.flat_map(|[from, to]| self.line_on_floor(from.triangle, [from.centre, to.centre])).collect()
+            ends.flat_map(|[from, to]| self.line_on_floor(from.spot(), to.centre)).collect()
         };
         let gaps = bottlenecks
             .iter()
-            .filter(|&&gate| self.shows(gate / 3, self.map.layout.disc(gate / 3).0))
+            .filter(|&&gate| {
+                self.shows(Spot {
+                    triangle: gate / 3,
+                    position: mesh.ends(gate).into_iter().sum::<DVec2>() / 2.0,
+                })
+            })
             .map(|&gate| self.line(mesh.ends(gate)));
         let dots = discs.iter().map(|&(centre, radius)| (centre, (radius / 6.0).min(2.5))).collect();
         [

@@ -1,0 +1,55 @@
+//! What a bake makes and a `.nav` file holds. All the rest of a map is derived from it.
+
+use super::ground::Ground;
+use super::solids::Solids;
+use super::tolerance::straighten_within;
+use crate::base::NONE;
+use crate::grid::Volume;
+use crate::grid::straighten::Walls;
+use crate::mesh::TriMesh;
+use crate::mesh::delaunay::Ties;
+use crate::mesh::editor::MeshEditor;
+use crate::values::frame::Frame;
+
+pub struct BakedMap {
+    pub frame: Frame,
+    /// In cells. Its sites are the walls' corners, which are whole numbers.
+    pub mesh: TriMesh,
+    /// The height of the floor beside each corner, in units.
+    pub heights: Vec<u32>,
+    /// Its runs cover the floors as cells, so they include what straightening took away.
+    pub ground: Ground,
+    pub solids: Solids,
+}
+
+impl BakedMap {
+    /// Straightens the walls by a tolerance in cells, and puts the mesh in its one order.
+    pub fn new(
+        frame: Frame,
+        volume: &Volume,
+        (walls, mesh): (Walls, TriMesh),
+        tolerance: f64,
+        solids: Solids,
+    ) -> Self {
+        let Walls { corners: sites, mut runs, steps, .. } = walls;
+        let mut editor = MeshEditor::new(mesh, Ties::Break);
+        if tolerance > 0.0 {
+            straighten_within(&mut editor, &sites, tolerance);
+        }
+        let (mesh, mut names) = editor.in_order(|_| true);
+        let mut heights = vec![0; mesh.sites.len()];
+        for (site, corner) in
+            sites.iter().enumerate().filter(|&(site, _)| names[site] != NONE).collect::<Vec<_>>()
+        {
+            heights[names[site] as usize] = corner.height();
+            // A removed corner belongs to the wall that passes it.
+            let mut next = corner.next as usize;
+            while names[next] == NONE {
+                (names[next], next) = (names[site], sites[next].next as usize);
+            }
+        }
+        runs.iter_mut().for_each(|run| run.west_site = names[run.west_site as usize]);
+        let ground = Ground::new(volume.size, [volume.agent.climb, volume.agent.headroom], runs, steps);
+        Self { frame, mesh, heights, ground, solids }
+    }
+}
