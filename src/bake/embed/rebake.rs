@@ -218,13 +218,10 @@ impl RunningRebake {
         device: &wgpu::Device,
         queue: &wgpu::Queue,
     ) -> Option<(Option<BakerCache>, Result<Map>)> {
-        let polled = catching_errors(device, || {
-            self.outbox
-                .get_mut()
-                .into_iter()
-                .flat_map(|outbox| outbox.try_iter())
-                .for_each(|commands| _ = queue.submit([commands]));
-            gpu::poll(device, wgpu::PollType::Poll)
+        // Polling runs the host's callbacks, so no scope may be open. It goes first, to leave few for a submission.
+        let polled = gpu::poll(device, wgpu::PollType::Poll).and_then(|()| {
+            let mut waiting = self.outbox.get_mut().into_iter().flat_map(|outbox| outbox.try_iter());
+            waiting.try_for_each(|commands| submit(device, queue, commands))
         });
         if let Err(error) = polled {
             self.abandoned.store(true, Relaxed);
@@ -235,6 +232,31 @@ impl RunningRebake {
             _ => Some((None, Err(unfinished("its thread panicked")))),
         }
     }
+}
+
+/// Submits on the host's thread, which also runs any of its callbacks that have come due.
+fn submit(device: &wgpu::Device, queue: &wgpu::Queue, commands: wgpu::CommandBuffer) -> Result<()> {
+    let caught = catching_errors(device, || {
+        let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
+        queue.submit([commands]);
+        Ok(pollster::block_on(scope.pop()))
+    })?;
+    match caught.map(|error| error.to_string()) {
+        Some(error) if error.contains("Queue::submit") => return Err(unfinished(error)),
+        // wgpu cannot raise an error again, so a call that always fails carries it to the host as its label.
+        Some(error) => {
+            let label = Some(&*format!("an error in a callback that Baker::poll ran: {error}"));
+            let usage = wgpu::BufferUsages::empty();
+            _ = device.create_buffer(&wgpu::BufferDescriptor {
+                label,
+                size: 0,
+                usage,
+                mapped_at_creation: false,
+            });
+        }
+        None => {}
+    }
+    Ok(())
 }
 
 impl Drop for RunningRebake {

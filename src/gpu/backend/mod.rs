@@ -35,8 +35,17 @@ pub fn unfinished(cause: impl std::fmt::Display) -> Error {
     Error::Gpu(format!("the GPU did not finish the bake: {cause}"))
 }
 
-/// Polls a device. wgpu panics there when the hardware is lost.
+/// Polls a device. wgpu panics there when the hardware is lost. Any other panic is a callback's, and carries on.
 pub fn poll(device: &wgpu::Device, how: wgpu::PollType) -> Result<()> {
-    let polled = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| device.poll(how)));
-    polled.map_err(|_| unfinished("the device was lost"))?.map(drop).map_err(unfinished)
+    match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| device.poll(how))) {
+        Ok(polled) => polled.map(drop).map_err(unfinished),
+        Err(panic)
+            if panic
+                .downcast_ref::<String>()
+                .is_some_and(|text| text.starts_with("Error in Device::poll")) =>
+        {
+            Err(unfinished("the device was lost"))
+        }
+        Err(panic) => std::panic::resume_unwind(panic),
+    }
 }

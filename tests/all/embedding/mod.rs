@@ -9,6 +9,7 @@ macro_rules! major {
             use ::$library as wgpu;
             use clearway::$module as api;
 
+            mod callbacks;
             mod failures;
             mod host;
             mod sources;

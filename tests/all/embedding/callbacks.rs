@@ -1,0 +1,73 @@
+//! What the host's own callbacks do inside `Baker::poll` is the host's affair.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex};
+
+use clearway::{BakeOptions, Scene};
+
+use super::api::{Baker, Source};
+use super::host::{Host, outcome};
+use super::wgpu;
+
+/// Starts a bake that `poll` will have to submit passes for.
+fn start(host: &Host) -> Baker {
+    let (mut baker, mut encoder) = (host.baker(&BakeOptions::new()), host.encoder());
+    baker
+        .record(&mut encoder, Source::scene(&Arc::new(Scene::occupancy(8, 8, vec![true; 64]).unwrap())))
+        .unwrap();
+    host.queue.submit([encoder.finish()]);
+    baker
+}
+
+fn make_a_mistake(device: &wgpu::Device) {
+    let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::STORAGE;
+    _ = device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some("the host's"),
+        size: 4,
+        usage,
+        mapped_at_creation: false,
+    });
+}
+
+/// Makes a mistake each time that wgpu runs callbacks, whether in a poll or in a submission.
+fn keep_making_mistakes(host: Arc<Host>, left: Arc<Mutex<u32>>) {
+    host.clone().queue.on_submitted_work_done(move || {
+        if *left.lock().unwrap() > 0 {
+            *left.lock().unwrap() -= 1;
+            make_a_mistake(&host.device);
+            keep_making_mistakes(host, left);
+        }
+    });
+}
+
+#[test]
+fn a8_a_panic_in_the_hosts_callback_reaches_the_host_and_the_bake_goes_on() {
+    let Some(host) = Host::new() else { return };
+    let mut baker = start(&host);
+    host.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    host.queue.on_submitted_work_done(|| panic!("the host's own"));
+    let panic = catch_unwind(AssertUnwindSafe(|| outcome(&mut baker))).unwrap_err();
+    assert_eq!(panic.downcast_ref::<&str>(), Some(&"the host's own"));
+    assert_eq!(outcome(&mut baker).unwrap().clearance([4.0, 4.0]), Ok(4.0));
+}
+
+#[test]
+fn a8_every_validation_error_in_the_hosts_callbacks_reaches_the_host_and_the_bake_goes_on() {
+    const MOST: u32 = 1_000_000;
+    let Some(host) = Host::new().map(Arc::new) else { return };
+    let (errors, left) = (Arc::new(Mutex::new(Vec::new())), Arc::new(Mutex::new(MOST)));
+    let sink = errors.clone();
+    host.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+        sink.lock().unwrap().push(error.to_string())
+    }));
+    let mut baker = start(&host);
+    keep_making_mistakes(host.clone(), left.clone());
+    assert_eq!(outcome(&mut baker).unwrap().clearance([4.0, 4.0]), Ok(4.0));
+    let made = MOST - std::mem::take(&mut *left.lock().unwrap());
+    host.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    let errors = errors.lock().unwrap();
+    assert!(
+        made > 0 && errors.len() == made as usize && errors.iter().all(|error| error.contains("the host's")),
+        "{made}: {errors:?}"
+    );
+}
