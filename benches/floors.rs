@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use clearway::{AreaPlan, Areas, Navmesh, NavmeshOptions, Point, Query, Result, Route, Scene};
+use clearway::{AreaPlan, Areas, Navmesh, NavmeshOptions, Path, Point, Query, Result, Route, Scene};
 
 const REPEATS: usize = 3;
 const QUERIES: u64 = 200;
@@ -18,13 +18,17 @@ fn time<T>(mut work: impl FnMut() -> Result<T>) -> Result<(f64, T)> {
     run().map(|(time, result)| (time.min(least), result))
 }
 
-fn time_queries<T>(label: &str, pairs: &[[Point; 2]], query: impl Fn(Point, Point) -> T) -> Result<()> {
+fn time_each<I, T>(label: &str, items: &[I], query: impl Fn(&I) -> T) -> Result<()> {
     let (total, ()) = time(|| {
-        pairs.iter().for_each(|&[from, to]| drop(black_box(query(from, to))));
+        items.iter().for_each(|item| drop(black_box(query(item))));
         Ok(())
     })?;
-    println!("  {label:<16} {:>9.1} µs", total * 1e3 / pairs.len() as f64);
+    println!("  {label:<16} {:>9.1} µs", total * 1e3 / items.len() as f64);
     Ok(())
+}
+
+fn time_queries<T>(label: &str, pairs: &[[Point; 2]], query: impl Fn(Point, Point) -> T) -> Result<()> {
+    time_each(label, pairs, |&[from, to]| query(from, to))
 }
 
 /// Crooked hills of about this many triangles that share no vertices, with a hole in each 10×10 block of squares.
@@ -43,6 +47,53 @@ fn hills(triangles: f64) -> Result<Scene> {
     });
     let vertices: Vec<[f64; 3]> = corners.collect();
     Scene::mesh(&vertices, (0..vertices.len() as u32).collect::<Vec<_>>().as_chunks().0)
+}
+
+/// What an agent asks in each frame, at the start of its path.
+fn following(navmesh: &Navmesh, pairs: &[[Point; 2]], query: &Query) -> Result<()> {
+    let paths: Vec<Path> =
+        pairs.iter().filter_map(|&[from, to]| navmesh.path(from, to, query).ok()).collect();
+    let start = |path: &Path| path.points()[0];
+    time_each("steer", &paths, |path| navmesh.steer(path, start(path), query))?;
+    time_each("holds", &paths, |path| navmesh.holds(path, start(path), query))?;
+    time_each("slide", &paths, |path| {
+        let [x, y, z]: [f64; 3] = start(path).into();
+        navmesh.slide(start(path), [x + 0.06, y, z], query)
+    })?;
+    time_each("clearance", &paths, |path| navmesh.clearance(start(path)))?;
+    time_each("walls within 3", &paths, |path| navmesh.walls_near(start(path), 3.0, query))?;
+    time_queries("corners", pairs, |from, to| navmesh.path(from, to, &query.corners(true)))
+}
+
+/// Returns the time to import a square of long thin faces, turned 30°, and to find its islands.
+fn planks(count: u32) -> Result<f64> {
+    let (sin, cos) = 30_f64.to_radians().sin_cos();
+    let ends =
+        (0..=count).flat_map(|index| [0.0, 100.0].map(|v| [f64::from(index) * 100.0 / f64::from(count), v]));
+    let vertices: Vec<[f64; 3]> = ends.map(|[u, v]| [u * cos - v * sin, 0.0, u * sin + v * cos]).collect();
+    let triangles: Vec<[u32; 3]> = (0..2 * count).map(|first| [first, first + 1, first + 2]).collect();
+    let scene = Scene::mesh(&vertices, &triangles)?;
+    let (built, _) = time(|| Ok(Navmesh::new(&scene, &NavmeshOptions::new())?.islands(0.0)?))?;
+    println!("{count} planks: build and islands {built:.1} ms");
+    Ok(built)
+}
+
+/// One area with rows by rows of round holes.
+fn plaza(rows: u32) -> Result<()> {
+    let (mut random, side) = (fastrand::Rng::with_seed(1), f64::from(rows) * 10.0);
+    let hole = |index: u32| {
+        let [x, y] = [index % rows, index / rows].map(|at| f64::from(at) * 10.0 + 3.0 + random.f64() * 4.0);
+        std::array::from_fn(|hour| (hour as f64 * 30.0).to_radians())
+            .map(|at: f64| [x + 2.0 * at.cos(), y + 2.0 * at.sin()])
+    };
+    let holes: Vec<[[f64; 2]; 12]> = (0..rows * rows).map(hole).collect();
+    let holes: Vec<&[[f64; 2]]> = holes.iter().map(|hole| &hole[..]).collect();
+    let outline = [[0.0, 0.0], [side, 0.0], [side, side], [0.0, side]];
+    let areas = Areas::new(AreaPlan::new().add_area_with_holes("plaza", &outline, &holes))?;
+    println!("one area with {} holes:", holes.len());
+    let pairs: Vec<_> =
+        (0..QUERIES).map(|_| [(); 2].map(|()| [(); 2].map(|()| random.f64() * side).into())).collect();
+    time_queries("short", &pairs, |from, to| areas.path(from, to, &Query::new()))
 }
 
 /// Returns the time to build it.
@@ -66,6 +117,7 @@ fn navmesh(triangles: f64) -> Result<f64> {
         .collect();
     time_queries("short", &pairs, |from, to| navmesh.path(from, to, &query))?;
     if triangles < 1e5 {
+        following(&navmesh, &pairs, &query)?;
         time_queries("exact", &pairs, |from, to| navmesh.path(from, to, &query.route(Route::Exact)))?;
         let swamps = navmesh.faces().filter(|face| face.centre[1] < -0.5).map(|face| face.id);
         navmesh.set_weight(&swamps.collect::<Vec<_>>(), 5.0)?;
@@ -108,6 +160,9 @@ fn areas(side: u32) -> Result<()> {
 fn main() -> Result<()> {
     areas(4)?;
     areas(22)?;
+    plaza(80)?;
+    let [few, many] = [planks(2000)?, planks(20_000)?];
+    println!("ten times the planks take {:.1} times as long", many / few);
     let [_, tenth, whole] = [navmesh(1e4)?, navmesh(1e5)?, navmesh(1e6)?];
     println!("ten times the triangles take {:.1} times as long to build", whole / tenth);
     Ok(())

@@ -42,7 +42,7 @@ pub use values::graph::{Edge, Graph, Node};
 pub use values::obstacle::Obstacle;
 #[cfg(feature = "__gpu")]
 pub use values::obstacle::ObstacleId;
-pub use values::path::{Corridor, Disc, Gate, Hit, Island, Move, MoveKind, Path};
+pub use values::path::{Corridor, Disc, Gate, Hit, Island, Move, MoveKind, Path, WallSegment};
 pub use values::point::Point;
 pub use values::progress::BakeReport;
 pub use values::query::{Facing, Query, Route};

@@ -14,6 +14,8 @@ use crate::base::geom::{Stroke, TOLERANCE, closest_on_outline, distance_to_segme
 
 /// A point agent this near a site stands on it: from any nearer, rounding decides the site's direction.
 pub const ON_SITE: f64 = 100.0 * TOLERANCE;
+/// How many of the nearest walls are added when the candidates run out.
+const WALLS_ADDED: usize = 24;
 
 /// Part of the curve that a disc's centre follows as it rolls along a wall.
 #[derive(Clone, Copy)]
@@ -160,8 +162,8 @@ impl GateMesh {
         candidates.offer(target);
         candidates.offer(entry.position);
         self.first_with_room(scratch, entry, &mut candidates, stray).or_else(|| {
-            let walls = stray.is_infinite().then(|| self.walls_near(scratch, entry, limit + radius))?;
-            walls.into_iter().for_each(|wall| candidates.add_wall(self, wall));
+            let walls = stray.is_infinite().then(|| self.walls_within(scratch, entry, limit + radius))?;
+            walls.into_iter().take(WALLS_ADDED).for_each(|wall| candidates.add_wall(self, wall));
             self.first_with_room(scratch, entry, &mut candidates, stray)
         })
     }
@@ -192,16 +194,14 @@ impl GateMesh {
         None
     }
 
-    /// The nearest few walls within a distance of a spot.
-    fn walls_near(&self, scratch: &mut Scratch, spot: Spot, distance: f64) -> Vec<u32> {
-        const MOST: usize = 24;
+    /// The walls within a distance of a spot, by way of gates that are as near. The nearest is first.
+    pub fn walls_within(&self, scratch: &mut Scratch, spot: Spot, distance: f64) -> Vec<u32> {
         let gap = |edge: u32| distance_to_segment(spot.position, self.ends(edge));
         let edges =
             self.region(scratch, spot.triangle, |gate| gap(gate) <= distance).into_iter().flat_map(edges_of);
         let mut walls: Vec<u32> =
             edges.filter(|&edge| self.twin(edge).is_none() && gap(edge) <= distance).collect();
         walls.sort_by_cached_key(|&wall| gap(wall).to_bits());
-        walls.truncate(MOST);
         walls
     }
 }

@@ -16,4 +16,6 @@ pub mod scene;
 pub mod sketch;
 pub mod store;
 #[cfg(feature = "draw")]
+pub mod storeys;
+#[cfg(feature = "draw")]
 pub mod view;

@@ -1,4 +1,4 @@
-//! The results of queries: paths, hits, corridors and islands.
+//! The results of queries: paths, hits, walls, corridors and islands.
 
 use crate::values::point::Point;
 
@@ -102,6 +102,18 @@ pub struct Hit {
     /// The unit vector from the obstacle towards the agent.
     pub normal: Point,
     /// How far the agent moved in plan view, in world units.
+    pub distance: f64,
+}
+
+/// A straight stretch of wall, or of the edge of a drop.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WallSegment {
+    /// On the floor. They may lie beyond the distance that was asked for.
+    pub ends: [Point; 2],
+    /// The level unit vector from the wall towards its floor.
+    pub normal: Point,
+    /// From the agent's centre in plan view, in world units.
     pub distance: f64,
 }
 

@@ -40,6 +40,7 @@ pub struct Query {
     pub(crate) snap: Option<f64>,
     pub(crate) partial: bool,
     pub(crate) corridor: bool,
+    pub(crate) corners: bool,
     pub(crate) fewest_hops: bool,
     /// A bit for each [`Facing`].
     avoided: u8,
@@ -81,6 +82,16 @@ impl Query {
     /// Whether the path should carry its [`Corridor`](crate::Corridor).
     pub fn corridor(self, corridor: bool) -> Self {
         Self { corridor, ..self }
+    }
+
+    /// Whether the path should have only its corners, for an engine that smooths turns itself.
+    /// Platformers and surfaces ignore this.
+    ///
+    /// Each arc becomes as few points as keep the radius from every wall. None is further outside the arc than
+    /// the radius and the preferred clearance, so a hairpin takes two. No points are added for height: each is
+    /// on the ground, but a segment may pass through a hill or over a dip, and the length leaves that climb out.
+    pub fn corners(self, corners: bool) -> Self {
+        Self { corners, ..self }
     }
 
     /// Only in a [`Surface`](crate::Surface): whether to take the fewest shots, and only then the shortest way.

@@ -1,6 +1,7 @@
 //! The options of a picture.
 
 use crate::values::error::{Error, Result};
+use crate::values::path::Path;
 use crate::values::point::Point;
 use crate::values::range::{ZERO_OR_MORE, check_ranges};
 
@@ -31,6 +32,8 @@ pub struct View {
     pub(crate) storey: Option<usize>,
     pub(crate) pixels: u32,
     pub(crate) active: Option<Point>,
+    /// Of the paths whose storeys are shown.
+    pub(crate) segments: Vec<[Point; 2]>,
 }
 
 impl Default for View {
@@ -42,6 +45,7 @@ impl Default for View {
             storey: None,
             pixels: 1400,
             active: None,
+            segments: Vec::new(),
         }
     }
 }
@@ -70,6 +74,14 @@ impl View {
     /// Shows only one floor of each column, counting from 0 for the lowest.
     pub fn storey(self, storey: usize) -> Self {
         Self { storey: Some(storey), ..self }
+    }
+
+    /// Where floors overlap, shows the one that the nearest part of a path is on, instead of the highest.
+    ///
+    /// Each call adds a path. It does not draw it: [`Sketch::add_path`](crate::Sketch::add_path) does.
+    pub fn storeys_of(mut self, path: &Path) -> Self {
+        self.segments.extend(path.points().windows(2).map(|ends| [ends[0], ends[1]]));
+        self
     }
 
     /// The length of the picture's longer side: 16 to 16,384. The default is 1,400.

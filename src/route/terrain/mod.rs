@@ -3,9 +3,13 @@
 //! Such a world is a gate mesh with heights. It says how to find a point's storey and how to follow
 //! the ground, and the rest is the same for all.
 
+mod corners;
 mod paths;
 mod probes;
 mod sides;
+mod slide;
+mod steering;
+mod walls;
 
 use std::ops::RangeInclusive;
 
@@ -13,6 +17,9 @@ use glam::{DVec2, DVec3};
 
 pub use self::paths::path;
 pub use self::probes::{nearest, random_point, trace, trace_cone};
+pub use self::slide::slide;
+pub use self::steering::{holds, steer};
+pub use self::walls::{clearance, walls_near};
 use crate::mesh::{ON_SITE, Scratch, Spot};
 use crate::route::planner::Planner;
 use crate::values::error::QueryError;
@@ -46,6 +53,12 @@ pub trait Terrain: Copy {
     /// The height where a straight walk ends.
     fn height_after(&self, scratch: &mut Scratch, start: Self::Place, end: DVec2) -> f64;
 
+    /// The place where a straight walk ends, given its spot.
+    fn place_after(&self, scratch: &mut Scratch, start: Self::Place, end: Spot) -> Self::Place;
+
+    /// The most that two heights at one position can differ and still be on one storey.
+    fn step_height(&self) -> f64;
+
     /// How far a height is above the floor nearest to a point, if they are different storeys.
     fn storey_gap(&self, point: DVec3, height: f64) -> Option<f64>;
 
@@ -60,6 +73,12 @@ pub trait Terrain: Copy {
 
     fn height_at(&self, spot: Spot) -> f64 {
         self.height_of(Scratch::with(|scratch| self.place_at(scratch, spot)))
+    }
+
+    /// Where a straight walk in plan view ends, unless a wall is in the way.
+    fn walk(&self, scratch: &mut Scratch, from: Self::Place, to: DVec2, radius: f64) -> Option<Self::Place> {
+        let spot = self.planner().mesh.walk(scratch, from.into(), to, radius.max(0.0))?;
+        Some(self.place_after(scratch, from, spot))
     }
 
     fn point_of(&self, scratch: &mut Scratch, place: Self::Place, query: &Query) -> Point {

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Terrain, sides};
+use super::{Terrain, corners, sides};
 use crate::base::geom::TOLERANCE;
 use crate::mesh::{Scratch, Spot};
 use crate::values::error::QueryError;
@@ -37,7 +37,14 @@ pub fn path<T: Terrain>(
         let mut line = plan(scratch, [start, end]).ok_or(QueryError::Unreachable)?;
         line.dedup_by(|a, b| a.distance_squared(*b) <= TOLERANCE * TOLERANCE);
         line.resize(line.len().max(2), end.into().position);
-        let draped = terrain.drape(scratch, [start, end], &line).ok_or(QueryError::Unreachable)?;
+        if query.corners {
+            let stray = radius + frame.to_cells(query.preferred_clearance);
+            line = corners::sharpen(terrain.planner().mesh, scratch, start.into(), &line, [radius, stray]);
+        }
+        let mut draped = terrain.drape(scratch, [start, end], &line).ok_or(QueryError::Unreachable)?;
+        if query.corners {
+            draped = corners::drop_straight(&draped, DVec3::truncate);
+        }
 
         let between = draped[1..draped.len() - 1].iter().map(|&position| frame.to_world(position));
         let first = terrain.point_used(scratch, from, start, query);

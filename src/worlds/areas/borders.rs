@@ -2,18 +2,22 @@
 
 use std::collections::HashMap;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::plan::{AreaPlan, GateOutline, MAX_POINTS, check_limit};
-use crate::base::geom::{closest_on_segment, orient};
+use crate::base::geom::{closest_on_segment, orient_exactly};
 use crate::values::error::{Error, Result};
 use crate::values::frame::Frame;
-use crate::worlds::floor::weld::{VertexIndex, weld};
+use crate::worlds::floor::point_tree::PointTree;
+use crate::worlds::floor::weld::{points_along, weld};
 
 /// Points this many cells apart are one: about a hundred-thousandth of the scene.
 pub const WELD: f64 = 0.02;
 /// How far from the border a gate's end may be typed: about a thousandth of the scene.
 const GATE_SLACK: f64 = 2.0;
+
+/// The loops round an area, in cells, with its floor on their left.
+pub type Rings = Vec<Vec<DVec2>>;
 
 /// A stretch of an area's border with no point on it. The area is on its left.
 #[derive(Clone, Copy)]
@@ -44,24 +48,21 @@ pub fn sides<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> + '_ {
     (0..ring.len()).map(|index| [ring[index], ring[(index + 1) % ring.len()]])
 }
 
+/// By the even-odd rule.
+pub fn encloses(ring: &[DVec2], point: DVec2) -> bool {
+    let crosses = |&[a, b]: &[DVec2; 2]| {
+        (a.y > point.y) != (b.y > point.y) && (orient_exactly(a, b, point) > 0.0) == (b.y > a.y)
+    };
+    sides(ring).filter(crosses).count() % 2 == 1
+}
+
 impl Borders {
-    pub fn new(plan: &AreaPlan, frame: Frame) -> Result<Self> {
+    pub fn new(plan: &AreaPlan, outlines: &[Rings], frame: Frame) -> Result<Self> {
         let (mut points, mut rings) = (Vec::new(), Vec::new());
-        for (area, outline) in (0_u32..).zip(&plan.areas) {
-            for (index, ring) in outline.rings.iter().enumerate() {
-                let first = points.len();
-                points.extend(ring.iter().map(|&point| in_cells(frame, point)));
-                let size: f64 = sides(&points[first..]).map(|[a, b]| orient(points[first], a, b)).sum();
-                if size.abs() <= WELD * WELD {
-                    let id = &outline.id;
-                    return Err(Error::invalid(format!(
-                        "area {id:?} has a polygon that encloses nothing or crosses itself"
-                    )));
-                }
-                if (size > 0.0) != (index == 0) {
-                    points[first..].reverse();
-                }
-                rings.push((area, first..points.len()));
+        for (area, outline) in (0_u32..).zip(outlines) {
+            for ring in outline {
+                rings.push((area, points.len()..points.len() + ring.len()));
+                points.extend(ring);
             }
         }
         let numbers: HashMap<&str, u32> = plan.areas.iter().map(|area| area.id.as_str()).zip(0..).collect();
@@ -73,15 +74,13 @@ impl Borders {
             .transpose()?;
         points.extend(wanted.iter().flatten().filter_map(|gate| gate.segment).flatten());
 
-        let firsts = weld(&points.iter().map(|point| point.extend(0.0)).collect::<Vec<_>>(), WELD);
-        let index = VertexIndex::new(
-            (0..).zip(points.iter().copied()).filter(|&(point, _)| firsts[point as usize] == point),
-        );
-        let mut borders = Vec::new();
+        let lifted: Vec<DVec3> = points.iter().map(|point: &DVec2| point.extend(0.0)).collect();
+        let firsts = weld(&lifted, WELD);
+        let kept = lifted.iter().copied().zip(0..).filter(|&(_, point)| firsts[point as usize] == point);
+        let (index, mut borders) = (PointTree::new(kept.collect()), Vec::new());
         for (area, ring) in rings {
             for ends in sides(&firsts[ring]).filter(|[from, to]| from != to) {
-                let between = index
-                    .along(ends.map(|end| points[end as usize]), WELD)
+                let between = points_along(&index, ends.map(|end| lifted[end as usize]), WELD, 0.0)
                     .into_iter()
                     .map(|(_, point)| point);
                 let mut at = ends[0];
@@ -92,6 +91,21 @@ impl Borders {
             }
         }
         Ok(Self { points, borders, wanted })
+    }
+
+    /// Drops the borders that run there and back, where welding has closed a sliver between a hole and a wall.
+    pub fn without_slivers(mut self) -> Self {
+        let mut counts: HashMap<(u32, [u32; 2]), i32> = HashMap::new();
+        for &Border { area, ends: [from, to] } in &self.borders {
+            *counts.entry((area, [from, to])).or_default() += 1;
+            *counts.entry((area, [to, from])).or_default() -= 1;
+        }
+        self.borders.retain(|border| {
+            let spare = counts.entry((border.area, border.ends)).or_default();
+            *spare -= 1;
+            *spare >= 0
+        });
+        self
     }
 }
 

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 
 use glam::DVec2;
 
-use super::borders::{WELD, Wanted};
+use super::borders::{WELD, Wanted, encloses};
 use super::plan::{AreaPlan, MAX_GATES, check_limit};
-use crate::base::geom::{closest_on_segment, distance_to_segment};
+use crate::base::geom::{Stroke, closest_on_segment, distance_to_segment};
 use crate::mesh::{Spot, TriMesh};
 use crate::values::error::{Error, Result};
+use crate::values::frame::Frame;
 
 /// A gate between two areas, in cells.
 pub struct Gateway {
@@ -43,6 +44,7 @@ impl Gateway {
 /// The gates that are wanted, or else one for each straight stretch of shared border.
 pub fn find(
     plan: &AreaPlan,
+    frame: Frame,
     faces: &TriMesh,
     areas: &[u32],
     wanted: Option<&[Wanted]>,
@@ -73,9 +75,17 @@ pub fn find(
         let edges: Vec<u32> = shared.get(areas).into_iter().flatten().copied().filter(is_on).collect();
         let width: f64 = edges.iter().map(|&edge| faces.width(edge)).sum();
         let [first, second] = ids(*areas);
-        let fault = match segment.map(|[from, to]| from.distance(to)) {
-            Some(length) if length <= WELD => Some("it has no width".into()),
-            Some(length) if edges.is_empty() || width < length - 6.0 * WELD => {
+        let is_in_a_hole = |position: DVec2| {
+            let mut holes = areas.iter().flat_map(|&area| &plan.areas[area as usize].rings[1..]);
+            holes.any(|hole| encloses(hole, frame.to_upright(position.extend(0.0)).truncate()))
+        };
+        let fault = match segment.map(|[from, to]| Stroke::between(from, to)) {
+            Some(line) if line.length <= WELD => Some("it has no width".into()),
+            Some(line)
+                if edges.is_empty()
+                    || (width < line.length - 6.0 * WELD
+                        && !covers_the_rest(faces, &edges, line, is_in_a_hole)) =>
+            {
                 Some(format!("it does not lie all along a border that areas {first:?} and {second:?} share"))
             }
             None if edges.is_empty() => Some(format!("areas {first:?} and {second:?} share no border")),
@@ -91,6 +101,23 @@ pub fn find(
     }
     check_limit("the scene", "gates", gates.len(), MAX_GATES)?;
     Ok(gates)
+}
+
+/// Whether each stretch of a line that has none of the edges on it has a hole on one side.
+fn covers_the_rest(
+    faces: &TriMesh,
+    edges: &[u32],
+    line: Stroke,
+    is_in_a_hole: impl Fn(DVec2) -> bool,
+) -> bool {
+    let ends = edges.iter().flat_map(|&edge| faces.ends(edge)).map(|end| line.local(end).x);
+    let mut stops: Vec<f64> = ends.chain([0.0, line.length]).collect();
+    stops.sort_by(f64::total_cmp);
+    let aside = line.direction.perp() * 3.0 * WELD;
+    stops.chunks_exact(2).filter(|gap| gap[1] - gap[0] > 3.0 * WELD).all(|gap| {
+        let middle = line.at(gap[0].midpoint(gap[1]));
+        is_in_a_hole(middle + aside) || is_in_a_hole(middle - aside)
+    })
 }
 
 /// Chains edges into straight runs, from left to right across the scene.

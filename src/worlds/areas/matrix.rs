@@ -48,9 +48,12 @@ impl Enclosures {
             walks: Groups::default(),
         };
         let from_doorway = |&(area, (from, spot)): &(u32, (u32, Spot))| {
-            let later = enclosures.doorways.get(area).iter().filter(|(to, _)| *to > from);
-            let costs = Scratch::with(|scratch| enclosures.costs(scratch, spot, later));
-            costs.into_iter().flat_map(move |(to, cost)| {
+            let enclosures = &enclosures;
+            let later = enclosures.doorways(area).iter().filter(move |(to, _)| *to > from);
+            let costs = later.filter_map(move |&(to, middle)| {
+                Some((to, Scratch::with(|scratch| enclosures.length(scratch, [spot, middle], Route::Exact))?))
+            });
+            costs.flat_map(move |(to, cost)| {
                 [(from, Walk { to, area, cost }), (to, Walk { to: from, area, cost })]
             })
         };
@@ -59,29 +62,19 @@ impl Enclosures {
         enclosures
     }
 
-    /// The length of the shortest way between two spots on faces of one area.
-    pub fn walk(&self, scratch: &mut Scratch, [from, to]: [Spot; 2]) -> Option<f64> {
-        let ends = [self.walkable.place_on(scratch, from)?.spot, self.walkable.place_on(scratch, to)?.spot];
-        self.length(scratch, ends)
+    /// An area's gates, and the middle of each.
+    pub fn doorways(&self, area: u32) -> &[(u32, Spot)] {
+        self.doorways.get(area)
     }
 
-    /// The walk from a spot on an area's face to each of its gates.
-    pub fn walks_from(&self, scratch: &mut Scratch, area: u32, on_face: Spot) -> Vec<(u32, f64)> {
-        let place = self.walkable.place_on(scratch, on_face);
-        place.map_or_else(Vec::new, |place| self.costs(scratch, place.spot, self.doorways.get(area).iter()))
+    /// The spot here for one on a face.
+    pub fn spot(&self, scratch: &mut Scratch, on_face: Spot) -> Option<Spot> {
+        self.walkable.place_on(scratch, on_face).map(|place| place.spot)
     }
 
-    fn costs<'a>(
-        &self,
-        scratch: &mut Scratch,
-        from: Spot,
-        doorways: impl Iterator<Item = &'a (u32, Spot)>,
-    ) -> Vec<(u32, f64)> {
-        doorways.filter_map(|&(gate, middle)| Some((gate, self.length(scratch, [from, middle])?))).collect()
-    }
-
-    fn length(&self, scratch: &mut Scratch, ends: [Spot; 2]) -> Option<f64> {
-        self.walkable.planner().taut_line(scratch, ends, 0.0, Route::Exact).map(|line| length_of(&line))
+    /// The length of the way between two spots that stays in their area.
+    pub fn length(&self, scratch: &mut Scratch, ends: [Spot; 2], route: Route) -> Option<f64> {
+        self.walkable.planner().taut_line(scratch, ends, 0.0, route).map(|line| length_of(&line))
     }
 }
 

@@ -3,6 +3,7 @@
 mod borders;
 mod file;
 mod gates;
+mod holes;
 mod matrix;
 mod paths;
 #[cfg(feature = "draw")]
@@ -16,11 +17,11 @@ use std::fmt;
 
 use glam::DVec2;
 
-use self::borders::Borders;
 use self::gates::Gateway;
 use self::matrix::{Enclosures, Matrix};
 pub use self::plan::AreaPlan;
 use self::plan::{MAX_GATES_PER_AREA, check_limit};
+use self::tiling::AreaFaces;
 use crate::base::NONE;
 use crate::values::debug::DebugMesh;
 use crate::values::error::{Error, Result};
@@ -32,6 +33,9 @@ use crate::worlds::floor::{Floor, Walkable, frame_around};
 /// Walkable areas joined by gates that open and close. It answers queries from any number of threads.
 pub struct Areas {
     plan: AreaPlan,
+    /// Of each area, less its holes.
+    #[cfg_attr(not(feature = "draw"), allow(dead_code))]
+    outlines: Vec<borders::Rings>,
     floor: Floor,
     face_areas: Vec<u32>,
     gates: Vec<Gateway>,
@@ -89,9 +93,8 @@ impl Areas {
             if plan.y_is_up { Axes::FlatYUp } else { Axes::FlatYDown },
             points.map(|point| point.extend(0.0)),
         )?;
-        let borders = Borders::new(&plan, frame)?;
-        let (faces, face_areas) = tiling::tile(&plan, frame, &borders)?;
-        let gates = gates::find(&plan, &faces, &face_areas, borders.wanted.as_deref())?;
+        let AreaFaces { faces, face_areas, outlines, wanted } = AreaFaces::new(&plan, frame)?;
+        let gates = gates::find(&plan, frame, &faces, &face_areas, wanted.as_deref())?;
         let (mut edge_gates, mut counts) = (vec![NONE; faces.origins.len()], vec![0; plan.areas.len()]);
         for (number, gate) in (0..).zip(&gates) {
             gate.areas.iter().for_each(|&area| counts[area as usize] += 1);
@@ -111,6 +114,7 @@ impl Areas {
         let floor = Floor::new(frame, faces, heights, f64::INFINITY);
         let mut areas = Self {
             plan,
+            outlines,
             floor,
             face_areas,
             gates,

@@ -37,16 +37,15 @@ impl Areas {
         let surround = (high - low).max_element() * SURROUND;
         let mut sketch = Sketch::new(frame, [low - surround, high + surround], view.pixels);
 
-        let page =
-            |ring: &Vec<DVec2>| ring.iter().map(|point| sketch.to_page(cells(point))).collect::<Vec<_>>();
+        let page = |ring: &Vec<DVec2>| ring.iter().map(|&point| sketch.to_page(point)).collect::<Vec<_>>();
         let (mut shapes, mut outlines, mut labels) = (Vec::new(), Vec::new(), Vec::new());
-        let areas = self
+        let areas = (self.plan.areas.iter().zip(&self.outlines).zip(self.colours(view)?))
+            .map(|((area, rings), colour)| (&area.id, rings.clone(), colour));
+        let exits = self
             .plan
-            .areas
+            .exits
             .iter()
-            .zip(self.colours(view)?)
-            .map(|(area, colour)| (&area.id, &area.rings[..], colour));
-        let exits = self.plan.exits.iter().map(|exit| (&exit.id, std::slice::from_ref(&exit.polygon), EXIT));
+            .map(|exit| (&exit.id, vec![exit.polygon.iter().map(cells).collect()], EXIT));
         for (id, rings, colour) in areas.chain(exits) {
             let rings: Vec<Vec<DVec2>> = rings.iter().map(page).collect();
             add_label(&mut labels, id.clone(), label_positions(&rings));
@@ -112,7 +111,7 @@ fn add_label(labels: &mut Vec<(DVec2, String)>, text: String, positions: Vec<DVe
 /// Points inside a polygon with holes, roomiest first: the middles of its widest stretches on a few level lines.
 fn label_positions(rings: &[Vec<DVec2>]) -> Vec<DVec2> {
     let all_sides = || rings.iter().flat_map(|ring| sides(ring));
-    let [low, high] = bounds(rings[0].iter().copied());
+    let [low, high] = bounds(rings.iter().flatten().copied());
     let middle = |share: f64| {
         let y = low.y + (high.y - low.y) * share;
         let crossings = all_sides().filter(|[a, b]| (a.y > y) != (b.y > y));

@@ -67,7 +67,9 @@ impl AreaPlan {
         self.add_area_with_holes(id, polygon, &[])
     }
 
-    /// Adds a walkable polygon with holes. A hole is blocked unless another area fills it.
+    /// Adds a walkable polygon less its holes. A hole is blocked unless another area fills it.
+    ///
+    /// Holes may touch or cross the outline and each other. One from wall to wall splits the area.
     pub fn add_area_with_holes<F: Copy + Into<f64>>(
         &mut self,
         id: &str,

@@ -1,11 +1,14 @@
 //! Which gates a path takes, and where it crosses each.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use glam::DVec2;
 
 use super::Areas;
 use super::gates::Gateway;
 use crate::base::NONE;
-use crate::base::geom::{length_of, orient};
+use crate::base::geom::{TOLERANCE, length_of, orient};
 use crate::mesh::{Scratch, Spot, fits};
 use crate::values::query::Route;
 use crate::worlds::floor::PathEnds;
@@ -25,41 +28,74 @@ impl Areas {
         if route == Route::Exact {
             return Some(path_ends.finish(scratch, taut));
         }
-        let by_matrix = self
-            .gates_by_matrix(scratch, path_ends)
-            .and_then(|gates| Some((self.sleeve(scratch, path_ends, &gates)?, gates)));
+        let crossed = self.gates_crossed(scratch, path_ends, &taut);
         if route == Route::Short {
-            let pulled = by_matrix.and_then(|(sleeve, _)| {
+            // Staying in one area needs no matrix, and the same gates need no second pull.
+            let gates = if crossed.is_empty() { None } else { self.gates_by_matrix(scratch, path_ends) };
+            let pulled = gates.filter(|gates| *gates != crossed).and_then(|gates| {
+                let sleeve = self.sleeve(scratch, path_ends, &gates)?;
                 path_ends.walkable.mesh.taut(scratch, path_ends.spots(), &sleeve, path_ends.radius, 0.0)
             });
             let line = pulled.filter(|line| length_of(line) * (1.0 - WORTH_GAINING) <= length_of(&taut));
             return Some(path_ends.finish(scratch, line.unwrap_or(taut)));
         }
         // The matrix is for a point, and its way may be too narrow for this agent.
-        let gates =
-            by_matrix.map_or_else(|| self.gates_crossed(scratch, path_ends, &taut), |(_, gates)| gates);
+        let gates = (self.gates_by_matrix(scratch, path_ends))
+            .filter(|gates| *gates != crossed && self.sleeve(scratch, path_ends, gates).is_some())
+            .unwrap_or(crossed);
         let goal = path_ends.ends[1].spot.position;
         self.line_through(scratch, path_ends, &gates, path_ends.radius, |gate, at| {
             if route == Route::Direct { aim(gate, at, goal) } else { 0.5 }
         })
     }
 
-    /// Tries each gate of the start's area against each gate of the goal's, and reads the rest from the matrix.
+    /// The cheapest pair of a gate of the start's area and a gate of the goal's, if any costs less than `limit`.
+    ///
+    /// A walk to a gate takes a search, so pairs are tried in the order that straight lines would give.
+    fn best_gates(
+        &self,
+        scratch: &mut Scratch,
+        spots: [Spot; 2],
+        areas: [u32; 2],
+        limit: f64,
+    ) -> Option<[u32; 2]> {
+        let doorways = areas.map(|area| self.enclosures.doorways(area));
+        let gates = |pair: [usize; 2]| [0, 1].map(|end| doorways[end][pair[end]].0);
+        let total = |pair: [usize; 2], [before, after]: [f64; 2]| {
+            let [first, last] = gates(pair);
+            before + self.matrix.entry(first, last).cost + after
+        };
+        let straight = |pair: [usize; 2]| {
+            total(pair, [0, 1].map(|end| doorways[end][pair[end]].1.position.distance(spots[end].position)))
+        };
+        let pairs =
+            (0..doorways[0].len()).flat_map(|first| (0..doorways[1].len()).map(move |last| [first, last]));
+        let mut pending: BinaryHeap<_> =
+            pairs.map(|pair| Reverse((straight(pair).to_bits(), pair))).collect();
+        let (mut walks, mut best) = (doorways.map(|doorways| vec![None; doorways.len()]), (limit, None));
+        while let Some(Reverse((least, pair))) = pending.pop()
+            && f64::from_bits(least) < best.0 + TOLERANCE
+        {
+            let walk = |end: usize| {
+                let ends = [spots[end], doorways[end][pair[end]].1];
+                walks[end][pair[end]]
+                    .get_or_insert_with(|| self.enclosures.length(scratch, ends, Route::Short))
+                    .unwrap_or(f64::INFINITY)
+            };
+            let tried = (total(pair, [0, 1].map(walk)), Some(pair));
+            best = if tried < best { tried } else { best };
+        }
+        best.1.map(gates)
+    }
+
+    /// Finds the first and last gates, and reads the rest from the matrix.
     fn gates_by_matrix(&self, scratch: &mut Scratch, path_ends: PathEnds) -> Option<Vec<u32>> {
-        let (spots, areas) = (
-            path_ends.ends.map(|end| end.on_face()),
-            path_ends.ends.map(|end| self.face_areas[end.face as usize]),
-        );
-        let [firsts, lasts] = [0, 1].map(|end| self.enclosures.walks_from(scratch, areas[end], spots[end]));
-        let inside = (areas[0] == areas[1]).then(|| self.enclosures.walk(scratch, spots)).flatten();
-        let pairs = firsts.iter().flat_map(|&(first, before)| {
-            lasts.iter().map(move |&(last, after)| {
-                (before + self.matrix.entry(first, last).cost + after, [first, last])
-            })
-        });
-        let best =
-            pairs.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 < inside.unwrap_or(f64::INFINITY));
-        let Some((_, [mut gate, last])) = best else { return inside.map(|_| Vec::new()) };
+        let [start, goal] = path_ends.ends.map(|end| self.enclosures.spot(scratch, end.on_face()));
+        let (spots, areas) = ([start?, goal?], path_ends.ends.map(|end| self.face_areas[end.face as usize]));
+        let inside =
+            (areas[0] == areas[1]).then(|| self.enclosures.length(scratch, spots, Route::Short)).flatten();
+        let best = self.best_gates(scratch, spots, areas, inside.unwrap_or(f64::INFINITY));
+        let Some([mut gate, last]) = best else { return inside.map(|_| Vec::new()) };
         let (mut area, mut gates) = (areas[0], Vec::new());
         while gate != NONE {
             let entry = self.matrix.entry(gate, last);
@@ -135,7 +171,7 @@ impl Areas {
 /// Where the line from a position to the goal meets a gate, or else the gate's end nearest that line.
 fn aim(gate: &Gateway, from: DVec2, goal: DVec2) -> f64 {
     let [first, second] = gate.ends.map(|end| orient(from, goal, end));
-    if first == second {
+    if (first - second).abs() <= TOLERANCE * from.distance(goal) {
         // Both ends are as near the line, so the one nearer the walker saves a detour.
         return f64::from(from.distance(gate.ends[1]) < from.distance(gate.ends[0]));
     }

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use glam::DVec2;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
-use super::borders::{Border, Borders};
+use super::borders::{Border, Borders, Rings, Wanted};
+use super::holes;
 use super::plan::AreaPlan;
 use crate::base::NONE;
 use crate::base::geom::orient;
@@ -13,14 +14,43 @@ use crate::mesh::{TriMesh, edges_of};
 use crate::values::error::{Error, Result};
 use crate::values::frame::Frame;
 
-/// The faces, joined across every shared border, and the area that each is in.
-pub fn tile(plan: &AreaPlan, frame: Frame, borders: &Borders) -> Result<(TriMesh, Vec<u32>)> {
+pub struct AreaFaces {
+    /// Joined across every shared border.
+    pub faces: TriMesh,
+    pub face_areas: Vec<u32>,
+    /// Of each area, less its holes.
+    pub outlines: Vec<Rings>,
+    pub wanted: Option<Vec<Wanted>>,
+}
+
+impl AreaFaces {
+    /// Rings that tile as they were drawn are kept, because a saved file numbers its gates by them.
+    pub fn new(plan: &AreaPlan, frame: Frame) -> Result<Self> {
+        let drawn = plan.areas.iter().map(|area| holes::as_drawn(area, frame)).collect::<Result<Vec<_>>>()?;
+        let finish = |borders: Borders, outlines| {
+            let (faces, face_areas) = tile(plan, frame, &borders)?;
+            Ok(Self { faces, face_areas, outlines, wanted: borders.wanted })
+        };
+        match finish(Borders::new(plan, &drawn, frame)?, drawn.clone()) {
+            Err(_) if drawn.iter().any(|rings| rings.len() > 1) => {
+                let left =
+                    plan.areas.iter().zip(&drawn).map(|(area, rings)| holes::subtract(area, rings, frame));
+                let left = left.collect::<Result<Vec<_>>>()?;
+                finish(Borders::new(plan, &left, frame)?.without_slivers(), left)
+            }
+            tiled => tiled,
+        }
+    }
+}
+
+/// The faces, and the area that each is in.
+fn tile(plan: &AreaPlan, frame: Frame, borders: &Borders) -> Result<(TriMesh, Vec<u32>)> {
     let clash = |areas: [u32; 2], position: DVec2| {
         let [first, second] =
             [areas[0].min(areas[1]), areas[0].max(areas[1])].map(|area| &plan.areas[area as usize].id);
         let near = frame.to_world(position.extend(0.0));
         Error::invalid(if first == second {
-            format!("area {first:?} crosses itself, or has a hole that is not inside it, near {near:?}")
+            format!("area {first:?} crosses itself near {near:?}")
         } else {
             format!("areas {first:?} and {second:?} overlap near {near:?}; they may only touch")
         })

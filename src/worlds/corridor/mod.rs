@@ -14,7 +14,6 @@ mod paths;
 #[cfg(feature = "draw")]
 mod picture;
 pub(crate) mod solids;
-mod steering;
 mod terrain;
 mod waypoints;
 

@@ -1,7 +1,6 @@
-//! Paths through a map, and the room at a point.
+//! Paths through a map.
 
 use super::Map;
-use crate::mesh::Scratch;
 use crate::route::terrain::{self, Terrain};
 use crate::values::error::QueryError;
 use crate::values::path::Path;
@@ -32,17 +31,5 @@ impl Map {
             };
             Some(planner.widen(scratch, ends, line, radius, self.frame().to_cells(query.preferred_clearance)))
         })
-    }
-
-    /// The distance from a point to the nearest wall or drop, in world units. Off the floor it is 0.
-    pub fn clearance(&self, point: impl Into<Point>) -> Result<f64, QueryError> {
-        let (layout, point) = (&self.layout, self.layout.frame.to_grid(point.into())?);
-        Ok(Scratch::with(|scratch| {
-            let place = layout
-                .locate(scratch, point, 0.0, layout.snap_limit(0.0, None))
-                .filter(|place| place.spot.position == point.truncate());
-            let wall = place.and_then(|place| layout.mesh.nearest_wall(scratch, place.spot, f64::INFINITY));
-            wall.map_or(0.0, |(_, distance)| distance * self.cell_size())
-        }))
     }
 }

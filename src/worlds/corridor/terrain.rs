@@ -77,6 +77,14 @@ impl Terrain for &Map {
         in_cells(self.follow(start, end))
     }
 
+    fn place_after(&self, _: &mut Scratch, start: MapPlace, end: Spot) -> MapPlace {
+        MapPlace { spot: end, height: self.follow(start, end.position) }
+    }
+
+    fn step_height(&self) -> f64 {
+        in_cells(self.layout.ground.climb) + 1.0
+    }
+
     fn storey_gap(&self, point: DVec3, height: f64) -> Option<f64> {
         self.layout.nearest_height(point).map(|storey| height - in_cells(storey)).filter(|&gap| gap != 0.0)
     }

@@ -1,6 +1,9 @@
 //! The pieces that a floor falls into for an agent.
 
 use super::{Floor, OpenFloor, Walkable};
+use crate::base::NONE;
+use crate::base::geom::{TOLERANCE, distance_to_segment};
+use crate::base::search::{Search, Visit};
 use crate::mesh::{Scratch, Spot, fits};
 use crate::route::terrain::Terrain;
 use crate::values::error::QueryError;
@@ -16,6 +19,30 @@ impl Walkable {
             |spot| (spot, self.mesh.nearest_wall(scratch, spot, f64::INFINITY).map_or(0.0, |wall| wall.1));
         let [middle, centre] = [middle, centre].map(room);
         if centre.1 > middle.1 { centre } else { middle }
+    }
+
+    /// The most that [`Self::roomiest`] can find in each triangle, without the cost of measuring each.
+    ///
+    /// That is the radius of its circle, unless a wall cuts the circle. Each wall spreads through the triangles
+    /// whose circles it cuts, which keeps it to its own storey.
+    fn room_bounds(&self, search: &mut Search) -> Vec<f64> {
+        let mesh = &self.mesh;
+        let mut bounds: Vec<f64> = mesh.triangles().map(|triangle| mesh.disc(triangle).1).collect();
+        let offer = |search: &mut Search, node: u32, wall: u32| {
+            let (centre, radius) = mesh.disc(node);
+            let gap = |position| distance_to_segment(position, mesh.ends(wall));
+            let cost = gap(centre).max(gap(mesh.middle(node).position));
+            if cost < radius {
+                search.offer(Visit { node, parent: NONE, edge: wall, cost }, || 0.0);
+            }
+        };
+        search.restart();
+        mesh.walls.iter().for_each(|&wall| offer(search, wall / 3, wall));
+        while let Some(Visit { node, edge: wall, cost, .. }) = search.pop() {
+            bounds[node as usize] = cost;
+            mesh.gates(node).for_each(|gate| offer(search, mesh.beyond(gate), wall));
+        }
+        bounds
     }
 }
 
@@ -44,19 +71,25 @@ impl Floor {
         let Some(open @ OpenFloor { walkable, .. }) = self.open() else { return Ok(Vec::new()) };
         let (mesh, radius, scratch) = (&walkable.mesh, self.frame.to_cells(radius), &mut Scratch::default());
         let (mut done, mut islands) = (vec![false; mesh.triangle_count()], Vec::new());
-        let ranges = self.height_ranges(open);
+        let (ranges, bounds) = (self.height_ranges(open), walkable.room_bounds(&mut scratch.search));
+        let least = radius - TOLERANCE / 2.0;
         for first in mesh.triangles() {
             if done[first as usize] {
                 continue;
             }
-            let region = mesh.region(scratch, first, |gate| fits(radius, mesh.width(gate)));
+            let mut region = mesh.region(scratch, first, |gate| fits(radius, mesh.width(gate)));
             region.iter().for_each(|&triangle| done[triangle as usize] = true);
             let (mut widest, mut heights) = (None::<(Spot, f64)>, [f64::INFINITY, f64::NEG_INFINITY]);
+            let area =
+                region.iter().map(|&triangle| mesh.area(triangle)).sum::<f64>() * self.frame.cell.powi(2);
+            region.sort_by(|&a, &b| bounds[b as usize].total_cmp(&bounds[a as usize]));
             for &triangle in &region {
                 // In a round room every triangle has the same circle, and measuring each would visit all the others.
-                if widest.is_none_or(|(_, room)| mesh.disc(triangle).1 > room * (1.0 + 1e-4)) {
+                if bounds[triangle as usize]
+                    > widest.map_or(least, |(_, room)| room * (1.0 + 1e-4)) - TOLERANCE
+                {
                     let (spot, room) = walkable.roomiest(scratch, triangle);
-                    let is_widest = room >= widest.map_or(radius, |widest| widest.1);
+                    let is_widest = room >= widest.map_or(least, |widest| widest.1);
                     if is_widest && walkable.planner().connects([first, spot.triangle], radius) {
                         widest = Some((spot, room));
                     }
@@ -65,8 +98,6 @@ impl Floor {
                     ranges[triangle as usize].map(|height| height * self.frame.cell + self.frame.origin.z);
                 heights = [heights[0].min(low), heights[1].max(high)];
             }
-            let area =
-                region.iter().map(|&triangle| mesh.area(triangle)).sum::<f64>() * self.frame.cell.powi(2);
             islands.extend(widest.map(|widest| Island { area, widest: open.disc_at(widest), heights }));
         }
         islands.sort_by(|a, b| b.area.total_cmp(&a.area));

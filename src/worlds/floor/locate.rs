@@ -1,11 +1,11 @@
 //! From a caller's point to the nearest place on the right storey where the agent fits.
 
 use glam::{DVec2, DVec3};
+use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
-use rstar::{AABB, RTree};
 
 use super::Floor;
-use crate::base::geom::{TOLERANCE, closest_in_triangle, triangle_contains};
+use crate::base::geom::{TOLERANCE, closest_in_triangle};
 use crate::mesh::{Scratch, Spot, TriMesh};
 use crate::values::point::Point;
 use crate::values::query::Query;
@@ -55,16 +55,6 @@ impl FaceIndex {
 }
 
 impl Floor {
-    /// The spot at a position on each storey that has one.
-    pub fn faces_over(&self, position: DVec2) -> impl Iterator<Item = Spot> {
-        let spots = self
-            .index
-            .0
-            .locate_in_envelope_intersecting(&AABB::from_point(position.into()))
-            .map(move |boxed| Spot { triangle: boxed.data, position });
-        spots.filter(|spot| triangle_contains(self.faces.corners(spot.triangle), spot.position))
-    }
-
     /// The spot on a face that a point belongs to, among those within `reach` in plan that `accepts` allows.
     pub(super) fn nearest_face(
         &self,

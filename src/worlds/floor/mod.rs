@@ -9,6 +9,7 @@ pub mod file;
 mod islands;
 mod locate;
 mod path_ends;
+pub mod point_tree;
 mod terrain;
 mod walkable;
 pub mod weld;
@@ -21,7 +22,7 @@ pub use self::path_ends::PathEnds;
 pub use self::terrain::OpenFloor;
 pub use self::walkable::Walkable;
 use crate::base::geom::{bounds, orient};
-use crate::mesh::{Spot, TriMesh, edges_of};
+use crate::mesh::{Spot, TriMesh, edges_of, next_edge};
 use crate::values::error::{Error, Result};
 use crate::values::frame::{Axes, Frame};
 use crate::values::point::Point;
@@ -44,6 +45,8 @@ pub struct Floor {
     /// The least and greatest corners of the box round the faces, in cells.
     extent: [DVec3; 2],
     is_level: bool,
+    /// The greatest step between two joined faces, in cells.
+    tallest_step: f64,
     index: FaceIndex,
 }
 
@@ -67,10 +70,12 @@ impl Floor {
         let corners =
             faces.origins.iter().zip(&heights).map(|(&site, &height)| faces.site(site).extend(height));
         let extent = bounds(corners);
+        let step = |edge: u32| Some(heights[edge as usize] - heights[next_edge(faces.twin(edge)?) as usize]);
         Self {
             frame,
             extent,
             is_level: extent[0].z == extent[1].z,
+            tallest_step: faces.edges().filter_map(step).map(f64::abs).fold(0.0, f64::max),
             index: FaceIndex::new(&faces),
             faces,
             heights,

@@ -47,11 +47,11 @@ impl PathEnds<'_> {
 
 impl Floor {
     /// A path between two points by way of the line that `plan` gives.
-    pub fn path(
-        &self,
+    pub fn path<'a>(
+        &'a self,
         ends: [Point; 2],
         query: &Query,
-        plan: impl FnOnce(&mut Scratch, PathEnds) -> Option<Vec<DVec2>>,
+        plan: impl FnOnce(&mut Scratch, PathEnds<'a>) -> Option<Vec<DVec2>>,
     ) -> Result<Path, QueryError> {
         let open = self.terrain(query)?;
         let [radius, extra] = [query.radius, query.preferred_clearance].map(|it| self.frame.to_cells(it));

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 
 use super::locate::FOOTHOLD;
 use super::{FacePlace, Floor, Walkable};
-use crate::base::geom::TOLERANCE;
+use crate::base::geom::{TOLERANCE, distance_to_segment};
 use crate::mesh::{Scratch, Spot};
 use crate::route::planner::Planner;
 use crate::route::terrain::Terrain;
@@ -81,9 +81,22 @@ impl Terrain for OpenFloor<'_> {
             .height(self.walkable.faces.walk(scratch, start.on_face(), end, 0.0).unwrap_or(start.on_face()))
     }
 
+    fn place_after(&self, scratch: &mut Scratch, start: FacePlace, end: Spot) -> FacePlace {
+        self.walkable.place_after(scratch, start, end)
+    }
+
+    fn step_height(&self) -> f64 {
+        self.floor.tallest_step + 1.0
+    }
+
     fn storey_gap(&self, point: DVec3, height: f64) -> Option<f64> {
-        let storey = self.floor.nearest_face(point, 0.0, |_| true)?;
-        Some(height - self.floor.height(storey)).filter(|gap| gap.abs() > FOOTHOLD)
+        let (storey, faces) = (self.floor.nearest_face(point, 0.0, |_| true)?, &self.floor.faces);
+        let gap = |triangle: u32| height - self.floor.height(Spot { triangle, ..storey });
+        // A point on the edge of a step is on both treads.
+        let is_on = |gate: u32| distance_to_segment(storey.position, faces.ends(gate)) <= 2.0 * TOLERANCE;
+        let treads = || Scratch::with(|scratch| faces.region(scratch, storey.triangle, is_on));
+        let is_apart = |face: u32| gap(face).abs() > FOOTHOLD;
+        (is_apart(storey.triangle) && treads().into_iter().all(is_apart)).then(|| gap(storey.triangle))
     }
 
     fn drape(&self, scratch: &mut Scratch, ends: [FacePlace; 2], line: &[DVec2]) -> Option<Vec<DVec3>> {

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::FacePlace;
 use crate::base::NONE;
 use crate::base::geom::triangle_contains;
-use crate::mesh::{GateMesh, Scratch, Spot, TangentCache, TriMesh, edges_of, previous_edge};
+use crate::mesh::{GateMesh, ON_SITE, Scratch, Spot, TangentCache, TriMesh, edges_of, previous_edge};
 use crate::mesh::{delaunay, feet, inner_sites};
 use crate::route::planner::Planner;
 use crate::route::planner::rooms::Rooms;
@@ -91,6 +91,14 @@ impl Walkable {
         FacePlace { spot, face: reached.unwrap_or(from).triangle }
     }
 
+    /// The place at a spot that a straight walk leads to.
+    pub fn place_after(&self, scratch: &mut Scratch, start: FacePlace, spot: Spot) -> FacePlace {
+        match step(&self.faces, scratch, start.on_face(), spot.position) {
+            Some(on_face) => FacePlace { spot, face: on_face.triangle },
+            None => self.place_at(scratch, spot),
+        }
+    }
+
     /// The place nearest `target`, at most `limit` from it and in sight of `entry`, where an agent fits.
     pub fn settle(
         &self,
@@ -102,7 +110,10 @@ impl Walkable {
     ) -> Option<FacePlace> {
         let entry = self.place_on(scratch, entry)?;
         let spot = self.mesh.snap(scratch, entry.spot, target, radius, limit)?;
-        Some(if spot.position == entry.spot.position { entry } else { self.place_at(scratch, spot) })
+        // On the edge of a step, rounding must not move a point to the other tread.
+        let has_stayed = spot.position.distance(entry.spot.position) <= ON_SITE
+            && triangle_contains(self.faces.corners(entry.face), spot.position);
+        Some(if has_stayed { FacePlace { spot, ..entry } } else { self.place_at(scratch, spot) })
     }
 }
 

@@ -1,11 +1,10 @@
 //! Merges vertices that nearly coincide, and finds those that lie on another face's edge.
 
-use glam::{DVec2, DVec3, I64Vec3};
+use glam::{DVec3, I64Vec3};
 use rayon::prelude::*;
-use rstar::primitives::GeomWithData;
-use rstar::{AABB, RTree};
 
-use crate::base::geom::Stroke;
+use super::point_tree::{PointTree, TurnedBox};
+use crate::base::geom::{Stroke, TOLERANCE};
 use crate::base::groups::Groups;
 
 /// The side of a hashed box, in weld distances. Most vertices are then too far from its sides to look beyond them.
@@ -40,28 +39,18 @@ pub fn weld(vertices: &[DVec3], distance: f64) -> Vec<u32> {
     firsts
 }
 
-/// Vertices in plan view, for finding T-junctions.
-pub struct VertexIndex(RTree<GeomWithData<[f64; 2], u32>>);
-
-impl VertexIndex {
-    pub fn new(vertices: impl Iterator<Item = (u32, DVec2)>) -> Self {
-        Self(RTree::bulk_load(
-            vertices.map(|(id, position)| GeomWithData::new(position.into(), id)).collect(),
-        ))
-    }
-
-    /// The vertices within a distance of an edge, each after its share of the way along, in that order.
-    pub fn along(&self, [from, to]: [DVec2; 2], distance: f64) -> Vec<(f64, u32)> {
-        let stroke = Stroke::between(from, to);
-        let around = AABB::from_corners((from.min(to) - distance).into(), (from.max(to) + distance).into());
-        let mut found: Vec<(f64, u32)> = (self.0.locate_in_envelope(&around))
-            .map(|vertex| (stroke.local(DVec2::from(*vertex.geom())), vertex.data))
-            .filter(|&(local, _)| stroke.squared_gap(local) <= distance * distance)
-            .map(|(local, id)| (local.x / stroke.length, id))
-            .collect();
-        found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        found
-    }
+/// The points within a distance of an edge in plan view, each after its share of the way along, in that order.
+/// Those more than `rise` above or below both of its ends are left out.
+pub fn points_along(points: &PointTree, edge: [DVec3; 2], distance: f64, rise: f64) -> Vec<(f64, u32)> {
+    let (stroke, mut found) = (Stroke::between(edge[0].truncate(), edge[1].truncate()), Vec::new());
+    points.for_each_in(&TurnedBox::new(edge, distance + TOLERANCE, rise + TOLERANCE), |point, id| {
+        let local = stroke.local(point.truncate());
+        found.extend(
+            (stroke.squared_gap(local) <= distance * distance).then(|| (local.x / stroke.length, id)),
+        );
+    });
+    found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    found
 }
 
 #[cfg(test)]

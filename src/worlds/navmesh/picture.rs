@@ -9,6 +9,7 @@ use crate::base::geom::bounds;
 use crate::mesh::Spot;
 use crate::values::error::Result;
 use crate::values::sketch::{Colour, Figure, Sketch};
+use crate::values::storeys::PathStoreys;
 use crate::values::view::View;
 
 /// The largest island has the first colour, and the rest take turns with the others.
@@ -30,7 +31,8 @@ const SHORTEST_GATE: f64 = 6.0;
 
 impl Navmesh {
     /// A picture from above: each island in its own colour and darker where it is lower, dear faces brown,
-    /// cheap ones green and closed ones red. Where floors overlap, the highest in view is drawn.
+    /// cheap ones green and closed ones red. Where floors overlap, the highest in view is drawn,
+    /// unless the view has [paths](View::storeys_of).
     pub fn sketch(&self, view: &View) -> Result<Sketch> {
         view.check()?;
         let window = bounds(self.floor.faces.sites.iter().copied());
@@ -56,12 +58,14 @@ impl Navmesh {
 
     /// The face and its height at each pixel.
     fn faces_shown(&self, sketch: &Sketch, view: &View) -> Vec<(u32, f32)> {
-        let pass = |is_better: &dyn Fn(usize, f32, (u32, f32)) -> bool| {
+        let pass = |is_better: &dyn Fn(usize, DVec2, f32, (u32, f32)) -> bool| {
             let mut shown = vec![(NONE, f32::NAN); sketch.backdrop.len()];
             for face in self.floor.faces.triangles() {
                 for_each_pixel(sketch, self.floor.faces.corners(face), |pixel, position| {
                     let height = self.floor.height(Spot { triangle: face, position });
-                    if self.is_in_view(view, height) && is_better(pixel, height as f32, shown[pixel]) {
+                    if self.is_in_view(view, height)
+                        && is_better(pixel, position, height as f32, shown[pixel])
+                    {
                         shown[pixel] = (face, height as f32);
                     }
                 });
@@ -69,11 +73,16 @@ impl Navmesh {
             shown
         };
         let Some(storey) = view.storey else {
-            return pass(&|_, height, best| best.0 == NONE || height > best.1);
+            let storeys = PathStoreys::new(view, self.floor.frame);
+            return pass(&|_, position, height, (face, best)| {
+                let heights = [height.min(best), height.max(best)].map(f64::from);
+                face == NONE
+                    || (height != best && storeys.prefers_higher(position, heights) == (height > best))
+            });
         };
         let mut shown = vec![(0, f32::NEG_INFINITY); sketch.backdrop.len()];
         for _ in 0..=storey {
-            shown = pass(&|pixel, height, best| {
+            shown = pass(&|pixel, _, height, best| {
                 height > shown[pixel].1 + 1.0 && (best.0 == NONE || height < best.1)
             });
             if shown.iter().all(|shown| shown.0 == NONE) {

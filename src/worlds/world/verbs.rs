@@ -6,7 +6,7 @@ use super::World;
 use crate::route::terrain;
 use crate::values::cone::Cone;
 use crate::values::error::{QueryError, Result};
-use crate::values::path::{Hit, Path};
+use crate::values::path::{Hit, Path, WallSegment};
 use crate::values::point::Point;
 use crate::values::query::Query;
 use crate::values::store;
@@ -78,6 +78,43 @@ macro_rules! probes {
             /// `within` is in world units and may be infinite. The same seed gives the same point.
             pub fn random_point(&self, from: impl Into<Point>, within: f64, seed: u64, query: &Query) -> Result<Point, QueryError> {
                 terrain::random_point(self.terrain(query)?, from.into(), within, seed, query)
+            }
+
+            /// The distance from a point to the nearest wall or drop, in world units. Off the floor it is 0.
+            pub fn clearance(&self, point: impl Into<Point>) -> Result<f64, QueryError> {
+                match self.terrain(&Query::new()) {
+                    Err(QueryError::StartOffMap) => Ok(0.0),
+                    open => terrain::clearance(open?, point.into()),
+                }
+            }
+
+            /// The walls and drops that face an agent from at most `within` away in plan view, nearest first.
+            ///
+            /// They are found by spreading over the floor from where [`nearest`](Self::nearest) puts the agent,
+            /// so those of the room next door and of other storeys are left out, unless the way there is as near.
+            pub fn walls_near(&self, point: impl Into<Point>, within: f64, query: &Query) -> Result<Vec<WallSegment>, QueryError> {
+                terrain::walls_near(self.terrain(query)?, point.into(), within, query)
+            }
+
+            /// Whether an agent at this position can still follow the rest of a path, which may be from before a change.
+            pub fn holds(&self, path: &Path, position: impl Into<Point>, query: &Query) -> Result<bool, QueryError> {
+                terrain::holds(self.terrain(query)?, path, position.into(), query)
+            }
+
+            /// The point for an agent at this position to head straight for, to follow a path. At the end it is the goal.
+            ///
+            /// It keeps nearly all of the path's own clearance, and an agent that has been pushed off is led back.
+            /// If it sees no nearby part of the path, or the segment that it is on has been blocked, the error is
+            /// [`QueryError::Unreachable`], and it needs a new one.
+            pub fn steer(&self, path: &Path, position: impl Into<Point>, query: &Query) -> Result<Point, QueryError> {
+                terrain::steer(self.terrain(query)?, path, position.into(), query)
+            }
+
+            /// Moves the agent towards a point in plan view, sliding along whatever it meets, and returns where it ends.
+            ///
+            /// It keeps its radius all the way, and stays on the ground. If it does not fit at the start, it is snapped first.
+            pub fn slide(&self, from: impl Into<Point>, to: impl Into<Point>, query: &Query) -> Result<Point, QueryError> {
+                terrain::slide(self.terrain(query)?, [from.into(), to.into()], query)
             }
         }
     )*};

@@ -1,6 +1,7 @@
 //! Areas joined by gates.
 
 mod cli;
+mod holes;
 mod lattice;
 mod random;
 mod scenes;

@@ -5,6 +5,7 @@ pub mod brute_force;
 pub mod damage;
 pub mod quilt;
 pub mod soup;
+pub mod walked;
 
 use std::ffi::OsStr;
 use std::io::Write;

@@ -8,6 +8,7 @@ use crate::base::geom::distance_to_segment;
 use crate::mesh::{GateMesh, Scratch, Spot};
 use crate::values::error::{Error, Result};
 use crate::values::sketch::{Colour, Sketch};
+use crate::values::storeys::PathStoreys;
 use crate::values::view::{Stage, View};
 use crate::worlds::corridor::ground::in_cells;
 use crate::worlds::corridor::islands::Pieces;
@@ -37,6 +38,7 @@ const DISTANCE_BANDS: f64 = 16.0;
 pub struct Backdrop<'a> {
     layout: &'a Layout,
     view: &'a View,
+    storeys: PathStoreys,
     /// The least and greatest corners of the floors in view, in cells.
     bounds: [DVec3; 2],
 }
@@ -51,7 +53,8 @@ struct PixelFloor {
 
 impl<'a> Backdrop<'a> {
     pub fn new(layout: &'a Layout, view: &'a View) -> Result<Self> {
-        let mut backdrop = Self { layout, view, bounds: [DVec3::INFINITY, DVec3::NEG_INFINITY] };
+        let storeys = PathStoreys::new(view, layout.frame);
+        let mut backdrop = Self { layout, view, storeys, bounds: [DVec3::INFINITY, DVec3::NEG_INFINITY] };
         for (index, run) in (0..).zip(&layout.ground.runs) {
             for (columns, height) in layout.ground.levels_of(index) {
                 let [low, high] = [(columns.start, 0.0), (columns.end, 1.0)].map(|(x, shift)| {
@@ -85,9 +88,14 @@ impl<'a> Backdrop<'a> {
                 .storey
                 .is_none_or(|storey| floors().filter(|&(_, other)| other < height).count() == storey)
         };
-        floors()
-            .filter(|&(_, height)| self.in_range(height) && on_storey(height))
-            .max_by_key(|&(_, height)| height)
+        floors().filter(|&(_, height)| self.in_range(height) && on_storey(height)).reduce(|a, b| {
+            let [lower, higher] = if a.1 <= b.1 { [a, b] } else { [b, a] };
+            if self.storeys.prefers_higher(position, [lower.1, higher.1].map(in_cells)) {
+                higher
+            } else {
+                lower
+            }
+        })
     }
 
     pub fn shows(&self, position: DVec2, height: u32) -> bool {

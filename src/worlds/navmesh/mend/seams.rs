@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
@@ -9,7 +10,8 @@ use super::risers::Risers;
 use super::{FLAT, Soup, SoupTriangle};
 use crate::base::NONE;
 use crate::mesh::edges_of;
-use crate::worlds::floor::weld::VertexIndex;
+use crate::worlds::floor::point_tree::PointTree;
+use crate::worlds::floor::weld::points_along;
 
 /// A vertex on another face's wall, and that face's height there.
 type Cut = (u32, f64);
@@ -28,7 +30,7 @@ impl Soup {
     pub(super) fn close_seams(&mut self, twins: &[u32]) -> Option<usize> {
         let walls: Vec<u32> =
             (0..).zip(twins).filter(|&(_, &twin)| twin == NONE).map(|(edge, _)| edge).collect();
-        let index = VertexIndex::new(walls.iter().map(|&wall| (wall, self.plan(self.edge(wall).0[0]))));
+        let index = PointTree::new(walls.iter().map(|&wall| (self.edge_ends(wall)[0], wall)).collect());
         let risers = Risers::new(&self.uprights, self.weld);
         let touched = |&wall: &u32| {
             Some((wall, self.touches(&index, &risers, wall)))
@@ -63,9 +65,18 @@ impl Soup {
         Some(cuts.values().map(Vec::len).sum())
     }
 
-    fn touches(&self, index: &VertexIndex, risers: &Risers, wall: u32) -> Touches {
+    fn edge_ends(&self, edge: u32) -> [DVec3; 2] {
+        let (ends, heights) = self.edge(edge);
+        [0, 1].map(|end| self.plan(ends[end]).extend(heights[end]))
+    }
+
+    fn touches(&self, index: &PointTree, risers: &Risers, wall: u32) -> Touches {
         let ((ends, heights), mut touches) = (self.edge(wall), Touches::default());
-        for (share, other) in index.along(ends.map(|end| self.plan(end)), self.weld) {
+        let [from, to] = self.edge_ends(wall);
+        // A vertex may be a weld beyond the wall's end, where its slope carries on.
+        let slope = (to.z - from.z).abs() / (to - from).truncate().length().max(f64::MIN_POSITIVE);
+        let reach = self.steps[0].max(self.steps[1]) + self.weld * (1.0 + slope);
+        for (share, other) in points_along(index, [from, to], self.weld, reach) {
             let (([vertex, _], [height, _]), own) =
                 (self.edge(other), heights[0] + (heights[1] - heights[0]) * share);
             let on_riser = || risers.stands_at(ends.map(|end| self.plan(end)), share, [height, own]);
