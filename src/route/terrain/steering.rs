@@ -1,10 +1,11 @@
 //! Following a path frame by frame: `steer` and `holds`.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use smallvec::SmallVec;
 
 use super::Terrain;
 use crate::base::geom::{distance_to_segment, orient};
-use crate::mesh::Scratch;
+use crate::mesh::{Scratch, Spot};
 use crate::values::error::QueryError;
 use crate::values::path::Path;
 use crate::values::point::Point;
@@ -61,8 +62,7 @@ pub fn steer(
         let (points, here) = (&follower.points, follower.start.into().position);
         let is_passed = |point: &&DVec3| point.xy().distance(here) <= DRIFT;
         let first = next + points[next..points.len() - 1].iter().take_while(is_passed).count();
-        let in_sight = |&last: &usize| follower.can_cut(scratch, &points[first - 1..=last]);
-        let seen = (first..points.len()).take(LOOK_AHEAD).take_while(in_sight).last();
+        let seen = follower.furthest_in_sight(scratch, first);
         // Going back to the path is no use if it has been blocked since it was found.
         if seen.is_none_or(|seen| seen < nearest)
             && !follower.can_follow(scratch, place, &points[next..=first.max(nearest)], DRIFT)
@@ -114,10 +114,21 @@ impl<T: Terrain> Follower<T> {
         points.iter().try_fold(from, leg).is_some()
     }
 
-    /// Whether the agent may head straight for the last point of a stretch.
+    /// The last of the points from `first` on that the agent may head straight for.
+    fn furthest_in_sight(&self, scratch: &mut Scratch, first: usize) -> Option<usize> {
+        let cut = |last: usize| Some((last, self.short_cut(scratch, &self.points[first - 1..=last])?));
+        let cuts: SmallVec<[_; LOOK_AHEAD]> =
+            (first..self.points.len()).take(LOOK_AHEAD).map_while(cut).collect();
+        // Following the ground costs more than finding walls, so only the point to be taken has its storey checked.
+        cuts.into_iter().rev().find_map(|(last, spot)| {
+            self.is_at(self.terrain.place_after(scratch, self.start, spot), self.points[last]).then_some(last)
+        })
+    }
+
+    /// Where the agent arrives if it heads straight for the last point of a stretch, if there is room.
     ///
     /// A path may keep more than the radius. So the deeper a line cuts inside its bends, the more room it needs.
-    fn can_cut(&self, scratch: &mut Scratch, stretch: &[DVec3]) -> bool {
+    fn short_cut(&self, scratch: &mut Scratch, stretch: &[DVec3]) -> Option<Spot> {
         let (from, to) = (self.start.into().position, stretch[stretch.len() - 1]);
         let depth = |bend: &[DVec3]| {
             let [before, corner, after] = [bend[0], bend[1], bend[2]].map(DVec3::truncate);
@@ -125,7 +136,8 @@ impl<T: Terrain> Follower<T> {
             if passes_outside { 0.0 } else { distance_to_segment(corner, [from, to.xy()]) }
         };
         let room = stretch.windows(3).map(depth).fold(0.0, f64::max) / CLEARANCE_SPENT;
-        self.reach(scratch, self.start, to, room.max(self.radius) - DRIFT).is_some()
+        let radius = (room.max(self.radius) - DRIFT).max(0.0);
+        self.terrain.planner().mesh.walk(scratch, self.start.into(), to.xy(), radius)
     }
 
     /// The point of the segment before a point that is nearest to a position in plan view.

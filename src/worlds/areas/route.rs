@@ -30,9 +30,9 @@ impl Areas {
         }
         let crossed = self.gates_crossed(scratch, path_ends, &taut);
         if route == Route::Short {
-            // Staying in one area needs no matrix, and the same gates need no second pull.
+            // The matrix only chooses between gates, so a line that crosses none has no use for it.
             let gates = if crossed.is_empty() { None } else { self.gates_by_matrix(scratch, path_ends) };
-            let pulled = gates.filter(|gates| *gates != crossed).and_then(|gates| {
+            let pulled = gates.and_then(|gates| {
                 let sleeve = self.sleeve(scratch, path_ends, &gates)?;
                 path_ends.walkable.mesh.taut(scratch, path_ends.spots(), &sleeve, path_ends.radius, 0.0)
             });
@@ -152,6 +152,9 @@ impl Areas {
         line: &[DVec2],
     ) -> Vec<u32> {
         let [start, goal] = path_ends.ends;
+        if self.enclosures.doorways(self.face_areas[start.face as usize]).is_empty() {
+            return Vec::new();
+        }
         let edges = path_ends.walkable.faces.follow(scratch, start.on_face(), &line[1..], Some(goal.face));
         let mut gates = Vec::new();
         for &gate in edges
