@@ -43,9 +43,13 @@ fn keep_making_mistakes(host: Arc<Host>, left: Arc<Mutex<u32>>) {
 #[test]
 fn a8_a_panic_in_the_hosts_callback_reaches_the_host_and_the_bake_goes_on() {
     let Some(host) = Host::new() else { return };
-    let mut baker = start(&host);
+    let mut baker = host.baker(&BakeOptions::new());
+    // On an idle queue the callback is due at once. A new scene records nothing, so there is nothing to submit.
+    host.queue.submit([]);
     host.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
     host.queue.on_submitted_work_done(|| panic!("the host's own"));
+    let scene = Arc::new(Scene::occupancy(8, 8, vec![true; 64]).unwrap());
+    baker.record(&mut host.encoder(), Source::scene(&scene)).unwrap();
     let panic = catch_unwind(AssertUnwindSafe(|| outcome(&mut baker))).unwrap_err();
     assert_eq!(panic.downcast_ref::<&str>(), Some(&"the host's own"));
     assert_eq!(outcome(&mut baker).unwrap().clearance([4.0, 4.0]), Ok(4.0));
