@@ -81,6 +81,22 @@ fn a5_steering_never_aims_through_a_door_that_has_shut() {
 }
 
 #[test]
+fn a_point_agent_just_short_of_a_hairpin_is_steered_round_it() {
+    for placing in PLACINGS {
+        let is_free = |x: f64, y: f64| !(5.0..6.0).contains(&x) || y > 6.0;
+        let mut quads = tiles(placing, &[0.0, 5.0, 6.0, 10.0], &[0.0, 6.0, 10.0], is_free);
+        // This sharpens the wall to a spike.
+        quads.push([[6.0, 0.0], [6.0, 6.0], [5.0, 6.0], [5.5, 3.0]].map(|corner| placing.at(corner)));
+        for world in Walked::exact(&quads) {
+            let (query, goal) = (Query::new(), placing.at([6.0, 3.0]));
+            let path = world.path(placing.at([5.0, 1.0]), goal, &query).unwrap();
+            let step = |at: DVec2, _| world.slide(at, world.steer(&path, at, &query).unwrap(), &query);
+            assert_near((0..3).fold(placing.at([5.0, 6.0 - 5e-5]), step).distance(goal), 0.0, 1e-6);
+        }
+    }
+}
+
+#[test]
 fn w1_a_slide_keeps_its_speed_along_a_turned_wall_of_many_pieces() {
     let mut random = fastrand::Rng::with_seed(1);
     for degrees in [0.0, 1.0, 15.0, 45.0, 90.0, 133.0, 271.5] {

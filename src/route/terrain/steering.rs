@@ -1,10 +1,12 @@
 //! Following a path frame by frame: `steer` and `holds`.
 
+use std::f64::consts::FRAC_PI_3;
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
 use super::Terrain;
-use crate::base::geom::{distance_to_segment, orient};
+use crate::base::geom::{angle_between, distance_to_segment, orient};
 use crate::mesh::{Scratch, Spot};
 use crate::values::error::QueryError;
 use crate::values::path::Path;
@@ -69,8 +71,11 @@ pub fn steer(
         {
             return Err(QueryError::Unreachable);
         }
+        // A point agent that is just short of a sharp corner cannot slide round it.
+        let is_sharp = angle_between(points[next].xy() - here, points[first].xy() - here).abs() > FRAC_PI_3;
         Ok(match seen {
             None if here.distance(place.into().position) > DRIFT => terrain.point_of(scratch, place, query),
+            None if is_sharp => path.points()[next],
             _ => path.points()[seen.unwrap_or(first)],
         })
     })
