@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::ops::Range;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
@@ -47,8 +47,46 @@ pub struct Submission {
 /// A read-back that has been recorded.
 pub struct PendingReadBack {
     staged_buffers: Vec<StagedBuffer>,
-    outcomes: Receiver<Result<(), wgpu::BufferAsyncError>>,
+    outcomes: Receiver<MapOutcome>,
     mark: u32,
+}
+
+enum MapOutcome {
+    Mapped,
+    Failed,
+    /// A host's callback panicked, and wgpu dropped this request's before it ran.
+    Dropped(MapRequest),
+}
+
+/// A wish to map a staged buffer, which outlives a panic in the host's callbacks.
+struct MapRequest(Option<(StagedBuffer, Sender<MapOutcome>)>);
+
+impl MapRequest {
+    fn answer(mut self, outcome: Result<(), wgpu::BufferAsyncError>) {
+        if let Some((_, sender)) = self.0.take() {
+            _ = sender.send(outcome.map_or(MapOutcome::Failed, |()| MapOutcome::Mapped));
+        }
+    }
+
+    /// A panic in a poll leaves the buffer mapped, and one in a submission leaves it never asked for.
+    fn renew(self) {
+        let Some((StagedBuffer { staging, size, .. }, _)) = self.0.clone() else { return };
+        if mapped(&staging, size).is_some() {
+            return self.answer(Ok(()));
+        }
+        staging.map_async(wgpu::MapMode::Read, ..size, move |outcome| self.answer(outcome));
+    }
+}
+
+impl Drop for MapRequest {
+    fn drop(&mut self) {
+        if let Some((staged, sender)) = self.0.take().filter(|_| std::thread::panicking())
+            && let Err(mpsc::SendError(MapOutcome::Dropped(mut unheard))) =
+                sender.send(MapOutcome::Dropped(Self(Some((staged, sender.clone())))))
+        {
+            unheard.0 = None;
+        }
+    }
 }
 
 /// A read-back that has arrived. Its buffers stay mapped until it is dropped.
@@ -101,11 +139,11 @@ impl Submission {
 
     pub fn record_read_back(&self, encoder: &mut CommandEncoder) -> PendingReadBack {
         let (sender, outcomes) = mpsc::channel();
-        for (source, offset, StagedBuffer { staging, size, .. }) in &self.reads {
-            let sender = sender.clone();
+        for (source, offset, staged @ StagedBuffer { staging, size, .. }) in &self.reads {
+            let request = MapRequest(Some((staged.clone(), sender.clone())));
             encoder.copy_buffer_to_buffer(source, *offset, staging, 0, *size);
             encoder.map_buffer_on_submit(staging, wgpu::MapMode::Read, ..*size, move |outcome| {
-                _ = sender.send(outcome)
+                request.answer(outcome)
             });
         }
         PendingReadBack {
@@ -128,8 +166,9 @@ impl PendingReadBack {
         let (started, mut awaited) = (Instant::now(), self.staged_buffers.len());
         while awaited > 0 {
             match self.outcomes.recv_timeout(GLANCE) {
-                Ok(Ok(())) => awaited -= 1,
-                Ok(Err(_)) => return Err(unfinished("the device was lost, or refused the work")),
+                Ok(MapOutcome::Mapped) => awaited -= 1,
+                Ok(MapOutcome::Dropped(request)) => request.renew(),
+                Ok(MapOutcome::Failed) => return Err(unfinished("the device was lost, or refused the work")),
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(unfinished(
                         "the encoder was dropped before it was submitted, or the device was lost",

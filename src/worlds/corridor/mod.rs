@@ -17,7 +17,6 @@ mod paths;
 mod picture;
 mod runs;
 pub(crate) mod solids;
-mod steering;
 mod terrain;
 mod tolerance;
 mod waypoints;
