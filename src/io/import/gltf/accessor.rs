@@ -24,6 +24,8 @@ pub(super) struct Accessor<'a, const N: usize> {
     dense: Option<Elements<'a, N>>,
     /// The rising indices of the replaced elements, and their values.
     sparse: Option<(Vec<u32>, Elements<'a, N>)>,
+    /// Every element, where they come from a compressed mesh instead.
+    unpacked: Vec<f32>,
 }
 
 /// Bytes that are known to be long enough for their elements.
@@ -39,10 +41,22 @@ impl<'a, const N: usize> Accessor<'a, N> {
             .map_err(|cause| Error::invalid(format!("accessor {index}: {cause}")))
     }
 
+    /// An accessor whose numbers a decoder has supplied.
+    pub fn with_values(document: &Document, index: usize, unpacked: Vec<f32>) -> Result<Self> {
+        let accessor = item(&document.accessors, index, "accessor")?;
+        let (count, component) =
+            ((unpacked.len() / N) as u32, Component::from_code(accessor.component_type)?);
+        Ok(Self { count, component, normalised: accessor.normalized, dense: None, sparse: None, unpacked })
+    }
+
     fn new(accessor: &document::AccessorJson, buffers: &'a Buffers) -> Result<Self> {
         let &document::AccessorJson { buffer_view, byte_offset, count, normalized: normalised, .. } =
             accessor;
-        let shape = if N == 1 { "SCALAR".into() } else { format!("VEC{N}") };
+        let shape = match N {
+            1 => "SCALAR".into(),
+            16 => "MAT4".into(),
+            _ => format!("VEC{N}"),
+        };
         if accessor.shape != shape {
             return Err(Error::invalid(format!(
                 "its type is {} where {shape} is needed",
@@ -50,14 +64,13 @@ impl<'a, const N: usize> Accessor<'a, N> {
             )));
         }
         if buffer_view.is_none() && accessor.sparse.is_none() {
-            return Err(Error::invalid(
-                "it has no data; if the mesh is Draco-compressed, export it without that",
-            ));
+            return Err(Error::invalid("it has no data"));
         }
         let component = Component::from_code(accessor.component_type)?;
         let dense = buffer_view.map(|view| Elements::new(buffers, view, byte_offset, count, component));
         let sparse = accessor.sparse.as_ref().map(|sparse| read_sparse(sparse, buffers, count, component));
-        Ok(Self { count, component, normalised, dense: dense.transpose()?, sparse: sparse.transpose()? })
+        let (dense, sparse) = (dense.transpose()?, sparse.transpose()?);
+        Ok(Self { count, component, normalised, dense, sparse, unpacked: Vec::new() })
     }
 
     pub fn holds_indices(&self) -> bool {
@@ -70,7 +83,8 @@ impl<'a, const N: usize> Accessor<'a, N> {
             indices.binary_search(&index).ok().map(|position| values.get(position))
         });
         let element = replaced.or_else(|| self.dense.as_ref().map(|dense| dense.get(index as usize)));
-        let element = element.unwrap_or([0.0; N]);
+        let unpacked = || self.unpacked.as_chunks::<N>().0.get(index as usize).map(|it| it.map(f64::from));
+        let element = element.or_else(unpacked).unwrap_or([0.0; N]);
         if self.normalised { element.map(|number| self.component.normalise(number)) } else { element }
     }
 }

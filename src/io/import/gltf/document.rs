@@ -15,6 +15,18 @@ use crate::values::error::{Error, Result};
 const HARMLESS_EXTENSIONS: &[&str] = &[
     "EXT_mesh_gpu_instancing",
     "KHR_mesh_quantization",
+    "KHR_draco_mesh_compression",
+    "EXT_meshopt_compression",
+    "KHR_meshopt_compression",
+    "KHR_animation_",
+    "KHR_audio",
+    "KHR_interactivity",
+    "KHR_node_hoverability",
+    "KHR_node_selectability",
+    "KHR_xmp",
+    "EXT_instance_features",
+    "EXT_mesh_features",
+    "EXT_structural_metadata",
     "KHR_materials_",
     "KHR_techniques_",
     "KHR_texture_",
@@ -32,13 +44,14 @@ pub(super) struct Document {
     pub scenes: Vec<SceneJson>,
     pub nodes: Vec<NodeJson>,
     pub meshes: Vec<MeshJson>,
+    pub skins: Vec<SkinJson>,
     pub materials: Vec<MaterialJson>,
     pub accessors: Vec<AccessorJson>,
     pub buffer_views: Vec<BufferView>,
     pub buffers: Vec<Buffer>,
 }
 
-/// Read first, so that another version or a compressed file is refused as that.
+/// Read first, so that another version or an unknown extension is refused as that.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Requirements {
@@ -48,8 +61,10 @@ struct Requirements {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Asset {
     version: String,
+    min_version: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -85,6 +100,13 @@ pub(super) struct Instancing {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct SkinJson {
+    pub joints: Vec<usize>,
+    pub inverse_bind_matrices: Option<usize>,
+}
+
+#[derive(Deserialize)]
 pub(super) struct MaterialJson {
     pub name: Option<String>,
 }
@@ -99,16 +121,25 @@ pub(super) struct MeshJson {
 
 #[derive(Deserialize)]
 pub(super) struct Primitive {
-    pub attributes: Attributes,
+    pub attributes: BTreeMap<String, usize>,
     pub indices: Option<usize>,
     pub material: Option<usize>,
     pub mode: Option<u32>,
+    pub extensions: Option<PrimitiveExtensions>,
 }
 
 #[derive(Deserialize)]
-pub(super) struct Attributes {
-    #[serde(rename = "POSITION")]
-    pub position: Option<usize>,
+pub(super) struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub draco: Option<DracoJson>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct DracoJson {
+    pub buffer_view: usize,
+    /// The id of each attribute in the compressed mesh.
+    pub attributes: BTreeMap<String, u32>,
 }
 
 #[derive(Deserialize)]
@@ -158,6 +189,26 @@ pub(super) struct BufferView {
     pub byte_offset: usize,
     pub byte_length: usize,
     pub byte_stride: Option<usize>,
+    pub extensions: Option<ViewExtensions>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct ViewExtensions {
+    #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+    pub meshopt: Option<MeshoptJson>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct MeshoptJson {
+    pub buffer: usize,
+    #[serde(default)]
+    pub byte_offset: usize,
+    pub byte_length: usize,
+    pub byte_stride: usize,
+    pub count: usize,
+    pub mode: String,
+    pub filter: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -198,17 +249,20 @@ impl Requirements {
             let version = quote(&self.asset.version);
             return Err(Error::invalid(format!("this is glTF version {version}; only version 2 is read")));
         }
+        if let Some(least) =
+            self.asset.min_version.as_ref().filter(|least| least.parse().is_ok_and(|it: f64| it > 2.0))
+        {
+            return Err(Error::invalid(format!(
+                "the file needs glTF version {}; only 2.0 is read",
+                quote(least)
+            )));
+        }
         let is_harmless = |name: &str| HARMLESS_EXTENSIONS.iter().any(|start| name.starts_with(start));
         let Some(name) = self.extensions_required.iter().find(|name| !is_harmless(name)) else {
             return Ok(());
         };
-        let what = match name.as_str() {
-            "KHR_draco_mesh_compression" => "Draco compression",
-            "EXT_meshopt_compression" | "KHR_meshopt_compression" => "meshopt compression",
-            _ => "an extension",
-        };
         Err(Error::invalid(format!(
-            "the file needs {what} ({}), which is not read; export without it",
+            "the file needs the extension {}, which is not read; export without it",
             quote(name)
         )))
     }

@@ -3,9 +3,12 @@
 mod accessor;
 mod buffers;
 mod document;
+mod draco;
 mod glb;
+mod meshopt;
 mod nodes;
 mod primitive;
+mod skin;
 
 #[cfg(test)]
 mod tests;
@@ -15,6 +18,7 @@ use std::path::Path;
 use buffers::Buffers;
 use document::{Document, item};
 use nodes::Placed;
+use skin::Skins;
 
 use super::triangles;
 use crate::values::error::{Error, Result};
@@ -26,15 +30,18 @@ pub(super) fn parse(bytes: &[u8], folder: &Path, notes: &mut Vec<String>) -> Res
     let buffers = Buffers::new(&document, binary, folder);
     let placed = nodes::place_meshes(&document, notes)?;
     let triangle_count = count_triangles(&document, &placed)?;
-    if placed.iter().any(|placed| placed.is_deformed(&document)) {
-        notes.push("Skins and morph targets are not applied: those meshes are read undeformed.".into());
+    if placed.iter().any(|placed| placed.is_morphed(&document)) {
+        notes.push("Morph targets are not applied: those meshes are read undeformed.".into());
     }
 
     let (mut vertices, mut parts) = (Vec::new(), Vec::new());
     let mut triangles = Vec::with_capacity(triangle_count);
-    for copies in placed.chunk_by(|a, b| a.mesh == b.mesh) {
+    let skins = Skins::new(&document);
+    for copies in placed.chunk_by(|a, b| (a.mesh, a.node.skin) == (b.mesh, b.node.skin)) {
         let index = copies[0].mesh;
-        let mesh = primitive::read_mesh(&document, &buffers, item(&document.meshes, index, "mesh")?)
+        let joints =
+            copies[0].node.skin.map(|skin| skins.joints(skin, &buffers)).transpose()?.unwrap_or_default();
+        let mesh = primitive::read_mesh(&document, &buffers, item(&document.meshes, index, "mesh")?, joints)
             .map_err(|cause| Error::invalid(format!("mesh {index}: {cause}")))?;
         if mesh.triangles.is_empty() {
             continue;

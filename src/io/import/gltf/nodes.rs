@@ -80,15 +80,35 @@ pub(super) fn place_meshes<'a>(document: &'a Document, notes: &mut Vec<String>) 
     if let Some(index) = first_shared {
         notes.push(format!("Node {index} has several parents; a copy was placed under each."));
     }
-    placed.sort_by_key(|placed| placed.mesh);
+    placed.sort_by_key(|placed| (placed.mesh, placed.node.skin));
     Ok(placed)
+}
+
+/// Where every node is, in any scene. One that is in a cycle or has no valid transform is nowhere.
+pub(super) fn world_transforms(document: &Document) -> Vec<Option<DAffine3>> {
+    let mut transforms = vec![None; document.nodes.len()];
+    let mut open: Vec<_> = orphans(document).into_iter().map(|root| (root, DAffine3::IDENTITY)).collect();
+    while let Some((index, parent_to_world)) = open.pop() {
+        if let Some(slot @ None) = transforms.get_mut(index)
+            && let Ok(local) = local_transform(&document.nodes[index])
+        {
+            let to_world = *slot.insert(parent_to_world * local);
+            open.extend(document.nodes[index].children.iter().map(|&child| (child, to_world)));
+        }
+    }
+    transforms
+}
+
+/// The nodes that have no parent.
+fn orphans(document: &Document) -> Vec<usize> {
+    let mut children: Vec<_> = document.nodes.iter().flat_map(|node| &node.children).collect();
+    children.sort_unstable();
+    (0..document.nodes.len()).filter(|node| children.binary_search(&node).is_err()).collect()
 }
 
 fn roots(document: &Document, notes: &mut Vec<String>) -> Result<Vec<usize>> {
     if document.scenes.is_empty() {
-        let mut children: Vec<_> = document.nodes.iter().flat_map(|node| &node.children).collect();
-        children.sort_unstable();
-        return Ok((0..document.nodes.len()).filter(|node| children.binary_search(&node).is_err()).collect());
+        return Ok(orphans(document));
     }
     let (index, count) = (document.scene.unwrap_or(0), document.scenes.len());
     if count > 1 {
@@ -137,10 +157,10 @@ fn count_instances(document: &Document, node: &NodeJson) -> Result<u32> {
 }
 
 impl Placed<'_> {
-    /// Whether a skin or morph target would move the vertices.
-    pub fn is_deformed(&self, document: &Document) -> bool {
+    /// Whether a morph target would move the vertices.
+    pub fn is_morphed(&self, document: &Document) -> bool {
         let weights = self.node.weights.as_ref().or(document.meshes.get(self.mesh).map(|mesh| &mesh.weights));
-        self.node.skin.is_some() || weights.into_iter().flatten().any(|&weight| weight != 0.0)
+        weights.into_iter().flatten().any(|&weight| weight != 0.0)
     }
 
     /// Gives the transform from mesh to world of each instance.

@@ -149,7 +149,8 @@ fn only_the_files_that_hold_geometry_must_exist() {
     std::fs::create_dir(folder.path().join("data")).unwrap();
     std::fs::write(folder.path().join("data/café 1.bin"), floats(TRIANGLE.as_flattened())).unwrap();
     let mut file = one_triangle();
-    file["extensionsRequired"] = json!(["EXT_texture_webp"]);
+    file["extensionsRequired"] = json!(["EXT_texture_webp", "KHR_animation_pointer"]);
+    file["asset"] = json!({"version": "2.1", "minVersion": "2.0"});
     file["images"] = json!([{"uri": "missing.webp"}]);
     for uri in ["data/caf%C3%A9%201.bin", "data\\café 1.bin"] {
         file["buffers"] = json!([{"uri": uri}, {"uri": "missing.bin"}]);
@@ -165,8 +166,7 @@ fn errors_name_the_part_and_the_cause() {
     let not_finite = add_accessor(&mut good, &floats(&[f64::NAN; 9]), 5126, "VEC3", 3);
     for (pointer, value, cause) in [
         ("/asset/version", json!("1.0"), "version \"1.0\""),
-        ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "Draco"),
-        ("/extensionsRequired", json!(["EXT_meshopt_compression"]), "meshopt compression"),
+        ("/asset", json!({"version": "2.1", "minVersion": "2.1"}), "needs glTF version \"2.1\""),
         ("/extensionsRequired", json!(["ACME_curves"]), "ACME_curves"),
         ("/nodes", json!([{"children": [1]}, {"mesh": 0, "children": [0]}]), "node 0 is in a cycle"),
         ("/nodes/0", json!({"mesh": 0, "rotation": [0, 0, 0, 0]}), "node 0: a rotation"),
@@ -208,4 +208,71 @@ fn a_shared_node_is_placed_under_each_parent_up_to_a_limit() {
     let doubling = (1..64).map(|next| json!({"children": [next, next]}));
     file["nodes"] = doubling.chain([json!({})]).collect();
     assert!(read(&file).unwrap_err().to_string().contains("limit of 2000000 nodes"));
+}
+
+#[test]
+fn a_skinned_mesh_follows_its_joints_and_not_its_own_node() {
+    let mut file = one_triangle();
+    let joints = add_accessor(&mut file, &[0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0], 5121, "VEC4", 3);
+    let weights = add_accessor(&mut file, &[255, 0, 0, 0, 255, 0, 0, 0, 127, 127, 0, 0], 5121, "VEC4", 3);
+    file["accessors"][weights]["normalized"] = json!(true);
+    file["meshes"][0]["primitives"][0]["attributes"] =
+        json!({"POSITION": 0, "JOINTS_0": joints, "WEIGHTS_0": weights});
+    file["nodes"] = json!([
+        {"translation": [100, 5, 0], "children": [1, 2]},
+        {"mesh": 0, "skin": 0, "translation": [7, 7, 7]},
+        {"children": [3]},
+        {"translation": [0, 2, 0]},
+    ]);
+    file["skins"] = json!([{"joints": [2, 3]}]);
+    assert_eq!(read(&file).unwrap(), [[[100.0, 5.0, 0.0], [101.0, 7.0, 0.0], [100.0, 6.0, 1.0]]]);
+
+    let unbind = [0.0, -2.0].map(|y| glam::DMat4::from_translation(glam::DVec3::Y * y).to_cols_array());
+    file["skins"][0]["inverseBindMatrices"] =
+        json!(add_accessor(&mut file, &floats(unbind.as_flattened()), 5126, "MAT4", 2));
+    assert_eq!(read(&file).unwrap(), [TRIANGLE.map(|[x, _, z]| [x + 100.0, 5.0, z])]);
+    file["skins"][0]["joints"] = json!([2]);
+    assert!(read(&file).unwrap_err().to_string().contains("no joint 1"));
+}
+
+/// Each is a grid of 4×4 squares with y = x / 4, packed by the format's reference encoder.
+const COMPRESSED: [&str; 3] = [
+    include_str!("../../../../tests/fixtures/ramp-draco.gltf"),
+    include_str!("../../../../tests/fixtures/ramp-meshopt.gltf"),
+    include_str!("../../../../tests/fixtures/ramp-meshopt-khr.gltf"),
+];
+
+#[test]
+fn compressed_meshes_are_read_within_their_declared_size() {
+    for text in COMPRESSED {
+        let triangles = read(&serde_json::from_str(text).unwrap()).unwrap();
+        let area = |corners: &[[f64; 3]; 3]| {
+            let [a, b, c] = corners.map(glam::DVec3::from);
+            (b - a).cross(c - a).y / 2.0
+        };
+        assert!(
+            triangles.len() == 32 && triangles.iter().all(|triangle| (area(triangle) - 0.5).abs() < 0.01)
+        );
+        assert!(triangles.as_flattened().iter().all(|[x, y, _]| (y - x / 4.0).abs() < 0.002));
+    }
+    let refusal = |text: &str, from: &str, to: &str| {
+        parse(text.replace(from, to).as_bytes(), Path::new(""), &mut Vec::new()).unwrap_err().to_string()
+    };
+    assert!(refusal(COMPRESSED[0], r#""count":96"#, r#""count":9"#).contains("Draco"));
+    assert!(refusal(COMPRESSED[0], r#""count":96"#, r#""count":3000000000"#).contains("the limit"));
+    assert!(refusal(COMPRESSED[1], r#""count":25"#, r#""count":25000000"#).contains("cannot hold"));
+}
+
+#[test]
+fn damage_to_compressed_data_gives_an_error_or_a_mesh() {
+    for text in COMPRESSED {
+        let file: Value = serde_json::from_str(text).unwrap();
+        let packed =
+            BASE64_STANDARD.decode(file["buffers"][0]["uri"].as_str().unwrap().split_once(',').unwrap().1);
+        crate::io::import::tests::mutation::survives(&packed.unwrap(), |bytes| {
+            let mut file = file.clone();
+            file["buffers"][0]["uri"] = json!(format!("data:;base64,{}", BASE64_STANDARD.encode(bytes)));
+            read(&file).map(drop)
+        });
+    }
 }

@@ -41,7 +41,7 @@ fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
     }
 }
 
-fn survives(sample: &[u8], read: impl Fn(&[u8]) -> Result<()> + RefUnwindSafe) {
+pub fn survives(sample: &[u8], read: impl Fn(&[u8]) -> Result<()> + RefUnwindSafe) {
     read(sample).unwrap();
     let mut refused = 0;
     for seed in 0..ROUNDS {

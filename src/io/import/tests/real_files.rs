@@ -67,14 +67,16 @@ fn free_cells(map: &Occupancy) -> f64 {
 #[test]
 fn meshes_have_their_triangles_and_boxes() {
     for sample in samples(&["obj", "gltf", "glb"]) {
-        let (name, result) = (sample.path.display(), read_mesh(&sample.path));
-        if let Some(extension) =
-            sample.description.split_whitespace().find(|word| word.ends_with("_compression"))
-        {
-            assert!(result.unwrap_err().to_string().contains(extension), "{name}");
+        let (name, mesh) = (sample.path.display(), read_mesh(&sample.path).unwrap());
+        // These are listed without figures. Each is a unit cube about the origin.
+        if sample.description.contains("_compression") {
+            assert_eq!(mesh.triangles.len(), 12, "{name}");
+            assert!(
+                mesh.vertices.iter().all(|vertex| vertex.abs().abs_diff_eq(DVec3::splat(0.5), 1e-3)),
+                "{name}"
+            );
             continue;
         }
-        let mesh = result.unwrap();
         // Cutting a polygon may leave out the triangles of a fan that have no area.
         let most = sample.number_before(" triangle").unwrap();
         let is_cut = sample.description.contains("face sizes");
