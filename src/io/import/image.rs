@@ -25,8 +25,11 @@ const GREY_SHARE: f64 = 0.1;
 
 pub(super) fn parse(bytes: &[u8], options: &ImportOptions, notes: &mut Vec<String>) -> Result<Shape> {
     let samples = match bytes {
-        [b'I', b'I', ..] | [b'M', b'M', ..] => tiff::parse(bytes)?,
-        _ => bytes.starts_with(exr::MAGIC).then(|| exr::parse(bytes, notes)).transpose()?,
+        [b'I', b'I', ..] | [b'M', b'M', ..] => tiff::parse(bytes, notes)?,
+        _ => bytes
+            .starts_with(exr::MAGIC)
+            .then(|| exr::parse(bytes, options.image == Some(ImageKind::Depth), notes))
+            .transpose()?,
     };
     if let Some(samples) = samples {
         return samples.into_shape(options, notes);

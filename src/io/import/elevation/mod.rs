@@ -1,9 +1,12 @@
 //! Terrain stored as numbers rather than shades: headerless files, TIFF and OpenEXR.
 
 pub(super) mod exr;
+mod georeference;
 pub(super) mod raw;
 pub(super) mod tiff;
 
+#[cfg(test)]
+mod geotiff_tests;
 #[cfg(test)]
 mod tests;
 
@@ -26,11 +29,13 @@ pub(super) struct Samples {
     no_data: Option<f32>,
     /// A pixel's width and height on the ground, if the file says.
     pixel: Option<[f64; 2]>,
+    /// The scale and offset from a value to a height, if the file has them.
+    transform: Option<[f64; 2]>,
 }
 
 impl Samples {
     fn new(size: [u32; 2], values: Vec<f32>) -> Self {
-        Self { size, values, white: None, no_data: None, pixel: None }
+        Self { size, values, white: None, no_data: None, pixel: None, transform: None }
     }
 
     pub fn into_shape(mut self, options: &ImportOptions, notes: &mut Vec<String>) -> Result<Shape> {
@@ -45,7 +50,14 @@ impl Samples {
                 "{gaps} pixels hold no data, and have no floor; --no-data names the value that means so."
             ));
         }
+        if let Some([scale, offset]) = self.transform {
+            notes.push(format!(
+                "The file's scale of {scale} and offset of {offset} were applied to its values."
+            ));
+            self.values.iter_mut().for_each(|value| *value = (f64::from(*value) * scale + offset) as f32);
+        }
         let is_fraction = self.pixel.is_none()
+            && self.transform.is_none()
             && self.values.iter().all(|value| value.is_nan() || (0.0..=1.0).contains(value));
         let white = self.white.or(is_fraction.then_some(1.0));
         if white.is_none() {

@@ -131,3 +131,13 @@ fn a_raw_file_whose_depth_or_order_is_in_doubt_is_not_guessed_at() {
         assert!(heights(little) == values && big.unwrap_err().to_string().contains("--byte-order"));
     }
 }
+
+#[test]
+fn an_exr_depth_image_is_its_z_channel() {
+    let file =
+        exr(&[("R", [0.1; 3]), ("G", [0.2; 3]), ("B", [0.9; 3]), ("N.Z", [1.0; 3]), ("Z", [4.0, 5.0, 9.0])]);
+    let options = ImportOptions { image: Some(ImageKind::Depth), ..Default::default() };
+    assert_eq!(heights(read(Format::Image, &file, options)), [-4.0, -5.0, -9.0]);
+    let notes = parse(Format::Image, &file, Path::new(""), &ImportOptions::default()).unwrap().notes;
+    assert!(notes[0].contains("--image depth"), "{notes:?}");
+}
