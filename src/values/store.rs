@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Write};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bytemuck::Pod;
 use miniz_oxide::deflate::compress_to_vec;
@@ -275,22 +275,66 @@ pub fn load<T>(path: &Path, decode: impl FnOnce(&[u8]) -> Result<T>) -> Result<T
     decode(&fs::read(path).map_err(|error| Error::io(path, error))?).map_err(|error| error.in_file(path))
 }
 
+const DRAFT_PREFIX: &str = ".clearway-";
+const DRAFT_SUFFIX: &str = ".part";
+
 /// Writes beside the file and then renames, so that readers see the old contents or the new.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let named = |error| Error::io(path, error);
-    // A rename would replace a device or a pipe, or a link instead of its file.
-    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-        return fs::write(path, bytes).map_err(named);
-    }
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    // Creating the file here gives it the usual permissions, where a temporary one would be private.
-    let mut draft = (tempfile::Builder::new().prefix(".clearway-").suffix(".part"))
-        .make_in(target.parent().unwrap_or(&target), |draft| File::create_new(draft))
-        .map_err(named)?;
+    replace(path, bytes).map_err(|error| Error::io(path, error))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let old = match fs::metadata(path) {
+        // A rename would replace a device or a pipe.
+        Ok(old) if !old.is_file() => return fs::write(path, bytes),
+        // A rename asks only the folder's permission, so the file's own is checked here.
+        Ok(old) if old.permissions().readonly() => {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        Ok(old) => File::options().write(true).open(path).map(|_| Some(old))?,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        Err(error) => return Err(error),
+    };
+    let target = follow_links(path);
+    let folder = target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    remove_abandoned_drafts(folder);
+    let mut draft =
+        tempfile::Builder::new().prefix(DRAFT_PREFIX).suffix(DRAFT_SUFFIX).make_in(folder, create_draft)?;
     // Some file systems have no permissions to set, and the contents matter more.
-    drop(fs::metadata(&target).and_then(|old| draft.as_file().set_permissions(old.permissions())));
-    draft.as_file_mut().write_all(bytes).and_then(|()| draft.as_file().sync_all()).map_err(named)?;
-    draft.persist(&target).map(drop).map_err(|failure| named(failure.error))
+    drop(old.map(|old| draft.as_file().set_permissions(old.permissions())));
+    draft.as_file_mut().write_all(bytes).and_then(|()| draft.as_file().sync_all())?;
+    draft.persist(&target).map(drop).map_err(|failure| failure.error)
+}
+
+/// Where a chain of links ends, whether or not a file is there yet.
+fn follow_links(path: &Path) -> PathBuf {
+    /// More than any system follows.
+    const MAX_LINKS: usize = 64;
+    let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), next).take(MAX_LINKS).last().unwrap_or_default()
+}
+
+/// A new file with the usual permissions, where a temporary one would be private. Its lock shows that it is in use.
+fn create_draft(path: &Path) -> io::Result<File> {
+    let file = File::create_new(path)?;
+    // Where there are no locks, no draft is ever taken for abandoned.
+    drop(file.lock());
+    // Another save may have removed it before it was locked. This error asks for another name.
+    if path.exists() { Ok(file) } else { Err(io::ErrorKind::AlreadyExists.into()) }
+}
+
+/// Clears up after saves that were killed. Failing to is no reason to fail this one.
+fn remove_abandoned_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        if name.to_str().is_some_and(|name| name.starts_with(DRAFT_PREFIX) && name.ends_with(DRAFT_SUFFIX))
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(draft) = File::options().write(true).open(entry.path())
+            && draft.try_lock().is_ok()
+        {
+            drop(fs::remove_file(entry.path()));
+        }
+    }
 }
 
 /// A file's extension in lower case.

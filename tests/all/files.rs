@@ -57,6 +57,49 @@ fn saving_over_a_file_keeps_its_permissions() {
 }
 
 #[test]
+fn a_read_only_file_is_not_saved_over() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut permissions = std::fs::metadata(&file).unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&file, permissions).unwrap();
+    assert!(small_map().save(&file).unwrap_err().to_string().contains("read-only"));
+    assert_eq!(std::fs::read(&file).unwrap(), b"");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_save_follows_links_to_a_file_that_is_not_there_yet() {
+    let (map, folder) = (small_map(), tempfile::tempdir().unwrap());
+    let named = |name: &str| folder.path().join(name);
+    std::fs::create_dir(named("maps")).unwrap();
+    for (link, target) in
+        [("now.nav", "maps/next.nav"), ("maps/next.nav", "v2.nav"), ("loop.nav", "loop.nav")]
+    {
+        std::os::unix::fs::symlink(target, named(link)).unwrap();
+    }
+    map.save(named("now.nav")).unwrap();
+    assert_eq!(std::fs::read(named("maps/v2.nav")).unwrap(), map.to_bytes());
+    assert!(map.save(named("loop.nav")).is_err());
+    assert!(["now.nav", "maps/next.nav", "loop.nav"].iter().all(|link| named(link).is_symlink()));
+}
+
+#[test]
+fn a_save_clears_what_a_killed_one_left_and_spares_those_under_way() {
+    let (map, folder) = (small_map(), tempfile::tempdir().unwrap());
+    let files = [".clearway-killed.part", ".clearway-busy.part", "download.part"]
+        .map(|name| folder.path().join(name));
+    let [_, busy, _] = files.each_ref().map(|file| std::fs::File::create(file).unwrap());
+    busy.lock().unwrap();
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| (0..10).for_each(|_| map.save(folder.path().join("a.nav")).unwrap()));
+        }
+    });
+    assert_eq!(files.map(|file| file.exists()), [false, true, true]);
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 3);
+}
+
+#[test]
 fn truncations_flips_and_newer_versions_are_refused() {
     let bytes = small_map().to_bytes();
     for index in 0..bytes.len() {
