@@ -33,7 +33,7 @@ pub use bake::majors::wgpu31;
 pub use bake::{Backend, BakeOptions, adapters, bake};
 pub use grid::driver::Adapter;
 #[cfg(feature = "import")]
-pub use io::import::{ByteOrder, ImageKind, LevelOptions, QueryLine, read_queries};
+pub use io::import::{ByteOrder, ImageKind, LevelOptions, QueryLine, read_queries, read_queries_with_notes};
 pub use values::cone::Cone;
 pub use values::debug::{DebugMesh, DebugVertex};
 pub use values::error::{Error, QueryError, Result};

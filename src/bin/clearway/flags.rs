@@ -19,7 +19,7 @@ pub struct AgentFlags {
 #[derive(Args)]
 pub struct RouteFlags {
     /// The quickest to find, the shortest, the furthest from walls, or (for areas) aimed at the goal
-    #[arg(long, default_value = "short", value_parser = one_of(&[("short", Route::Short), ("exact", Route::Exact), ("centre", Route::Centre), ("direct", Route::Direct)]))]
+    #[arg(long, default_value = "short", value_parser = one_of(&[("short", Route::Short), ("exact", Route::Exact), ("centre", Route::Centre), ("center", Route::Centre), ("direct", Route::Direct)]))]
     route: Route,
     /// A further distance to keep from walls where there is room
     #[arg(long, value_name = "D", default_value_t = 0.0)]

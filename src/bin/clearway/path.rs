@@ -30,7 +30,7 @@ pub struct FindPath {
     /// The goal
     #[arg(long, value_name = "P", value_parser = point, allow_hyphen_values = true, requires = "from")]
     to: Option<Point>,
-    /// JSON Lines or CSV with from, to and an optional radius, or a Moving AI .scen file
+    /// JSON Lines, a JSON array or CSV with from, to and an optional radius, or a Moving AI .scen file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     queries: Option<PathBuf>,
     #[command(flatten)]
@@ -118,7 +118,9 @@ impl FindPath {
             radius: self.agent.radius,
             line: 0,
         });
-        let lines = self.queries.as_ref().map(clearway::read_queries).transpose()?.unwrap_or_default();
+        let (lines, notes) =
+            self.queries.as_ref().map(clearway::read_queries_with_notes).transpose()?.unwrap_or_default();
+        notes.iter().for_each(note);
         let listed = lines.iter().map(|line| AskedQuery {
             ends: [line.from, line.to],
             radius: line.radius.unwrap_or(self.agent.radius),

@@ -28,7 +28,7 @@ use std::path::Path;
 pub use elevation::raw::ByteOrder;
 pub use image::ImageKind;
 pub use level::LevelOptions;
-pub use queries::{QueryLine, read_queries};
+pub use queries::{QueryLine, read_queries, read_queries_with_notes};
 
 use crate::values::error::{Error, Result};
 use crate::values::scene::{Scene, Shape};

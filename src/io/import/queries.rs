@@ -1,8 +1,9 @@
-//! Query files: JSON Lines, CSV and Moving AI scenarios.
+//! Query files: JSON, CSV and Moving AI scenarios.
 
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::csv;
 use super::file;
@@ -41,30 +42,38 @@ impl QueryLine {
     }
 }
 
-/// Reads queries from JSON Lines, CSV or a Moving AI `.scen` file.
+/// Reads queries from JSON Lines, a JSON array, CSV or a Moving AI `.scen` file.
 ///
-/// A JSON line looks like `{"from": [1.5, 2.5], "to": [40.5, 9.5], "radius": 0.8}`; the radius is
+/// A JSON query looks like `{"from": [1.5, 2.5], "to": [40.5, 9.5], "radius": 0.8}`; the radius is
 /// optional and other keys are ignored. CSV has the headings `from_x,from_y,to_x,to_y,radius`, or
 /// just those numbers, with `from_z` and `to_z` where there are heights. A scenario's points are taken as written. A malformed line
 /// is an error that names the line.
 pub fn read_queries(path: impl AsRef<Path>) -> Result<Vec<QueryLine>> {
-    let path = path.as_ref();
-    parse(&file::read(path)?, file::has_extension(path, "scen")).map_err(|error| error.in_file(path))
+    read_queries_with_notes(path).map(|(queries, _)| queries)
 }
 
-pub(super) fn parse(bytes: &[u8], named_scenario: bool) -> Result<Vec<QueryLine>> {
+/// As [`read_queries`], with sentences for the user on the rows and units that were left out.
+pub fn read_queries_with_notes(path: impl AsRef<Path>) -> Result<(Vec<QueryLine>, Vec<String>)> {
+    let (path, mut notes) = (path.as_ref(), Vec::new());
+    let queries = parse(&file::read(path)?, file::has_extension(path, "scen"), &mut notes);
+    Ok((queries.map_err(|error| error.in_file(path))?, notes))
+}
+
+pub(super) fn parse(bytes: &[u8], named_scenario: bool, notes: &mut Vec<String>) -> Result<Vec<QueryLine>> {
     let text = text::decode(bytes)?;
     let mut lines = text::lines(&text).filter(|(_, content)| !text::is_comment(content)).peekable();
     // A scenario that arrives through a pipe has no extension, only its header.
-    let has_header = lines.next_if(|(_, content)| is_scenario_header(content)).is_some();
+    let is_scenario = lines.next_if(|(_, content)| is_scenario_header(content)).is_some() || named_scenario;
     // Excel can name its separator on a line of its own.
     lines.next_if(|(_, content)| content.starts_with("sep="));
-    let first =
-        lines.peek().filter(|(_, first)| !(named_scenario || has_header || first.starts_with(['{', '['])));
-    if let Some((line, separator)) = first.and_then(|&(line, first)| Some((line, csv::separator(first)?))) {
-        return csv::parse(&text, line, separator);
+    let first = lines.peek().and_then(|(_, first)| first.chars().next());
+    if !is_scenario && first == Some('[') {
+        return parse_json_array(&text);
     }
-    let parse_line = if named_scenario || has_header { parse_scenario_line } else { parse_json_line };
+    if let Some(start) = csv::find_start(lines.clone()).filter(|_| !is_scenario && first != Some('{')) {
+        return csv::parse(&text, start, notes);
+    }
+    let parse_line = if is_scenario { parse_scenario_line } else { parse_json_line };
     lines.map(|(line, content)| parse_line(line, content).map_err(|cause| error_at(line, cause))).collect()
 }
 
@@ -72,26 +81,55 @@ fn is_scenario_header(content: &str) -> bool {
     content.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("version"))
 }
 
-fn parse_json_line(line: usize, content: &str) -> Result<QueryLine> {
-    #[derive(Deserialize)]
-    struct QueryJson {
-        #[serde(alias = "From", alias = "FROM")]
-        from: Vec<f64>,
-        #[serde(alias = "To", alias = "TO")]
-        to: Vec<f64>,
-        #[serde(alias = "Radius", alias = "RADIUS")]
-        radius: Option<f64>,
-    }
+#[derive(Deserialize)]
+struct QueryJson {
+    #[serde(alias = "From", alias = "FROM")]
+    from: Vec<f64>,
+    #[serde(alias = "To", alias = "TO")]
+    to: Vec<f64>,
+    #[serde(alias = "Radius", alias = "RADIUS")]
+    radius: Option<f64>,
+}
 
-    if !content.starts_with('{') {
-        let example = r#"{"from": [1, 2], "to": [3, 4]}"#;
-        return Err(Error::invalid(format!("a query is one line like {example}, not {}", quote(content))));
+fn check_is_object(json: &str) -> Result<()> {
+    if json.starts_with('{') {
+        return Ok(());
     }
+    let (example, found) = (r#"{"from": [1, 2], "to": [3, 4]}"#, json.lines().next().unwrap_or_default());
+    Err(Error::invalid(format!("a query is one line like {example}, not {}", quote(found))))
+}
+
+fn parse_json_line(line: usize, content: &str) -> Result<QueryLine> {
+    check_is_object(content)?;
     let QueryJson { from, to, radius } = serde_json::from_str(content).map_err(|error| {
         // The parser saw one line alone, so its own line number would mislead.
         Error::invalid(error.to_string().replace(" at line 1 column ", " at column "))
     })?;
     QueryLine::new(&from, &to, radius, line)
+}
+
+/// The items are cut out one by one, so that each knows its line.
+fn parse_json_array(text: &str) -> Result<Vec<QueryLine>> {
+    let kept: Vec<&str> =
+        text.lines().map(|line| if text::is_comment(line.trim_start()) { "" } else { line }).collect();
+    let json = kept.join("\n");
+    serde_json::from_str::<Vec<IgnoredAny>>(&json)
+        .map_err(|error| Error::invalid(format!("not a valid JSON array: {error}")))?;
+    let (mut queries, mut rest, mut line, mut counted) = (Vec::new(), &json.trim_start()[1..], 1, 0);
+    loop {
+        rest = rest.trim_start_matches([' ', '\t', '\n', ',']);
+        if rest.starts_with(']') {
+            return Ok(queries);
+        }
+        let start = json.len() - rest.len();
+        (line, counted) = (line + json[counted..start].matches('\n').count(), start);
+        check_is_object(rest).map_err(|cause| error_at(line, cause))?;
+        let mut items = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        items.next();
+        let item;
+        (item, rest) = rest.split_at(items.byte_offset());
+        queries.push(parse_json_line(line, &item.replace('\n', " ")).map_err(|cause| error_at(line, cause))?);
+    }
 }
 
 fn parse_scenario_line(line: usize, content: &str) -> Result<QueryLine> {
@@ -115,6 +153,10 @@ fn parse_scenario_line(line: usize, content: &str) -> Result<QueryLine> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn parse(bytes: &[u8], named_scenario: bool) -> Result<Vec<QueryLine>> {
+        super::parse(bytes, named_scenario, &mut Vec::new())
+    }
 
     #[test]
     fn json_lines_keep_their_line_numbers() {
@@ -181,6 +223,9 @@ mod tests {
             ("\n{\"from\": [1, 2], \"to\": [1, 2], \"radius\": -1}", "negative"),
             ("\n[[1, 2], [3, 4], 0]", "one line like"),
             ("\na,b,c,d", "from_x"),
+            ("\na,b,c,d\n1,2,3,4", "from_x"),
+            ("\n1,2,x\n1,2,3,4", "4 to 7"),
+            ("[{\"from\": [1, 2], \"to\": [1, 2]},\n{\"from\":\n[1, 2]}]", "missing field `to`"),
             ("\n1,2,3", "4 to 7"),
             ("x1,y1,x2,y2\n1,5,2,3,4", "semicolons"),
             ("1,2,3,4\n#N/A,2,3,4", "finite"),
@@ -199,6 +244,43 @@ mod tests {
         ] {
             let message = parse(text.as_bytes(), false).unwrap_err().to_string();
             assert!(message.starts_with("line 2: ") && message.contains(cause), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_json_array_keeps_the_line_of_each_item() {
+        let text = "// doors\n[\n {\n  \"from\": [1, 2],\n  \"to\": [3, 4]\n }, {\"to\": [7, 8], \"from\": [5, 6], \"id\": \"]\"}\n]\n";
+        let found: Vec<_> =
+            parse(text.as_bytes(), false).unwrap().iter().map(|query| (query.to[0], query.line)).collect();
+        assert_eq!(found, [(3.0, 3), (7.0, 6)]);
+        assert_eq!(parse(b" [ ] ", false).unwrap(), []);
+        assert!(
+            parse(&text.as_bytes()[..40], false).unwrap_err().to_string().contains("not a valid JSON array")
+        );
+    }
+
+    #[test]
+    fn titles_totals_and_units_are_left_out_with_a_note() {
+        for (text, note) in [
+            ("Routes\nx1,y1,x2,y2\n1,2,3,4", "Line 1"),
+            ("Routes, as of March 2031;;;\nMade by;A. N. Other;on;Monday\n\nx1;y1;x2;y2\n1;2;3;4", "Line 2"),
+            ("All the routes of the night shift\n1,2,3,4", "Line 1"),
+            ("name,x1,y1,x2,y2\ndock,1,2,3,4\nTotal,1,2,3,4", "Line 3"),
+            ("x1,y1,x2,y2\n1,2,3,4\nGrand total:,2,3,4", "Line 3"),
+            ("x1 (mm),y1 (mm),x2 [mm],y2 [mm]\n1,2,3,4", "\"mm\""),
+            ("x1 (cm) y1 (cm) x2 (cm) y2 (cm)\n1 2 3 4", "\"cm\""),
+            ("x1,y1,x2,y2,time (s)\n1,2,3,4,9", ""),
+        ] {
+            let mut notes = Vec::new();
+            let queries = super::parse(text.as_bytes(), false, &mut notes).unwrap();
+            assert!(
+                matches!(queries[..], [only] if *only.from == [1.0, 2.0] && *only.to == [3.0, 4.0]),
+                "{text}"
+            );
+            assert!(
+                notes.join(" ").contains(note) && notes.is_empty() == note.is_empty(),
+                "{text}: {notes:?}"
+            );
         }
     }
 }

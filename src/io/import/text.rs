@@ -44,7 +44,7 @@ fn decode_utf16(bytes: &[u8], encoding: &'static Encoding) -> Result<String> {
 }
 
 /// The lines that are not blank, trimmed, with their numbers from 1.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 

@@ -11,6 +11,19 @@ use crate::values::error::{Error, Result};
 const ENDS: [&[&str]; 2] = [&["from", "start", "source", "s"], &["to", "goal", "end", "target", "g"]];
 const RADIUS: [&str; 6] = ["radius", "r", "agentradius", "robotradius", "radiusm", "radiuspx"];
 
+/// What a spreadsheet's user calls a row that adds up the others.
+const TOTALS: [&str; 6] = ["total", "totals", "subtotal", "grandtotal", "sum", "average"];
+/// The most lines of titles above a table.
+const MAX_TITLES: usize = 20;
+
+/// Where a table is in its file.
+pub(super) struct TableStart {
+    /// The lines above it that are neither blank nor comments.
+    titles: Vec<usize>,
+    line: usize,
+    separator: char,
+}
+
 /// What the columns are.
 struct Columns {
     /// The columns of each end's numbers.
@@ -20,7 +33,7 @@ struct Columns {
 }
 
 /// A comma is the separator only where no tab or semicolon is, since it may be a decimal mark.
-pub(super) fn separator(line: &str) -> Option<char> {
+fn separator(line: &str) -> Option<char> {
     let splits = |&(separator, least): &(char, usize)| {
         // The line may stop inside a quoted cell.
         let closed = format!("{line}\"");
@@ -30,8 +43,37 @@ pub(super) fn separator(line: &str) -> Option<char> {
     [('\t', 2), (';', 2), (',', 2), (' ', 4)].into_iter().find(splits).map(|(separator, _)| separator)
 }
 
-/// Reads the table that starts on a line of some text.
-pub(super) fn parse(text: &str, first_line: usize, separator: char) -> Result<Vec<QueryLine>> {
+/// Finds the headings, or else the first row of numbers. Failing both, the table starts at once.
+pub(super) fn find_start<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Option<TableStart> {
+    let lines: Vec<_> = lines.take(MAX_TITLES + 1).collect();
+    let cells = |index: usize, separator: char| {
+        let row = rows::split(lines[index].1, separator).ok().and_then(|mut rows| rows.pop());
+        row.map_or(Vec::new(), |row| row.cells.into_iter().filter(|cell| !cell.is_empty()).collect())
+    };
+    let numbers = |cells: &[&str]| cells.iter().filter(|cell| number(cell).is_ok()).count();
+    let start_at = |index: usize| {
+        let &(line, content) = lines.get(index)?;
+        let titles = lines[..index].iter().map(|&(line, _)| line).collect();
+        Some(TableStart { titles, line, separator: separator(content)? })
+    };
+    let found = (0..lines.len()).find_map(|index| {
+        let start = start_at(index)?;
+        let row = cells(index, start.separator);
+        let has_headings = find_ends(&names(&row)).is_some();
+        // Above bare numbers, a long line may be headings that were not understood.
+        let is_title = |above: Vec<&str>| match has_headings {
+            true => numbers(&above) < 4,
+            false => above.len() < 4 && numbers(&above[..above.len().min(1)]) == 0,
+        };
+        let is_under_titles = (0..index).all(|above| is_title(cells(above, start.separator)));
+        (has_headings || numbers(&row) >= 4).then(|| is_under_titles.then_some(start))
+    });
+    found.flatten().or_else(|| start_at(0))
+}
+
+pub(super) fn parse(text: &str, start: TableStart, notes: &mut Vec<String>) -> Result<Vec<QueryLine>> {
+    let TableStart { titles, line: first_line, separator } = start;
+    notes.extend(titles.iter().map(|line| format!("Line {line} was skipped as a title.")));
     let (comments, rows): (Vec<Row>, Vec<Row>) =
         rows::split(text, separator)?.into_iter().partition(|row| row.is_comment);
     let rows = &rows[rows.partition_point(|row| row.line < first_line)..];
@@ -40,12 +82,21 @@ pub(super) fn parse(text: &str, first_line: usize, separator: char) -> Result<Ve
     // NumPy writes its headings as a comment.
     let commented =
         || comments.iter().rfind(|row| row.line < first.line && find_ends(&names(&row.cells)).is_some());
-    let columns = match has_headings.then_some(first).or_else(commented) {
+    let headings = has_headings.then_some(first).or_else(commented);
+    let columns = match headings {
         Some(row) => Columns::named(&row.cells).map_err(|cause| error_at(row.line, cause))?,
         None => Columns::counted(&first.cells).map_err(|cause| error_at(first.line, cause))?,
     };
     comments.iter().try_for_each(|row| columns.check_comment(row))?;
-    let rows = &rows[has_headings.into()..];
+    if let Some(unit) = headings.and_then(|row| columns.numbers().find_map(|column| row.unit(column))) {
+        notes.push(format!(
+            "The headings give {} as a unit, but units are not applied: the numbers are read in the world's own.",
+            quote(unit)
+        ));
+    }
+    let (totals, rows): (Vec<&Row>, Vec<&Row>) =
+        rows[has_headings.into()..].iter().partition(|row| is_total(row));
+    notes.extend(totals.iter().map(|row| format!("Line {} was skipped as a total.", row.line)));
     let queries = rows
         .iter()
         .map(|row| columns.query(row).map_err(|cause| error_at(row.line, cause)))
@@ -55,6 +106,11 @@ pub(super) fn parse(text: &str, first_line: usize, separator: char) -> Result<Ve
         separator,
     )?;
     Ok(queries)
+}
+
+fn is_total(row: &Row) -> bool {
+    let label = row.cells.iter().find(|cell| !cell.is_empty());
+    label.is_some_and(|label| TOTALS.contains(&names(&[label.trim_end_matches(':')])[0].as_str()))
 }
 
 fn number(cell: &str) -> Result<f64> {

@@ -10,11 +10,20 @@ pub struct Row<'a> {
     /// Trimmed, and without their quotes.
     pub cells: Vec<&'a str>,
     pub is_comment: bool,
+    /// Between spaces, the units that stood apart, each with the column before it.
+    loose_units: Vec<(usize, &'a str)>,
 }
 
 impl<'a> Row<'a> {
     pub fn cell(&self, column: usize) -> &'a str {
         self.cells.get(column).copied().unwrap_or_default()
+    }
+
+    /// What a heading has in brackets.
+    pub fn unit(&self, column: usize) -> Option<&'a str> {
+        let loose = self.loose_units.iter().find(|&&(before, _)| before == column);
+        let heading = loose.map_or(self.cell(column), |&(_, unit)| unit);
+        Some(heading.split_once(['(', '['])?.1.trim_end_matches([')', ']']))
     }
 }
 
@@ -29,12 +38,19 @@ pub fn split(mut text: &str, separator: char) -> Result<Vec<Row<'_>>> {
             None if is_comment => (Vec::new(), first_line.len()),
             None => return Err(error_at(line, "a quote is never closed")),
         };
+        let mut loose_units = Vec::new();
         if separator == ' ' {
             // A comment's mark and a heading's unit stand apart, but are no columns.
-            cells.retain(|cell| !["", "#"].contains(cell) && !cell.starts_with(['(', '[']));
+            for cell in std::mem::take(&mut cells).into_iter().filter(|cell| !["", "#"].contains(cell)) {
+                if cell.starts_with(['(', '[']) {
+                    loose_units.push((cells.len().saturating_sub(1), cell));
+                } else {
+                    cells.push(cell);
+                }
+            }
         }
         if cells.iter().any(|cell| !cell.is_empty()) {
-            rows.push(Row { line, cells, is_comment });
+            rows.push(Row { line, cells, is_comment, loose_units });
         }
         line += text[..length].matches('\n').count() + 1;
         text = text.get(length + 1..).unwrap_or_default();

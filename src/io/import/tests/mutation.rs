@@ -166,10 +166,11 @@ fn ldtk() {
 fn query_files() {
     for sample in [
         r#"{"from": [1.5, 2], "to": [3, 4], "radius": 0.5}"#,
-        "x1;y1;x2;y2;r\n1,5;2;3;4;1\n",
+        "[{\"from\": [1, 2],\n\"to\": [3, 4]}, {\"from\": [1, 2], \"to\": [3, 4]}]",
+        "Title\nx1 (m);y1;x2;y2;r\n1,5;2;3;4;1\nTotal;2;3;4\n",
         "version 1\n0\ta.map\t9\t9\t1\t2\t3\t4\t2.8\n",
     ] {
-        survives(sample.as_bytes(), |bytes| queries::parse(bytes, false).map(drop));
+        survives(sample.as_bytes(), |bytes| queries::parse(bytes, false, &mut Vec::new()).map(drop));
     }
 }
 
