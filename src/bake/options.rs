@@ -155,6 +155,13 @@ impl BakeOptions {
         self
     }
 
+    /// Adds a Nav2 keep-out mask's `.yaml` file. Its occupied cells close every cell of a ROS map that they overlap.
+    #[cfg(feature = "import")]
+    pub fn keepout(mut self, mask: impl Into<std::path::PathBuf>) -> Self {
+        self.import.keepouts.push(mask.into());
+        self
+    }
+
     /// The stored value of a heightmap's pixels that have no floor, beside any that its file declares.
     #[cfg(feature = "import")]
     pub fn no_data(mut self, value: f64) -> Self {

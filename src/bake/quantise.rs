@@ -71,7 +71,7 @@ fn quantise_occupancy(
             heading: DVec2::X,
         },
         Some(placed) => Frame {
-            axes: Axes::FlatYUp,
+            axes: if placed.y_is_down { Axes::FlatYDown } else { Axes::FlatYUp },
             origin: placed.origin.extend(0.0),
             cell: placed.cell,
             heading: DVec2::from_angle(placed.yaw),

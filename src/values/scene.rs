@@ -54,17 +54,19 @@ pub(crate) struct Heightmap {
 pub(crate) struct Occupancy {
     pub size: [u32; 2],
     pub free: Vec<bool>,
-    /// Set for maps that carry their own frame, whose y axis points up the page.
+    /// Set for maps that carry their own frame.
     pub placement: Option<Placement>,
 }
 
-/// Where a robot's map lies in its frame.
+/// Where a map lies in its frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Placement {
     pub cell: f64,
     /// The outer corner of cell (0, 0).
     pub origin: DVec2,
     pub yaw: f64,
+    /// As in a map editor. A robot's y axis points up the page.
+    pub y_is_down: bool,
 }
 
 impl Scene {

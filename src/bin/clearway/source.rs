@@ -68,6 +68,9 @@ struct BakeFlags {
     /// Make the unknown cells of a ROS map walkable
     #[arg(long)]
     unknown_is_free: bool,
+    /// A Nav2 keep-out mask, whose occupied cells close those of a ROS map; may be repeated
+    #[arg(long, value_name = "MASK.yaml")]
+    keepout: Vec<PathBuf>,
     /// What runs the bake [default: auto, whichever should finish first]
     #[arg(long, value_parser = one_of(&[("auto", Backend::Auto), ("gpu", Backend::Gpu), ("cpu", Backend::Cpu)]))]
     backend: Option<Backend>,
@@ -90,6 +93,7 @@ impl BakeFlags {
         options = set(options, self.bits, BakeOptions::bits);
         options = set(options, self.byte_order, BakeOptions::byte_order);
         options = set(options, self.backend, BakeOptions::backend);
+        options = self.keepout.iter().fold(options, BakeOptions::keepout);
         self.reachable_from.iter().copied().fold(options, BakeOptions::reachable_from)
     }
 }
@@ -138,16 +142,18 @@ impl WorldSource {
         Ok(World::load(&self.file)?)
     }
 
-    /// Refuses to write over the input, or over the image that a ROS map names.
+    /// Refuses to write over the input, a keep-out mask, or the image that a ROS map names.
     pub fn protect_from(&self, output: &Path) -> Outcome {
-        let is_ros = self
-            .file
-            .extension()
-            .is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"));
-        if is_ros {
-            ros_images(&self.file).iter().try_for_each(|image| protect(image, output))?;
+        for file in self.flags.keepout.iter().chain([&self.file]) {
+            if file
+                .extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"))
+            {
+                ros_images(file).iter().try_for_each(|image| protect(image, output))?;
+            }
+            protect(file, output)?;
         }
-        protect(&self.file, output)
+        Ok(())
     }
 
     fn is_baked(&self) -> bool {

@@ -9,6 +9,7 @@ mod file;
 mod gltf;
 mod image;
 mod json;
+mod keepout;
 mod level;
 mod moving_ai;
 mod obj;
@@ -23,7 +24,7 @@ mod worlds;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use elevation::raw::ByteOrder;
 pub use image::ImageKind;
@@ -46,6 +47,8 @@ pub(crate) struct ImportOptions {
     pub columns: Option<u32>,
     pub bits: Option<u32>,
     pub byte_order: Option<ByteOrder>,
+    /// Masks whose occupied cells close those of a ROS map.
+    pub keepouts: Vec<PathBuf>,
 }
 
 impl ImportOptions {
@@ -138,6 +141,10 @@ fn parse(format: Format, bytes: &[u8], folder: &Path, options: &ImportOptions) -
     if bytes.is_empty() {
         return Err(Error::invalid("the file is empty"));
     }
+    // Carrying on would send agents where they must not go.
+    if !options.keepouts.is_empty() && format != Format::Ros {
+        return Err(Error::invalid("--keepout needs a ROS map, whose frame the mask shares"));
+    }
     let mut notes = options.notes_on_unused(format);
     let shape = match format {
         Format::Obj => Shape::Mesh(obj::parse(&text::decode(bytes)?, &mut notes)?),
@@ -147,7 +154,11 @@ fn parse(format: Format, bytes: &[u8], folder: &Path, options: &ImportOptions) -
             elevation::raw::parse(bytes, width, options, &mut notes)?.into_shape(options, &mut notes)?
         }
         Format::MovingAi => Shape::Occupancy(moving_ai::parse(&text::decode(bytes)?, &mut notes)?),
-        Format::Ros => Shape::Occupancy(ros::parse(&text::decode(bytes)?, folder, options, &mut notes)?),
+        Format::Ros => {
+            let mut map = ros::parse(&text::decode(bytes)?, folder, options, &mut notes)?;
+            options.keepouts.iter().try_for_each(|mask| keepout::apply(mask, &mut map, &mut notes))?;
+            Shape::Occupancy(map)
+        }
     };
     Ok(Scene { notes, ..shape.into() })
 }

@@ -26,6 +26,8 @@ pub(super) struct Raster {
 pub(super) struct Pixel {
     /// The mean of the colour channels, from 0 (black) to 1 (white).
     pub shade: f64,
+    /// Their Rec. 601 luma, on the same scale.
+    pub luma: f64,
     /// From 0 (transparent) to 1 (opaque).
     pub opacity: f64,
     pub is_grey: bool,
@@ -146,6 +148,7 @@ impl Raster {
             let alpha = if self.colour.has_alpha() { sample(self.colour.channel_count() - 1) } else { white };
             Pixel {
                 shade: f64::from(red + green + blue) / f64::from(3 * white),
+                luma: f64::from(299 * red + 587 * green + 114 * blue) / f64::from(1000 * white),
                 opacity: f64::from(alpha) / f64::from(white),
                 is_grey: red == green && green == blue,
             }
@@ -177,7 +180,11 @@ fn has_jpeg_end(bytes: &[u8]) -> bool {
 }
 
 fn undecodable(error: ImageError) -> Error {
-    Error::invalid(format!("the image is damaged or cut short: {error}"))
+    Error::invalid(match error {
+        ImageError::Unsupported(cause) => format!("this kind of image is not read: {cause}"),
+        ImageError::Limits(cause) => format!("the image is too large to decode: {cause}"),
+        cause => format!("the image is damaged or cut short: {cause}"),
+    })
 }
 
 #[cfg(test)]

@@ -1,4 +1,6 @@
 //! ROS occupancy maps: a YAML file that names an image and places it in the map frame.
+//!
+//! Pixels become cells as in Nav2's `map_io.cpp`, except that grey 205 is never free.
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +14,7 @@ use crate::values::error::{Error, Result};
 use crate::values::scene::{Occupancy, Placement};
 
 /// What map savers write for a cell that the robot never saw.
-const UNKNOWN_SHADE: f64 = 205.0 / 255.0;
+const UNKNOWN_GREY: f64 = 205.0;
 
 /// Numbers are kept as text, because ROS also accepts them in quotes.
 #[derive(Deserialize)]
@@ -40,17 +42,49 @@ enum Mode {
 struct Legend {
     mode: Mode,
     negate: bool,
-    free_below: f64,
-    occupied_above: f64,
+    /// Both thresholds are inclusive.
+    free_up_to: f64,
+    occupied_from: f64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum RosCell {
+pub(super) enum RosCell {
     Free,
-    Blocked,
+    Occupied,
+    /// Nav2 gives it a cost, and lets a robot in.
+    PartlyOccupied,
     Unknown,
     /// The unknown grey, in a map whose thresholds call it free.
     UnknownBelowThreshold,
+}
+
+pub(super) struct RosMap {
+    pub size: [u32; 2],
+    pub placement: Placement,
+    /// Row by row in order of rising y.
+    pub cells: Vec<RosCell>,
+    free_up_to: f64,
+}
+
+impl RosMap {
+    pub fn parse(text: &str, folder: &Path, notes: &mut Vec<String>) -> Result<Self> {
+        // Text pasted from a web page has no-break spaces, which YAML takes as part of the key.
+        let description: Description = serde_saphyr::from_str(&text.replace(":\u{A0}", ": "))
+            .map_err(|error| Error::invalid(format!("not a valid ROS map: {}", error.without_snippet())))?;
+        let placement = description.placement(notes)?;
+        let legend = description.legend(notes)?;
+        let image = find_image(folder, &description.image, notes);
+        let raster = Raster::decode(&file::read_named(&image)?, notes)
+            .map_err(|cause| Error::invalid(format!("{}: {cause}", image.display())))?;
+        let cells: Vec<_> = raster.pixels().map(|pixel| legend.cell(pixel)).collect();
+        // The image's top row has the highest y.
+        let cells = cells.rchunks(raster.size[0] as usize).flatten().copied().collect();
+        Ok(Self { size: raster.size, placement, cells, free_up_to: legend.free_up_to })
+    }
+
+    pub fn count(&self, kind: RosCell) -> usize {
+        self.cells.iter().filter(|&&cell| cell == kind).count()
+    }
 }
 
 pub(super) fn parse(
@@ -59,32 +93,21 @@ pub(super) fn parse(
     options: &ImportOptions,
     notes: &mut Vec<String>,
 ) -> Result<Occupancy> {
-    // Text pasted from a web page has no-break spaces, which YAML takes as part of the key.
-    let description: Description = serde_saphyr::from_str(&text.replace(":\u{A0}", ": "))
-        .map_err(|error| Error::invalid(format!("not a valid ROS map: {}", error.without_snippet())))?;
-    let placement = description.placement()?;
-    let legend = description.legend(notes)?;
-    let image = find_image(folder, &description.image, notes);
-    let raster = Raster::decode(&file::read_named(&image)?, notes)
-        .map_err(|cause| Error::invalid(format!("{}: {cause}", image.display())))?;
-
-    let cells: Vec<_> = raster.pixels().map(|pixel| legend.cell(pixel)).collect();
-    let doubtful = cells.iter().filter(|&&cell| cell == RosCell::UnknownBelowThreshold).count();
+    let map = RosMap::parse(text, folder, notes)?;
+    let doubtful = map.count(RosCell::UnknownBelowThreshold);
     if doubtful > 0 && !options.unknown_is_free {
         notes.push(format!(
             "free_thresh {} would free the {doubtful} cells of grey 205, but map savers write that grey for \
              unknown, so they are blocked; --unknown-is-free makes unknown cells walkable.",
-            legend.free_below
+            map.free_up_to
         ));
     }
     let is_free = |cell: &RosCell| match cell {
         RosCell::Free => true,
-        RosCell::Blocked => false,
+        RosCell::Occupied | RosCell::PartlyOccupied => false,
         RosCell::Unknown | RosCell::UnknownBelowThreshold => options.unknown_is_free,
     };
-    // The image's top row has the highest y.
-    let free = cells.rchunks(raster.size[0] as usize).flatten().map(is_free).collect();
-    Occupancy::new(raster.size, free, Some(placement))
+    Occupancy::new(map.size, map.cells.iter().map(is_free).collect(), Some(map.placement))
 }
 
 /// Map savers record the image's path on the robot, and the two files are then copied elsewhere.
@@ -103,7 +126,7 @@ fn number(key: &str, word: &str) -> Result<f64> {
 }
 
 impl Description {
-    fn placement(&self) -> Result<Placement> {
+    fn placement(&self, notes: &mut Vec<String>) -> Result<Placement> {
         let cell = number("resolution", &self.resolution)?;
         if cell <= 0.0 {
             return Err(Error::invalid(format!(
@@ -113,16 +136,26 @@ impl Description {
         let [x, y, yaw] = &self.origin[..] else {
             return Err(Error::invalid("origin must be three numbers: [x, y, yaw]"));
         };
-        let [x, y, yaw] = [x, y, yaw].map(|word| number("origin", word));
-        Ok(Placement { cell, origin: DVec2::new(x?, y?), yaw: yaw? })
+        // Map savers write this for a map whose orientation was never set.
+        let is_unset = yaw.trim().trim_start_matches(['-', '+', '.']).eq_ignore_ascii_case("nan");
+        let yaw = if is_unset { 0.0 } else { number("origin", yaw)? };
+        if is_unset {
+            notes.push("The origin's yaw is not a number, so 0 is assumed.".into());
+        } else if yaw != 0.0 {
+            notes.push(format!(
+                "The map was turned by its origin's yaw of {yaw}, which Nav2 ignores; set the yaw to 0 to match Nav2."
+            ));
+        }
+        let origin = DVec2::new(number("origin", x)?, number("origin", y)?);
+        Ok(Placement { cell, origin, yaw, y_is_down: false })
     }
 
     fn legend(&self, notes: &mut Vec<String>) -> Result<Legend> {
-        let free_below = number("free_thresh", &self.free_thresh)?;
-        let occupied_above = number("occupied_thresh", &self.occupied_thresh)?;
-        if ![0.0, free_below, occupied_above, 1.0].is_sorted() {
+        let free_up_to = number("free_thresh", &self.free_thresh)?;
+        let occupied_from = number("occupied_thresh", &self.occupied_thresh)?;
+        if ![0.0, free_up_to, occupied_from, 1.0].is_sorted() {
             return Err(Error::invalid(format!(
-                "free_thresh ({free_below}) and occupied_thresh ({occupied_above}) must be from 0 to 1, in that order"
+                "free_thresh ({free_up_to}) and occupied_thresh ({occupied_from}) must be from 0 to 1, in that order"
             )));
         }
         let mode = match self.mode.as_deref().map(str::to_ascii_lowercase).as_deref() {
@@ -150,28 +183,29 @@ impl Description {
         if negate && mode == Mode::Raw {
             notes.push("\"negate\" is ignored in raw mode, as it is by Nav2.".into());
         }
-        Ok(Legend { mode, negate, free_below, occupied_above })
+        Ok(Legend { mode, negate, free_up_to, occupied_from })
     }
 }
 
 impl Legend {
-    fn cell(&self, Pixel { shade, opacity, .. }: Pixel) -> RosCell {
+    fn cell(&self, Pixel { luma, opacity, is_grey, .. }: Pixel) -> RosCell {
+        let grey = (luma * 255.0).round();
         if self.mode == Mode::Raw {
-            return match (shade * 255.0).round() / 100.0 {
-                occupancy if occupancy > 1.0 => RosCell::Unknown,
-                occupancy if occupancy == 0.0 || occupancy < self.free_below => RosCell::Free,
-                _ => RosCell::Blocked,
+            return match grey {
+                100.0 => RosCell::Occupied,
+                100.0.. => RosCell::Unknown,
+                _ if grey / 100.0 <= self.free_up_to => RosCell::Free,
+                _ => RosCell::PartlyOccupied,
             };
         }
-        let occupancy = if self.negate { shade } else { 1.0 - shade };
-        let is_opaque = opacity == 1.0;
+        let occupancy = if self.negate { grey } else { 255.0 - grey } / 255.0;
+        let is_unseen = is_grey && grey == UNKNOWN_GREY;
         match self.mode {
-            Mode::Scale if !is_opaque => RosCell::Unknown,
-            _ if occupancy > self.occupied_above => RosCell::Blocked,
-            _ if !is_opaque => RosCell::Unknown,
-            _ if occupancy < self.free_below && shade == UNKNOWN_SHADE => RosCell::UnknownBelowThreshold,
-            _ if occupancy < self.free_below => RosCell::Free,
-            Mode::Scale if shade != UNKNOWN_SHADE => RosCell::Blocked,
+            _ if opacity < 1.0 => RosCell::Unknown,
+            _ if occupancy <= self.free_up_to && is_unseen => RosCell::UnknownBelowThreshold,
+            _ if occupancy <= self.free_up_to => RosCell::Free,
+            _ if occupancy >= self.occupied_from => RosCell::Occupied,
+            Mode::Scale if !is_unseen => RosCell::PartlyOccupied,
             _ => RosCell::Unknown,
         }
     }
@@ -184,7 +218,7 @@ mod tests {
     const YAML: &str = "image: map.pgm\nresolution: 0.5\norigin: [10, 20.0, 0]\nnegate: 0\n\
                         occupied_thresh: 0.65\nfree_thresh: 0.196\n";
 
-    fn read(yaml: &str, pgm: &str, unknown_is_free: bool) -> Result<(Occupancy, String)> {
+    fn read(yaml: &str, pgm: impl AsRef<[u8]>, unknown_is_free: bool) -> Result<(Occupancy, String)> {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("map.pgm"), pgm).unwrap();
         let mut notes = Vec::new();
@@ -212,7 +246,7 @@ mod tests {
         assert_eq!(map.free, [true, true, true, false, true, true]);
         assert_eq!(
             map.placement,
-            Some(Placement { cell: 0.5, origin: DVec2::new(500_000.001, 20.0), yaw: 1.5 })
+            Some(Placement { cell: 0.5, origin: DVec2::new(500_000.001, 20.0), yaw: 1.5, y_is_down: false })
         );
     }
 
@@ -271,6 +305,51 @@ mod tests {
         ] {
             let message = read(&YAML.replace(good, bad), "P2 1 1 255 0", false).unwrap_err().to_string();
             assert!(message.contains(cause), "{message}");
+        }
+    }
+
+    #[test]
+    fn thresholds_are_inclusive() {
+        let pgm = "P2 4 1 255 255 204 153 0";
+        for (free, occupied, unknown_is_free, expected) in [
+            ("0.196", "1.0", true, [1, 1, 1, 0]),
+            ("0.0", "0.65", false, [1, 0, 0, 0]),
+            ("0.2", "0.4", false, [1, 1, 0, 0]),
+            ("0.1", "0.4", true, [1, 1, 0, 0]),
+        ] {
+            let yaml = YAML.replace("0.65", occupied).replace("0.196", free);
+            let (map, _) = read(&yaml, pgm, unknown_is_free).unwrap();
+            assert_eq!(map.free, expected.map(|flag| flag == 1), "{free} to {occupied}");
+        }
+        let raw = YAML.replace("0.196", "0.2\nmode: raw");
+        assert_eq!(read(&raw, "P2 2 1 255 20 21", true).unwrap().0.free, [true, false]);
+    }
+
+    #[test]
+    fn colours_count_by_luma_and_anything_translucent_is_unknown() {
+        // The first two have the same mean, but the eye is far more sensitive to green than to blue.
+        let pixels =
+            [[255, 140, 255, 255], [255, 255, 140, 255], [0, 0, 0, 0], [255, 255, 255, 254], [0, 0, 0, 255]];
+        let mut png = std::io::Cursor::new(Vec::new());
+        let picture = image::RgbaImage::from_vec(5, 1, pixels.concat()).unwrap();
+        picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
+        assert_eq!(read(YAML, png.get_ref(), false).unwrap().0.free, [false, true, false, false, false]);
+        assert_eq!(read(YAML, png.get_ref(), true).unwrap().0.free, [true, true, true, true, false]);
+    }
+
+    #[test]
+    fn a_yaw_that_is_not_0_gets_a_note() {
+        for (written, yaw, note) in [
+            ("-nan", 0.0, "0 is assumed"),
+            (".NaN", 0.0, "0 is assumed"),
+            ("nan", 0.0, "0 is assumed"),
+            ("1.5", 1.5, "Nav2 ignores"),
+            ("-0.0", 0.0, ""),
+        ] {
+            let (map, notes) =
+                read(&YAML.replace(", 0]", &format!(", {written}]")), "P2 1 1 255 0", false).unwrap();
+            assert_eq!(map.placement.unwrap().yaw, yaw);
+            assert!(notes.contains(note) && notes.is_empty() == note.is_empty(), "{notes}");
         }
     }
 }

@@ -133,7 +133,11 @@ fn ros_maps_have_their_poses_and_shares() {
 
         // The listed share of free cells counts any unknown grey that the threshold lets through.
         let grey = sample.numbers_after("grey 205").first().copied();
-        assert_eq!(notes.len(), usize::from(grey.is_some()), "{name}: {notes:?}");
+        assert_eq!(
+            notes.len(),
+            usize::from(grey.is_some()) + usize::from(placement.yaw != 0.0),
+            "{name}: {notes:?}"
+        );
         let error = percent_free(&map) + grey.unwrap_or(0.0) - sample.numbers_after("free")[0];
         assert!(error.abs() < if grey.is_some() { 0.55 } else { 0.051 }, "{name}: {error}% too much is free");
     }
