@@ -37,7 +37,8 @@ impl Scene {
     /// Reads a mesh, image or map file, by its extension. The options say how to read an image.
     pub fn import(path: impl AsRef<std::path::Path>, options: &BakeOptions) -> Result<Self> {
         options.check()?;
-        crate::io::import::read_scene(path.as_ref(), &options.import)
+        let import = crate::io::import::ImportOptions { cell: options.cell_size, ..options.import.clone() };
+        crate::io::import::read_scene(path.as_ref(), &import)
     }
 }
 

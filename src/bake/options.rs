@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 #[cfg(feature = "import")]
-use crate::io::import::{ByteOrder, ImageKind, ImportOptions};
+use crate::io::import::{ByteOrder, ImageKind, ImportOptions, LevelOptions};
 use crate::values::error::{Error, Result};
 use crate::values::frame::Up;
 use crate::values::point::Point;
@@ -159,6 +159,13 @@ impl BakeOptions {
     #[cfg(feature = "import")]
     pub fn keepout(mut self, mask: impl Into<std::path::PathBuf>) -> Self {
         self.import.keepouts.push(mask.into());
+        self
+    }
+
+    /// How to read a Tiled map or an LDtk project, which is seen from above. What is solid or a hazard blocks.
+    #[cfg(feature = "import")]
+    pub fn layers(mut self, layers: LevelOptions) -> Self {
+        self.import.layers = layers;
         self
     }
 

@@ -18,5 +18,6 @@ mod releases;
 mod steering;
 mod support;
 mod surface;
+mod top_down;
 mod walls;
 mod worker;

@@ -13,12 +13,15 @@ use crate::worlds::areas::summary;
 #[derive(Args)]
 #[command(after_help = "Example:\n  clearway areas manor.json -o manor.nav --close back-door")]
 pub struct BuildAreas {
-    /// JSON such as {"areas": [{"id": "hall", "polygon": [[0,0],[4,0],[4,2],[0,2]]}]}
+    /// JSON such as {"areas": [{"id": "hall", "polygon": [[0,0],[4,0],[4,2],[0,2]]}]}, or a Tiled map
     #[arg(value_name = "SCENE")]
     file: PathBuf,
     /// The file to write
     #[arg(short, long, value_name = "F.nav")]
     output: PathBuf,
+    /// An object layer of a Tiled map that holds areas; may be repeated [default: the only one]
+    #[arg(long, value_name = "NAME")]
+    layer: Vec<String>,
     /// Save a gate closed; may be repeated
     #[arg(long, value_name = "GATE")]
     close: Vec<String>,
@@ -30,7 +33,12 @@ pub struct BuildAreas {
 impl BuildAreas {
     pub fn run(self, output: &mut Output) -> Outcome {
         protect(&self.file, &self.output)?;
-        let mut areas = Areas::import(&self.file)?;
+        let layers: Vec<&str> = self.layer.iter().map(String::as_str).collect();
+        let mut areas = if layers.is_empty() {
+            Areas::import(&self.file)
+        } else {
+            Areas::import_tiled(&self.file, &layers)
+        }?;
         self.close.iter().try_for_each(|gate| areas.set_open(gate, false))?;
         areas.save(&self.output)?;
         areas.notes().iter().for_each(note);

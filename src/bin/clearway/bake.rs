@@ -9,13 +9,13 @@ use serde_json::{Value, json};
 use crate::output::{Outcome, Output};
 use crate::source::WorldSource;
 
-/// Bake corridors from a mesh, heightmap, depth image, plan, grid map or ROS map
+/// Bake corridors from a mesh, heightmap, depth image, plan, grid map, ROS map or top-down tile map
 #[derive(Args)]
 #[command(
     allow_negative_numbers = true,
     after_help = "Example:\n  clearway bake level.obj -o level.nav --cell 0.1 --height 2"
 )]
-#[command(mut_arg("file", |file| file.value_name("INPUT").help("A .obj, .gltf or .glb mesh, an image, a Moving AI .map or a ROS .yaml")))]
+#[command(mut_arg("file", |file| file.value_name("INPUT").help("A .obj, .gltf or .glb mesh, an image, a Moving AI .map, a ROS .yaml, or a Tiled or LDtk map")))]
 pub struct Bake {
     /// The file to write
     #[arg(short, long, value_name = "F.nav")]

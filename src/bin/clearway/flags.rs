@@ -1,7 +1,7 @@
 //! The flags that several commands share.
 
 use clap::Args;
-use clearway::{Facing, Query, Route, Up, World};
+use clearway::{Facing, LevelOptions, Material, Query, Route, Up, World};
 
 use crate::unused::{WALKED, note_unused};
 use crate::values::{distance, one_of, set};
@@ -63,5 +63,35 @@ pub struct MeshFlags {
 impl MeshFlags {
     pub fn apply<O>(&self, options: O, up: fn(O, Up) -> O, scale: fn(O, f64) -> O) -> O {
         set(set(options, self.up, up), self.scale, scale)
+    }
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(
+    next_help_heading = "Tiled and LDtk, where a NAME is a layer, class, IntGrid value or ids such as 3-7,12, and may be repeated"
+)]
+pub struct EditorFlags {
+    /// What is solid [default: the only layer, or the one named for collisions]
+    #[arg(long, value_name = "NAME")]
+    layer: Vec<String>,
+    /// What to leave out
+    #[arg(long, value_name = "NAME")]
+    ignore: Vec<String>,
+    /// A level of an LDtk project; may be repeated [default: all, each at its place in the world]
+    #[arg(long, value_name = "LEVEL")]
+    level: Vec<String>,
+    /// The depth of an LDtk world to read [default: 0, where there are several]
+    #[arg(long, value_name = "N")]
+    depth: Option<i32>,
+}
+
+impl EditorFlags {
+    /// `others` are the names of what is made of other materials.
+    pub fn options(&self, others: &[(&[String], Material)]) -> LevelOptions {
+        let mut options = set(LevelOptions::new().levels(&self.level), self.depth, LevelOptions::depth);
+        for &(names, material) in [(&self.layer[..], Material::Solid)].iter().chain(others) {
+            options = names.iter().fold(options, |options, name| options.layer(name, material));
+        }
+        self.ignore.iter().fold(options, LevelOptions::ignore)
     }
 }

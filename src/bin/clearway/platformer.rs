@@ -6,6 +6,7 @@ use std::time::Instant;
 use clap::Args;
 use clearway::{Level, LevelOptions, Material, Platformer, PlatformerOptions};
 
+use crate::flags::EditorFlags;
 use crate::output::{Outcome, Output, note};
 use crate::source::protect;
 use crate::values::set;
@@ -76,13 +77,9 @@ struct CharacterFlags {
 }
 
 #[derive(Args)]
-#[command(
-    next_help_heading = "Tiled and LDtk, where a NAME is a layer, class or IntGrid value and may be repeated"
-)]
 struct LayerFlags {
-    /// What is solid [default: the only layer, or the one named for collisions]
-    #[arg(long, value_name = "NAME")]
-    layer: Vec<String>,
+    #[command(flatten)]
+    editor: EditorFlags,
     /// What can be jumped through from below
     #[arg(long, value_name = "NAME")]
     one_way: Vec<String>,
@@ -92,12 +89,6 @@ struct LayerFlags {
     /// What must not be touched
     #[arg(long, value_name = "NAME")]
     hazard: Vec<String>,
-    /// What to leave out
-    #[arg(long, value_name = "NAME")]
-    ignore: Vec<String>,
-    /// One level of an LDtk project [default: all, each at its place in the world]
-    #[arg(long, value_name = "LEVEL")]
-    level: Option<String>,
 }
 
 fn fraction(text: &str) -> Result<f64, &'static str> {
@@ -131,17 +122,12 @@ impl CharacterFlags {
 }
 
 impl LayerFlags {
-    fn options(self) -> LevelOptions {
-        let mut options = set(LevelOptions::new(), self.level, LevelOptions::level);
-        for (names, material) in [
-            (self.layer, Material::Solid),
-            (self.one_way, Material::OneWay),
-            (self.ladder, Material::Ladder),
-            (self.hazard, Material::Hazard),
-        ] {
-            options = names.into_iter().fold(options, |options, name| options.layer(name, material));
-        }
-        self.ignore.into_iter().fold(options, LevelOptions::ignore)
+    fn options(&self) -> LevelOptions {
+        self.editor.options(&[
+            (&self.one_way, Material::OneWay),
+            (&self.ladder, Material::Ladder),
+            (&self.hazard, Material::Hazard),
+        ])
     }
 }
 

@@ -7,14 +7,14 @@ use clap::Args;
 use clearway::{Backend, BakeOptions, ByteOrder, ImageKind, Map, Point, World};
 
 use crate::changes::Changes;
-use crate::flags::MeshFlags;
+use crate::flags::{EditorFlags, MeshFlags};
 use crate::output::{Failure, Outcome, note};
 use crate::progress::Progress;
 use crate::values::{corners, one_of, point, set};
 
 #[derive(Args)]
 pub struct WorldSource {
-    /// A .nav file, or a level to bake: .obj, .gltf, .glb, an image, a Moving AI .map or a ROS .yaml
+    /// A .nav file, or a level to bake: .obj, .gltf, .glb, an image, a Moving AI .map, a ROS .yaml, or a Tiled or LDtk map
     #[arg(value_name = "WORLD", help_heading = None::<&str>)]
     pub file: PathBuf,
     #[command(flatten)]
@@ -74,11 +74,14 @@ struct BakeFlags {
     /// What runs the bake [default: auto, whichever should finish first]
     #[arg(long, value_parser = one_of(&[("auto", Backend::Auto), ("gpu", Backend::Gpu), ("cpu", Backend::Cpu)]))]
     backend: Option<Backend>,
+    #[command(flatten)]
+    editor: EditorFlags,
 }
 
 impl BakeFlags {
     fn options(&self) -> BakeOptions {
-        let mut options = BakeOptions::new().unknown_is_free(self.unknown_is_free);
+        let mut options =
+            BakeOptions::new().unknown_is_free(self.unknown_is_free).layers(self.editor.options(&[]));
         options = set(options, self.cell, BakeOptions::cell_size);
         options = set(options, self.height, BakeOptions::height);
         options = set(options, self.step, BakeOptions::step);

@@ -19,7 +19,8 @@ pub(super) fn parse(bytes: &[u8]) -> Result<AreaPlan> {
         _ => return Err(Error::invalid("\"y\" must be \"up\" or \"down\"")),
     };
     Ok(AreaPlan {
-        areas: list(&scene, "area", area)?.ok_or_else(|| Error::invalid("there is no list of \"areas\""))?,
+        areas: list(&scene, "area", area)?
+            .ok_or_else(|| Error::invalid("there is no list of \"areas\"; for a Tiled map, give --layer"))?,
         gates: list(&scene, "gate", gate)?,
         exits: list(&scene, "exit", exit)?.unwrap_or_default(),
         y_is_up,

@@ -49,6 +49,10 @@ pub(crate) struct ImportOptions {
     pub byte_order: Option<ByteOrder>,
     /// Masks whose occupied cells close those of a ROS map.
     pub keepouts: Vec<PathBuf>,
+    /// What blocks in a Tiled map or an LDtk project.
+    pub layers: LevelOptions,
+    /// A cell's side, for the formats that are shapes until their reader makes cells of them.
+    pub cell: Option<f64>,
 }
 
 impl ImportOptions {
@@ -62,6 +66,7 @@ impl ImportOptions {
             ("--columns", self.columns.is_some() && !is_raw),
             ("--bits", self.bits.is_some() && !is_raw),
             ("--byte-order", self.byte_order.is_some() && !is_raw),
+            ("Choosing layers or levels", self.layers != LevelOptions::new() && format != Format::Editor),
         ];
         unused
             .iter()
@@ -80,6 +85,8 @@ enum Format {
     Raw(Option<usize>),
     MovingAi,
     Ros,
+    /// Tiled or LDtk.
+    Editor,
 }
 
 const FORMATS: &[(&str, Format)] = &[
@@ -102,6 +109,10 @@ const FORMATS: &[(&str, Format)] = &[
     ("map", Format::MovingAi),
     ("yaml", Format::Ros),
     ("yml", Format::Ros),
+    ("tmx", Format::Editor),
+    ("tmj", Format::Editor),
+    ("json", Format::Editor),
+    ("ldtk", Format::Editor),
 ];
 
 /// Reads a level of any format, chosen by its extension.
@@ -154,6 +165,9 @@ fn parse(format: Format, bytes: &[u8], folder: &Path, options: &ImportOptions) -
             elevation::raw::parse(bytes, width, options, &mut notes)?.into_shape(options, &mut notes)?
         }
         Format::MovingAi => Shape::Occupancy(moving_ai::parse(&text::decode(bytes)?, &mut notes)?),
+        Format::Editor => {
+            Shape::Occupancy(level::parse_top_down(bytes, folder, &options.layers, options.cell, &mut notes)?)
+        }
         Format::Ros => {
             let mut map = ros::parse(&text::decode(bytes)?, folder, options, &mut notes)?;
             options.keepouts.iter().try_for_each(|mask| keepout::apply(mask, &mut map, &mut notes))?;

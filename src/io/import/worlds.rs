@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{areas, file, read_mesh_scene};
+use super::{areas, file, level, read_mesh_scene};
 use crate::values::error::Result;
 use crate::worlds::areas::Areas;
 use crate::worlds::navmesh::{Navmesh, NavmeshOptions};
@@ -18,12 +18,32 @@ impl Navmesh {
 }
 
 impl Areas {
-    /// As [`Self::new`], for a JSON file of areas, gates and exits.
+    /// As [`Self::new`], for a JSON file of areas, gates and exits, or a `.tmx` or `.tmj` map with one object layer.
     pub fn import(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
+        if ["tmx", "tmj"].iter().any(|extension| file::has_extension(path, extension)) {
+            return Self::import_tiled(path, &[]);
+        }
         areas::parse(&file::read(path)?)
             .and_then(|plan| Self::new(&plan))
             .map_err(|error| error.in_file(path))
+    }
+
+    /// As [`Self::new`], for the closed shapes in some object layers of a Tiled map, or else in its only one.
+    ///
+    /// A shape is an area unless its class is `hole` or `exit`. Its id is its name, or else its number.
+    pub fn import_tiled(path: impl AsRef<Path>, layers: &[&str]) -> Result<Self> {
+        let (path, mut notes) = (path.as_ref(), Vec::new());
+        let mut areas = level::parse_areas(
+            &file::read(path)?,
+            path.parent().unwrap_or(Path::new("")),
+            layers,
+            &mut notes,
+        )
+        .and_then(|plan| Self::new(&plan))
+        .map_err(|error| error.in_file(path))?;
+        areas.notes.extend(notes);
+        Ok(areas)
     }
 }
 

@@ -157,6 +157,120 @@ fn ldtk_levels_lie_at_their_places_in_the_world() {
 }
 
 #[test]
+fn an_instances_own_shape_replaces_its_templates() {
+    let shapes =
+        [r#"<polygon points="0,0 8,0 8,-8"/>"#, "<ellipse/>", "<point/>", r#"<polyline points="0,0 9,9"/>"#];
+    for inherited in shapes {
+        let template = format!(r#"<template><object width="8" height="8">{inherited}</object></template>"#);
+        let map = tmx(
+            r#"<objectgroup name="a"><object template="t.tx" y="100"><polyline points="0,0 50,0"/></object></objectgroup>"#,
+        );
+        let level = read(&[("map.tmx", &map), ("t.tx", &template)], &LevelOptions::new()).unwrap();
+        assert_eq!(corners(&level, Material::Solid), [[0, 100], [50, 100]], "{inherited}");
+    }
+}
+
+#[test]
+fn a_class_is_found_in_any_layer_and_a_skipped_hazard_gets_a_note() {
+    let floor = r#"<objectgroup name="collision"><object y="90" width="90" height="10"/></objectgroup>"#;
+    for (other, name) in [
+        (
+            r#"<objectgroup name="things"><object type="coin" width="5" height="5"/><object type="spikes" x="10" width="10" height="10"/></objectgroup>"#,
+            "spikes",
+        ),
+        (
+            r#"<objectgroup name="things" class="hazard"><object x="10" width="10" height="10"/></objectgroup>"#,
+            "hazard",
+        ),
+        (
+            r#"<group name="g" class="Lava"><objectgroup name="things"><object x="10" width="10" height="10"/></objectgroup></group>"#,
+            "lava",
+        ),
+        (r#"<layer name="art" width="2" height="1"><data encoding="csv">1,3</data></layer>"#, "spikes"),
+    ] {
+        let map = tmx(&format!("{floor}{other}"));
+        let with = |options: LevelOptions| read(&[("map.tmx", &map)], &options).unwrap();
+        let warns = |level: &Level| level.notes().iter().any(|note| note.contains("sounds like a hazard"));
+        let named = with(LevelOptions::new().layer(name, Material::Hazard));
+        assert_eq!(corners(&named, Material::Hazard), [[10, 0], [10, 10], [20, 0], [20, 10]], "{other}");
+        assert_eq!(corners(&named, Material::Solid).len(), 4);
+        assert_eq!(
+            corners(&with(LevelOptions::new().layer(name, Material::Ladder)), Material::Ladder),
+            [[15, 0], [15, 10]]
+        );
+        assert_eq!(
+            [named, with(LevelOptions::new()), with(LevelOptions::new().ignore(name))].each_ref().map(warns),
+            [false, true, false]
+        );
+    }
+    let lost =
+        read_tmx(&format!(r#"{floor}<objectgroup name="art"><object template="lost.tx"/></objectgroup>"#))
+            .unwrap();
+    assert!(
+        lost.notes().iter().any(|note| note.contains("could not be searched") && note.contains("lost.tx"))
+    );
+}
+
+#[test]
+fn tiles_are_chosen_by_id_or_range() {
+    let map = r#"<map tilewidth="10" tileheight="10"><tileset firstgid="11" name="Cave" tilewidth="10" tileheight="10"/>
+        <layer name="all" width="5" height="1"><data encoding="csv">11,12,2147483661,14,15</data></layer></map>"#;
+    for (solid, one_way) in [("12-13", "15"), ("13,12", "14-90"), ("cave:1-2", "Cave:4")] {
+        let options =
+            LevelOptions::new().layer(solid, Material::Solid).layer(one_way, Material::OneWay).ignore("14");
+        let level = read(&[("map.tmx", map)], &options).unwrap();
+        assert_eq!(corners(&level, Material::Solid), [[10, 0], [10, 10], [30, 0], [30, 10]], "{solid}");
+        assert_eq!(corners(&level, Material::OneWay), [[40, 0], [50, 0]], "{one_way}");
+    }
+    assert!(read(&[("map.tmx", map)], &LevelOptions::new().ignore("1-4")).unwrap_err().contains("\"1-4\""));
+}
+
+#[test]
+fn ldtk_groups_entities_and_tags_are_found() {
+    let project = json!({
+        "defs": {"tilesets": [{"uid": 9, "enumTags": [{"enumValueId": "Vine", "tileIds": [4]}]}], "layers": [
+            {"__type": "Entities", "identifier": "Things"}, {"__type": "Tiles", "identifier": "Art"},
+            {"__type": "IntGrid", "identifier": "Grid", "intGridValuesGroups": [{"uid": 1, "identifier": "Hazards"}],
+             "intGridValues": [{"value": 1, "groupUid": 0}, {"value": 2, "identifier": "saw", "groupUid": 1}]}]},
+        "levels": [{"layerInstances": [
+            {"__identifier": "Things", "__gridSize": 8, "entityInstances": [
+                {"__identifier": "Lift", "__tags": ["moves"], "px": [40, 8], "__pivot": [0.5, 1], "width": 16, "height": 4}]},
+            {"__identifier": "Art", "__gridSize": 8, "__tilesetDefUid": 9, "gridTiles": [{"px": [64, 0], "t": 4}, {"px": [0, 0], "t": 5}]},
+            {"__identifier": "Grid", "__cWid": 2, "__cHei": 1, "__gridSize": 8, "intGridCsv": [1, 2]}]}]});
+    let with = |options: LevelOptions| read(&[("p.ldtk", &project.to_string())], &options).unwrap();
+    let options = LevelOptions::new().layer("hazards", Material::Hazard).layer("moves", Material::OneWay);
+    assert_eq!(corners(&with(options.clone()), Material::Hazard), [[8, 0], [8, 8], [16, 0], [16, 8]]);
+    assert_eq!(corners(&with(options), Material::OneWay), [[32, 4], [48, 4]]);
+    assert_eq!(
+        corners(&with(LevelOptions::new().layer("vine", Material::Ladder)), Material::Ladder),
+        [[68, 0], [68, 8]]
+    );
+    assert!(with(LevelOptions::new()).notes().iter().any(|note| note.starts_with("\"Hazards\" sounds like")));
+}
+
+#[test]
+fn one_depth_of_an_ldtk_world_is_read() {
+    let level = |name: &str, x: i32, depth: i32| {
+        json!({"identifier": name, "worldX": x, "worldDepth": depth,
+            "layerInstances": [{"__identifier": "Grid", "__cWid": 1, "__cHei": 1, "__gridSize": 8, "intGridCsv": [1]}]})
+    };
+    let project = json!({"defs": {"layers": [{"__type": "IntGrid", "identifier": "Grid"}]},
+        "levels": [level("Cellar", 10, -1), level("Hall", 20, 0), level("Yard", 30, 0), level("Attic", 40, 1)]});
+    let with = |options: LevelOptions| read(&[("p.ldtk", &project.to_string())], &options);
+    for (options, expected, has_note) in [
+        (LevelOptions::new(), &[20, 30][..], true),
+        (LevelOptions::new().depth(-1), &[10], false),
+        (LevelOptions::new().levels(["attic", "hall"]), &[20, 40], false),
+    ] {
+        let level = with(options).unwrap();
+        let lefts: Vec<i32> =
+            corners(&level, Material::Solid).iter().step_by(4).map(|corner| corner[0]).collect();
+        assert_eq!((&lefts[..], level.notes()[0].contains("--depth")), (expected, has_note));
+    }
+    assert!(with(LevelOptions::new().depth(2)).unwrap_err().contains("{-1, 0, 1}"));
+}
+
+#[test]
 fn the_command_line_builds_routes_draws_and_exports() {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments: &str| clearway(folder.path(), arguments);

@@ -32,6 +32,15 @@ impl EditorShape {
     }
 }
 
+/// A Tiled map or an LDtk project, in pixels.
+pub struct EditorMap {
+    pub level: Level,
+    /// The boxes that the map or its levels cover, with y down.
+    pub extents: Vec<[DVec2; 2]>,
+    /// The sides of its grids' cells.
+    pub tile_sides: Vec<u32>,
+}
+
 type Block = (Material, [DVec2; 2]);
 
 pub struct Shapes {

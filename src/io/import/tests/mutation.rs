@@ -163,6 +163,23 @@ fn ldtk() {
 }
 
 #[test]
+fn maps_from_above() {
+    let tiled = r#"<map width="4" height="3" tilewidth="2" tileheight="2"><objectgroup name="a">
+        <object id="1" x="1" y="1"><polygon points="0,0 5,0 5,4 0,3"/></object><object id="2" type="hole" x="2" y="2" width="1" height="1"/>
+        <object id="3" x="7"><polyline points="0,0 0,5"/></object></objectgroup></map>"#;
+    let ldtk = r#"{"defs":{"layers":[{"__type":"IntGrid","identifier":"a"},{"identifier":"b"}]},"levels":[{"worldX":4,"pxWid":4,"pxHei":4,
+        "layerInstances":[{"__identifier":"a","__cWid":2,"__cHei":2,"__gridSize":2,"intGridCsv":[0,2,1,1]},
+        {"__identifier":"b","entityInstances":[{"__identifier":"spike","px":[1,1],"__pivot":[0.5,1],"width":2,"height":2}]}]}]}"#;
+    [tiled, ldtk]
+        .into_iter()
+        .for_each(|sample| scene_survives(Format::Editor, sample.as_bytes(), Path::new("")));
+    survives(tiled.as_bytes(), |bytes| {
+        crate::worlds::areas::Areas::new(&level::parse_areas(bytes, Path::new(""), &[], &mut Vec::new())?)
+            .map(drop)
+    });
+}
+
+#[test]
 fn query_files() {
     for sample in [
         r#"{"from": [1.5, 2], "to": [3, 4], "radius": 0.5}"#,

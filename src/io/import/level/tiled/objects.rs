@@ -12,32 +12,15 @@ use crate::values::error::Result;
 /// An ellipse becomes a polygon of this many sides, drawn round it.
 const SIDES: u32 = 16;
 
-/// An object with whatever it leaves out taken from its template.
-pub fn merge(template: Option<&Value>, instance: &Value) -> Value {
-    let mut object = instance.clone();
-    let (Some(fields), Some(inherited)) = (object.as_object_mut(), template.and_then(Value::as_object))
-    else {
-        return object;
-    };
-    for (key, value) in inherited {
-        match (fields.entry(key).or_insert_with(|| value.clone()), value) {
-            (Value::Array(own), Value::Array(more)) if key == "properties" => {
-                let is_new =
-                    |property: &&Value| own.iter().all(|it| it.text("name") != property.text("name"));
-                let new: Vec<Value> = more.iter().filter(is_new).cloned().collect();
-                own.extend(new);
-            }
-            _ => {}
-        }
-    }
-    object
+/// The names of its properties that are true.
+pub fn flags(object: &Value) -> impl Iterator<Item = &str> {
+    let properties = object.list("properties").unwrap_or_default().iter();
+    properties.filter(|property| property.is_set("value")).map(|property| property.text("name"))
 }
 
-/// Its class, its name, and the names of its properties that are true.
+/// Its class, its name, and its flags.
 pub fn names(object: &Value) -> impl Iterator<Item = String> + '_ {
-    let properties = object.list("properties").unwrap_or_default().iter();
-    let flags = properties.filter(|property| property.is_set("value")).map(|property| property.text("name"));
-    let names = ["type", "class", "name"].map(|key| object.text(key)).into_iter().chain(flags);
+    let names = ["type", "class", "name"].map(|key| object.text(key)).into_iter().chain(flags(object));
     names.filter(|name| !name.is_empty()).map(String::from)
 }
 

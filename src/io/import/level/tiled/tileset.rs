@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::objects;
 use crate::io::import::level::fields::{JsonFields, as_whole};
+use crate::io::import::level::layers::Labels;
 use crate::io::import::level::read_linked;
 use crate::values::error::{Error, Result};
 
@@ -63,6 +64,8 @@ impl Tilesets {
             size: size.ok_or_else(|| Error::invalid(format!("tile {id} has no size")))?,
             offset: set["tileoffset"].pair(["x", "y"])?,
             flips: global_id,
+            id: id - first,
+            global_id: Some(id),
         })
     }
 
@@ -93,6 +96,9 @@ pub struct Tile<'a> {
     pub size: DVec2,
     offset: DVec2,
     flips: u32,
+    /// In its tileset, as the editor shows it.
+    id: u32,
+    pub global_id: Option<u32>,
 }
 
 impl Tile<'_> {
@@ -100,8 +106,14 @@ impl Tile<'_> {
         self.details["objectgroup"].list("objects")
     }
 
-    pub fn names(&self) -> impl Iterator<Item = String> {
-        objects::names(self.details)
+    pub fn labels(&self) -> Labels {
+        let tileset = Some(self.set.text("name")).filter(|name| !name.is_empty()).map(String::from);
+        let ids = [tileset.clone().map(|name| (name, self.id)), self.global_id.map(|id| (String::new(), id))];
+        Labels {
+            names: objects::names(self.details).collect(),
+            ids: ids.into_iter().flatten().collect(),
+            tags: tileset.into_iter().collect(),
+        }
     }
 
     /// A point of the tile once that is flipped and fitted to a box, and the size that the box then has.
