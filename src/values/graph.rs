@@ -59,12 +59,15 @@ pub struct Graph {
     pub(crate) axes: Axes,
     /// The acceleration and timestep that a platformer's jumps are flown with.
     pub(crate) gravity: Option<(Point, f64)>,
+    pub(crate) max_fall_speed: Option<f64>,
+    /// In a route graph, the name of each station and the position of its node.
+    pub(crate) stations: Vec<(String, Point)>,
     inner: DiGraph<Node, Edge>,
 }
 
 impl Graph {
     pub(crate) fn new(axes: Axes) -> Self {
-        Self { axes, gravity: None, inner: DiGraph::new() }
+        Self { axes, gravity: None, max_fall_speed: None, stations: Vec::new(), inner: DiGraph::new() }
     }
 
     pub(crate) fn add_node(&mut self, node: Node) {
@@ -96,7 +99,7 @@ impl Graph {
                 inner[index] = Edge { from: from.index(), to: to.index(), ..inner[index] };
             }
         }
-        Ok(Self { axes: self.axes, gravity: self.gravity, inner })
+        Ok(Self { stations: self.stations.clone(), inner, ..*self })
     }
 
     /// Each pair of nodes that an edge joins in either direction, once.
@@ -106,6 +109,12 @@ impl Graph {
         links.sort_unstable();
         links.dedup();
         links
+    }
+
+    /// In a [`route_graph`](crate::Map::route_graph), the index of the node that has this name.
+    pub fn station(&self, name: &str) -> Option<usize> {
+        let &(_, position) = self.stations.iter().find(|(own, _)| own == name)?;
+        self.nodes().position(|node| node.position == position)
     }
 
     /// The nodes, in the order that edges number them.

@@ -146,6 +146,8 @@ pub enum MoveKind {
     Drop,
     /// Along a ladder.
     Climb,
+    /// Down through the one-way platform underfoot, with no upward speed.
+    DropThrough,
 }
 
 impl std::fmt::Display for MoveKind {
@@ -155,6 +157,7 @@ impl std::fmt::Display for MoveKind {
             Self::Jump => "jump",
             Self::Drop => "drop",
             Self::Climb => "climb",
+            Self::DropThrough => "drop_through",
         })
     }
 }

@@ -53,6 +53,15 @@ struct CharacterFlags {
     /// The game's fixed step, such as 0.02 or 1/60, in which velocity is updated first [default: true parabolas]
     #[arg(long, value_name = "T", value_parser = fraction)]
     timestep: Option<f64>,
+    /// The speed to which the game limits a fall [default: none]
+    #[arg(long, value_name = "V")]
+    max_fall_speed: Option<f64>,
+    /// Let the character fall through one-way platforms
+    #[arg(long)]
+    drop_through: bool,
+    /// How far short or long a flight may land and still be on safe floor [default: 0]
+    #[arg(long, value_name = "D")]
+    margin: Option<f64>,
     /// The size of the character's box [default: a point]
     #[arg(long, value_name = "WxH", value_parser = size, allow_hyphen_values = true)]
     body: Option<[f64; 2]>,
@@ -107,11 +116,14 @@ fn size(text: &str) -> Result<[f64; 2], &'static str> {
 impl CharacterFlags {
     fn options(&self) -> PlatformerOptions {
         let physics = self.gravity.zip(self.jump_speed).zip(self.run_speed);
-        let mut options = PlatformerOptions::new().fixed_jump(self.fixed_jump);
+        let mut options =
+            PlatformerOptions::new().fixed_jump(self.fixed_jump).drop_through(self.drop_through);
         options =
             set(options, physics, |options, ((gravity, jump), run)| options.physics(gravity, jump, run));
         options = set(options, self.body, |options, [width, height]| options.body(width, height));
         options = set(options, self.timestep, PlatformerOptions::timestep);
+        options = set(options, self.max_fall_speed, PlatformerOptions::max_fall_speed);
+        options = set(options, self.margin, PlatformerOptions::margin);
         options = set(options, self.climb_speed, PlatformerOptions::climb_speed);
         options = set(options, self.slope, PlatformerOptions::slope);
         options = set(options, self.link_distance, PlatformerOptions::link_distance);

@@ -25,11 +25,15 @@ fn with_motion(mut object: Value, edge: Edge) -> Value {
     without_nulls(object)
 }
 
+fn station_name(graph: &Graph, node: Node) -> Option<&str> {
+    graph.stations.iter().find(|(_, position)| *position == node.position).map(|(name, _)| name.as_str())
+}
+
 pub fn plain(graph: &Graph, paths: &[Path]) -> String {
     let node = |node: Node| {
         let Node { position, radius, group, normal, .. } = node;
         without_nulls(
-            json!({"position": *position, "radius": radius, "group": group, "normal": normal.as_deref()}),
+            json!({"name": station_name(graph, node), "position": *position, "radius": radius, "group": group, "normal": normal.as_deref()}),
         )
     };
     let edge = |edge: Edge| {
@@ -44,8 +48,7 @@ pub fn plain(graph: &Graph, paths: &[Path]) -> String {
     let [nodes, edges] =
         [Value::from_iter(graph.nodes().map(node)), Value::from_iter(graph.edges().map(edge))];
     let (gravity, timestep) = graph.gravity.map(|(gravity, timestep)| (gravity.to_vec(), timestep)).unzip();
-    let document =
-        json!({"gravity": gravity, "timestep": timestep, "nodes": nodes, "edges": edges, "paths": paths});
+    let document = json!({"gravity": gravity, "timestep": timestep, "max_fall_speed": graph.max_fall_speed, "nodes": nodes, "edges": edges, "paths": paths});
     format!("{}\n", without_nulls(document))
 }
 
@@ -61,7 +64,7 @@ pub fn features(graph: &Graph, paths: &[Path]) -> String {
     let nodes = graph.nodes().enumerate().map(|(id, node)| {
         let frame = (graph.axes == Axes::FlatYUp && node.radius.is_some()).then_some("map");
         let metadata = without_nulls(
-            json!({"radius": node.radius, "group": node.group, "normal": node.normal.map(position)}),
+            json!({"name": station_name(graph, node), "radius": node.radius, "group": node.group, "normal": node.normal.map(position)}),
         );
         feature("Point", positions[id].clone(), json!({"id": id, "frame": frame, "metadata": metadata}))
     });

@@ -38,6 +38,9 @@ impl<'a> Aim<'a> {
         // The same least speed applies to the launch, or a hop would be a drop by another name.
         let least = LEAST_DESCENT * jump;
         let vertical = (least + (least * least + 2.0 * pull * offset.y.abs()).sqrt()) / pull;
+        // A fall that is held to a speed takes longer.
+        let limited = self.gravity.max_fall_speed.and_then(|_| self.gravity.descent_to(offset.y, least));
+        let vertical = vertical.max(limited.unwrap_or(0.0));
         let shortest = if self.options.fixed_jump { longest } else { running.max(vertical) };
         Some([self.gravity.whole_steps(shortest).min(longest), longest])
     }
@@ -56,6 +59,7 @@ impl<'a> Aim<'a> {
         slopes: [f64; 2],
     ) -> Option<(Flight, f64)> {
         let (gravity, least_descent) = (self.gravity, LEAST_DESCENT * self.options.jump_speed() / 2.0);
+        let least_descent = least_descent.min(gravity.max_fall_speed.unwrap_or(f64::MAX) / 2.0);
         let lasting = |duration: f64| Flight::between(from, to, duration, gravity);
         let mut duration = shortest;
         loop {
@@ -65,7 +69,12 @@ impl<'a> Aim<'a> {
             let needed = if arrival.y >= 0.0 || slopes.iter().any(skims) {
                 duration * COMFORT
             } else if let Some(hull) = self.blocker(&flight, duration) {
-                self.time_over(hull, [from, to])
+                match gravity.max_fall_speed {
+                    None => self.time_over(hull, [from, to]),
+                    Some(_) => {
+                        self.search_time_over(hull, [from, to], [duration, longest * COMFORT * COMFORT])
+                    }
+                }
             } else {
                 break;
             };
@@ -92,7 +101,7 @@ impl<'a> Aim<'a> {
 
     /// The least duration that carries the arc over each corner of a hull between its ends.
     fn time_over(&self, hull: &Hull, [from, to]: [DVec2; 2]) -> f64 {
-        let Gravity { pull, timestep } = self.gravity;
+        let Gravity { pull, timestep, .. } = self.gravity;
         // Between two steps the body moves straight, which is up to this far under the parabola.
         let sag = pull * timestep * timestep / 4.0;
         let squared = |corner: DVec2| {
@@ -101,5 +110,24 @@ impl<'a> Aim<'a> {
             (share > 1e-6 && share < 1.0 - 1e-6).then(|| 2.0 * over_chord / (pull * share * (1.0 - share)))
         };
         hull.roof.into_iter().filter_map(squared).fold(0.0, f64::max).sqrt()
+    }
+
+    /// The same by bisection, for arcs that are not parabolas. It gives the nearer bound if the answer is outside them.
+    fn search_time_over(&self, hull: &Hull, [from, to]: [DVec2; 2], [mut low, mut high]: [f64; 2]) -> f64 {
+        let clears = |duration: f64| {
+            let flight = Flight::between(from, to, duration, self.gravity);
+            hull.roof.iter().all(|corner| {
+                let share = (corner.x - from.x) / (to.x - from.x);
+                !(share > 1e-6 && share < 1.0 - 1e-6) || flight.at(share * duration).y >= corner.y
+            })
+        };
+        if clears(low) {
+            return low;
+        }
+        while high > low * 1.001 {
+            let middle = low.midpoint(high);
+            if clears(middle) { high = middle } else { low = middle }
+        }
+        high
     }
 }

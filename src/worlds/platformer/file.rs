@@ -15,7 +15,8 @@ use crate::values::store::{Kind, Reader, Writer, damaged};
 // Each is in the order of its numbers in the file.
 const AXES: [Axes; 2] = [Axes::FlatYDown, Axes::FlatYUp];
 const MATERIALS: [Material; 4] = [Material::Solid, Material::OneWay, Material::Hazard, Material::Ladder];
-const KINDS: [MoveKind; 4] = [MoveKind::Walk, MoveKind::Jump, MoveKind::Drop, MoveKind::Climb];
+const KINDS: [MoveKind; 5] =
+    [MoveKind::Walk, MoveKind::Jump, MoveKind::Drop, MoveKind::Climb, MoveKind::DropThrough];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -52,6 +53,9 @@ pub fn encode(network: &Network) -> Vec<u8> {
     column(&mut writer, waypoints, |it| it.group);
     column(&mut writer, links, |it| [it.velocity.x, it.velocity.y, it.duration]);
     column(&mut writer, links, |it| [it.from, it.to, number(&KINDS, it.kind)]);
+    if let Some(speed) = gravity.max_fall_speed {
+        writer.value(speed);
+    }
     writer.finish()
 }
 
@@ -101,11 +105,16 @@ pub fn decode(bytes: &[u8]) -> Result<Network> {
             }
             Ok(Link { from, to, kind: named(&KINDS, kind)?, velocity: DVec2::new(x, y), duration })
         })?;
+    let max_fall_speed = if reader.is_at_end() { None } else { Some(reader.value::<f64>()?) };
     reader.finish()?;
+    if max_fall_speed.is_some_and(|speed| !(speed > 0.0 && speed <= LARGEST && pull > 0.0)) {
+        return Err(damaged("its fall speed is out of range"));
+    }
     if segments.is_empty() || !links.is_sorted_by_key(|link| link.from) {
         return Err(damaged("it has no segments, or its links are out of order"));
     }
-    let (axes, gravity, body) = (named(&AXES, axes)?, Gravity { pull, timestep }, DVec2::new(width, height));
+    let (axes, gravity, body) =
+        (named(&AXES, axes)?, Gravity { pull, timestep, max_fall_speed }, DVec2::new(width, height));
     Ok(Network { axes, gravity, body, spacing, weld, segments, polygons, waypoints, links })
 }
 

@@ -8,6 +8,8 @@ use rayon::prelude::*;
 
 use super::aim::Aim;
 use super::ground::GroundGraph;
+use super::landings;
+use super::level::Material;
 use super::link::Link;
 use super::marks::{Footing, WaypointPlacer, search_depth};
 use crate::base::geom::bounds;
@@ -47,6 +49,8 @@ struct JumpPlanner<'a> {
     marker: &'a WaypointPlacer<'a>,
     ground: &'a GroundGraph,
     places: Vec<PlatformPlace>,
+    /// By waypoint, whether a flight may end there.
+    landings: Vec<bool>,
     /// A link must save this much time to be worth having.
     worth: f64,
     /// Down to this far below a waypoint every landing is tried.
@@ -58,7 +62,8 @@ pub fn links(marker: &WaypointPlacer, ground: &GroundGraph) -> Result<Vec<Link>>
     let worth =
         1.01 * marker.outline.spacing / marker.options.run_speed() + marker.options.gravity().timestep;
     let depth = search_depth(marker.options, marker.outline.spacing);
-    let mut planner = JumpPlanner { marker, ground, places, worth, depth };
+    let mut planner =
+        JumpPlanner { marker, ground, places, landings: landings::allowed(marker, ground), worth, depth };
     let stretches: Vec<&[u32]> = platforms.iter().flat_map(|platform| platform.chunks(STRETCH)).collect();
     if !planner.has_at_most(&stretches, MAX_CANDIDATES) {
         return Err(Error::invalid(
@@ -137,7 +142,7 @@ impl JumpPlanner<'_> {
         let [low, high] = bounds(stretch.iter().map(|&stop| self.position(stop)));
         let probed = stretch.iter().flat_map(|&stop| self.ground.probed.get(stop)).copied();
         let near = self.ground.boxes.near([low - down, high + up], self.marker.outline.weld);
-        near.chain(probed).filter(|&stop| self.ground.stops[stop as usize].footing <= Footing::Firm)
+        near.chain(probed).filter(|&stop| self.landings[stop as usize])
     }
 
     fn leaving(&self, search: &mut Search, stretch: &[u32]) -> Vec<Link> {
@@ -147,11 +152,14 @@ impl JumpPlanner<'_> {
         targets.dedup();
         let mut aim = Aim::new(self.marker.obstacles, self.marker.options);
         let (mut links, mut candidates) = (Vec::new(), Vec::new());
+        let launches: Vec<(u32, MoveKind)> =
+            stretch.iter().flat_map(|&from| self.ways_off(from).map(move |kind| (from, kind))).collect();
         for targets in targets.chunk_by(|&a, &b| platform(a) == platform(b)) {
-            let pairs = stretch.iter().flat_map(|&from| targets.iter().map(move |&to| [from, to]));
-            candidates.extend(pairs.filter_map(|ends| self.candidate(&aim, ends)));
+            let pairs =
+                launches.iter().flat_map(|&(from, kind)| targets.iter().map(move |&to| ([from, to], kind)));
+            candidates.extend(pairs.filter_map(|(ends, kind)| self.candidate(&aim, ends, kind)));
             candidates.sort_by_key(|it| {
-                (it.is_awkward, it.kind != MoveKind::Drop, it.delay, it.times[0].to_bits())
+                (it.is_awkward, it.kind == MoveKind::Jump, it.delay, it.times[0].to_bits())
             });
             let first = links.len();
             for candidate in candidates.drain(..) {
@@ -160,6 +168,22 @@ impl JumpPlanner<'_> {
             }
         }
         links
+    }
+
+    /// The kinds of flight that can start at a waypoint.
+    fn ways_off(&self, stop: u32) -> impl Iterator<Item = MoveKind> + use<> {
+        let usual = match self.ground.stops[stop as usize].footing {
+            Footing::Loose => None,
+            Footing::Brink => Some(MoveKind::Drop),
+            _ => Some(MoveKind::Jump),
+        };
+        let WaypointPlacer { outline, tracks, options, .. } = self.marker;
+        let can_sink = options.drop_through
+            && usual == Some(MoveKind::Jump)
+            && tracks
+                .floors_at(self.position(stop))
+                .any(|floor| outline.segments[floor.segment as usize].material == Material::OneWay);
+        usual.into_iter().chain(can_sink.then_some(MoveKind::DropThrough))
     }
 
     fn uses_ladder(&self, ends: [u32; 2]) -> bool {
@@ -171,7 +195,7 @@ impl JumpPlanner<'_> {
         !self.ground.walks_within(search, link, (link.duration + self.worth) * reluctance)
     }
 
-    fn candidate(&self, aim: &Aim, [from, to]: [u32; 2]) -> Option<Candidate> {
+    fn candidate(&self, aim: &Aim, [from, to]: [u32; 2], kind: MoveKind) -> Option<Candidate> {
         let [start, end] = [from, to].map(|stop| self.ground.stops[stop as usize]);
         let (options, offset) = (self.marker.options, end.position - start.position);
         let running = offset.x.abs() / options.run_speed();
@@ -180,12 +204,12 @@ impl JumpPlanner<'_> {
         if by_ground <= running + self.worth || !options.allows(offset, self.marker.outline.weld) {
             return None;
         }
-        let (kind, times) = match start.footing {
+        let times = match kind {
+            MoveKind::Jump => aim.jump_times(offset)?,
             // Straight down, the body would never have left the ledge.
-            Footing::Brink if offset.x.abs() <= self.marker.outline.weld => return None,
-            Footing::Loose => return None,
-            Footing::Brink => (MoveKind::Drop, aim.drop_times(offset)?),
-            _ => (MoveKind::Jump, aim.jump_times(offset)?),
+            MoveKind::Drop if offset.x.abs() <= self.marker.outline.weld => return None,
+            MoveKind::DropThrough if offset.y >= -self.marker.outline.weld => return None,
+            _ => aim.drop_times(offset)?,
         };
         // A landing at the very end of a floor, against a wall, would also be a collision.
         let has_room = || self.ground.walks(to).any(|walk| walk.velocity.x * offset.x >= 0.0);
@@ -215,10 +239,15 @@ impl JumpPlanner<'_> {
         for (slope, walk) in slopes.iter_mut().zip(self.ground.walks(to)) {
             *slope = walk.velocity.y / walk.velocity.x;
         }
-        let (flight, duration) = aim.solve([from, to].map(|stop| self.position(stop)), times, slopes)?;
+        let mut ends = [from, to].map(|stop| self.position(stop));
+        if kind == MoveKind::DropThrough {
+            // From just inside a floor, a one-way one lets go and a solid one blocks.
+            ends[0].y -= 2.0 * self.marker.tracks.tolerance;
+        }
+        let (flight, duration) = aim.solve(ends, times, slopes)?;
         // Rounding must not take a speed past its limit, or give a drop any lift.
         let most =
-            dvec2(options.run_speed(), if kind == MoveKind::Drop { 0.0 } else { options.jump_speed() });
+            dvec2(options.run_speed(), if kind == MoveKind::Jump { options.jump_speed() } else { 0.0 });
         let mut velocity = flight.velocity.clamp(dvec2(-most.x, 0.0), most);
         if duration == times[1] {
             velocity.y = most.y;

@@ -27,6 +27,6 @@ impl Link {
     }
 
     pub fn is_airborne(&self) -> bool {
-        matches!(self.kind, MoveKind::Jump | MoveKind::Drop)
+        matches!(self.kind, MoveKind::Jump | MoveKind::Drop | MoveKind::DropThrough)
     }
 }

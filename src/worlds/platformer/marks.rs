@@ -116,9 +116,12 @@ impl WaypointPlacer<'_> {
     }
 
     /// Both ends of a jump straight up through a one-way platform, where the way up is too narrow for the even spacing to find.
+    /// For a character that drops through, also both ends of every way straight down.
     fn through(&self, track: &Track, marks: &mut Vec<Mark>) {
-        let ([a, b], apex) = (track.ends, self.options.apex());
-        let hulls = self.obstacles.near([a.min(b) - DVec2::Y * apex, a.max(b)]);
+        let ([a, b], drops) = (track.ends, self.options.drop_through);
+        let depth =
+            if drops { search_depth(self.options, self.outline.spacing) } else { self.options.apex() };
+        let hulls = self.obstacles.near([a.min(b) - DVec2::Y * depth, a.max(b)]);
         let sides = hulls.flat_map(|hull| hull.roof).map(|corner| corner.x.clamp(a.x, b.x));
         let mut cuts: Vec<f64> = sides.chain([a.x, b.x]).collect();
         cuts.sort_by(f64::total_cmp);
@@ -126,7 +129,7 @@ impl WaypointPlacer<'_> {
         let launch = |x: f64| {
             let top = track.at(x);
             self.landing(top - DVec2::Y * self.outline.weld, DVec2::ZERO)
-                .filter(|floor| top.y - floor.position.y < apex)
+                .filter(|floor| drops || top.y - floor.position.y < depth)
         };
         let floor = |pair: &[f64]| {
             ([pair[0], pair[1]], launch(pair[0].midpoint(pair[1])).map(|floor| floor.position))
@@ -138,9 +141,10 @@ impl WaypointPlacer<'_> {
         for shaft in strips.chunk_by(|one, other| one.1.zip(other.1).is_some_and(is_one_floor)) {
             let [left, right] = [shaft[0].0[0], shaft[shaft.len() - 1].0[1]];
             if let Some(floor) =
-                launch(left.midpoint(right)).filter(|_| right - left < 2.0 * self.outline.spacing)
+                launch(left.midpoint(right)).filter(|_| drops || right - left < 2.0 * self.outline.spacing)
             {
-                marks.extend([floor, mark(track, track.at(floor.position.x))]);
+                let top = track.at(floor.position.x);
+                marks.extend([Mark { reached_from: drops.then_some(top), ..floor }, mark(track, top)]);
             }
         }
     }
@@ -167,6 +171,9 @@ impl WaypointPlacer<'_> {
         if onward().next().is_some() || !self.options.has_physics() {
             return;
         }
+        if self.options.margin > 0.0 {
+            marks.extend(self.past_margin(end, outwards));
+        }
         let grip = (self.obstacles.body.x * 0.05).max(self.outline.spacing * 0.01);
         if !is_brink {
             let launch =
@@ -178,6 +185,16 @@ impl WaypointPlacer<'_> {
         marks.push(Mark { footing: Footing::Toe, ..mark(track, toe) });
         marks.extend(self.below(end, outwards * grip));
         self.probe([end, toe], outwards, marks);
+    }
+
+    /// The nearest landing to the end of a floor that the margin allows.
+    fn past_margin(&self, end: DVec2, outwards: f64) -> impl Iterator<Item = Mark> {
+        let distance = self.options.margin + 4.0 * self.outline.weld;
+        let (x, rise) = (end.x - outwards * distance, distance * self.options.slope.to_radians().tan());
+        let floors = self.tracks.floors_near([dvec2(x, end.y - rise), dvec2(x, end.y + rise)]);
+        floors
+            .filter(move |floor| (floor.ends[0].x..floor.ends[1].x).contains(&x))
+            .map(move |floor| mark(floor, floor.at(x)))
     }
 
     /// How far before a low obstacle the longest jump over it starts, if the even spacing would miss that.

@@ -7,6 +7,7 @@ mod file;
 mod flight;
 mod ground;
 mod jumps;
+mod landings;
 pub(crate) mod level;
 mod lines;
 mod link;
@@ -109,6 +110,7 @@ impl Platformer {
             graph.gravity =
                 Some((network.point(glam::DVec2::NEG_Y * network.gravity.pull), network.gravity.timestep));
         }
+        graph.max_fall_speed = network.gravity.max_fall_speed;
         for waypoint in &network.waypoints {
             graph.add_node(Node {
                 group: Some(waypoint.group as usize),

@@ -23,6 +23,9 @@ pub struct PlatformerOptions {
     climb_speed: Option<f64>,
     pub(super) body: DVec2,
     timestep: f64,
+    max_fall_speed: Option<f64>,
+    pub(super) drop_through: bool,
+    pub(super) margin: f64,
     pub(super) fixed_jump: bool,
     pub(super) slope: f64,
 }
@@ -38,6 +41,9 @@ impl Default for PlatformerOptions {
             climb_speed: None,
             body: DVec2::ZERO,
             timestep: 0.0,
+            max_fall_speed: None,
+            drop_through: false,
+            margin: 0.0,
             fixed_jump: false,
             slope: 50.0,
         }
@@ -70,6 +76,21 @@ impl PlatformerOptions {
     /// Whether every jump leaves at the full jump speed. By default a jump may be gentler.
     pub fn fixed_jump(self, fixed_jump: bool) -> Self {
         Self { fixed_jump, ..self }
+    }
+
+    /// The speed to which the game limits a fall, after it applies gravity: more than 0. By default there is none.
+    pub fn max_fall_speed(self, speed: f64) -> Self {
+        Self { max_fall_speed: Some(speed), ..self }
+    }
+
+    /// Whether the character can let itself fall through a one-way platform. By default it cannot.
+    pub fn drop_through(self, drop_through: bool) -> Self {
+        Self { drop_through, ..self }
+    }
+
+    /// How far short or long a flight may land and still be on the floor, clear of hazards: 0 or more. The default is 0.
+    pub fn margin(self, distance: f64) -> Self {
+        Self { margin: distance, ..self }
     }
 
     /// The greatest distance between neighbouring waypoints: more than 0. The default is a quarter of
@@ -118,19 +139,32 @@ impl PlatformerOptions {
             ("--body's width", Some(self.body.x), 0.0..=LARGEST),
             ("--body's height", Some(self.body.y), 0.0..=LARGEST),
             ("--timestep", Some(self.timestep).filter(|&step| step != 0.0), 1e-6..=1.0),
+            ("--max-fall-speed", self.max_fall_speed, SMALLEST..=LARGEST),
+            ("--margin", Some(self.margin), 0.0..=LARGEST),
             ("--slope", Some(self.slope), 0.0..=89.0),
         ])?;
-        if self.physics.is_none() && (self.timestep > 0.0 || self.fixed_jump) {
-            return Err(Error::invalid(
-                "--timestep and --fixed-jump need --gravity, --jump-speed and --run-speed",
-            ));
+        let for_flights = [
+            ("--timestep", self.timestep > 0.0),
+            ("--fixed-jump", self.fixed_jump),
+            ("--max-fall-speed", self.max_fall_speed.is_some()),
+            ("--drop-through", self.drop_through),
+            ("--margin", self.margin > 0.0),
+        ];
+        match for_flights.iter().find(|(_, is_given)| *is_given && self.physics.is_none()) {
+            Some((flag, _)) => {
+                Err(Error::invalid(format!("{flag} needs --gravity, --jump-speed and --run-speed")))
+            }
+            None => Ok(()),
         }
-        Ok(())
     }
 
     /// No pull at all, without physics.
     pub(super) fn gravity(&self) -> Gravity {
-        Gravity { pull: self.physics.map_or(0.0, |[pull, ..]| pull), timestep: self.timestep }
+        Gravity {
+            pull: self.physics.map_or(0.0, |[pull, ..]| pull),
+            timestep: self.timestep,
+            max_fall_speed: self.max_fall_speed,
+        }
     }
 
     pub(super) fn has_physics(&self) -> bool {

@@ -52,6 +52,7 @@ impl Platformer {
         page.draw_level();
         page.draw_flights(MoveKind::Jump, JUMP);
         page.draw_flights(MoveKind::Drop, DROP);
+        page.draw_flights(MoveKind::DropThrough, DROP);
         page.draw_groups();
         Ok(page.sketch)
     }

@@ -14,7 +14,7 @@ fn distance(a: Vector, b: Vector) -> f64 {
 }
 
 /// Makes every move of a graph, and counts the flights. `up` is -1 where y runs down.
-fn make_every_move(game: &Game, world: &Platformer, up: f64, name: &str) -> usize {
+fn make_every_move(game: &Game, world: &Platformer, up: f64, fall_speed: f64, name: &str) -> usize {
     let graph = world.graph();
     let positions: Vec<Vector> =
         graph.nodes().map(|node| [node.position[0], node.position[1] * up]).collect();
@@ -35,20 +35,23 @@ fn make_every_move(game: &Game, world: &Platformer, up: f64, name: &str) -> usiz
         }
         flights += 1;
         assert!(velocity[0].abs() <= run && (0.0..=jump).contains(&velocity[1]), "{context}");
-        assert_eq!(kind == MoveKind::Drop, velocity[1] == 0.0, "{context}");
+        assert_eq!(kind != MoveKind::Jump, velocity[1] == 0.0, "{context}");
         assert!(
             kind == MoveKind::Drop || on_ladders.contains(&edge.from) || game.support(from).is_some(),
             "{context}"
         );
         let spare = if on_ladders.contains(&edge.to) { 0.0 } else { TIMESTEP };
-        let arrives = match game.fly(from, velocity, edge.cost + spare) {
+        // As many games do, it gets through a one-way platform by being put just under its top.
+        let sunk = if kind == MoveKind::DropThrough { 1.5 * game.skin } else { 0.0 };
+        let outcome = game.fly_capped([from[0], from[1] - sunk], velocity, edge.cost + spare, fall_speed);
+        let arrives = match outcome {
             Outcome::Landed { at, time, .. } => {
                 distance(at, to) < body[0] * 2e-3 && (time - edge.cost).abs() < 1e-3
             }
             Outcome::InTheAir { at } => spare == 0.0 && distance(at, to) < body[0] * 2e-3,
             Outcome::Crashed { .. } => false,
         };
-        assert!(arrives, "{context} for {}: {:?}", edge.cost, game.fly(from, velocity, edge.cost + spare));
+        assert!(arrives, "{context} for {}: {outcome:?}", edge.cost);
     }
     flights
 }
@@ -97,10 +100,76 @@ fn every_link_on_random_levels_lands() {
         let game = Game { segments: &segments, character: random_character(&mut random), skin: 1e-5 };
         let options = game.character.options().fixed_jump(seed % 5 == 0);
         let world = Platformer::new(&level(&segments), &options).unwrap();
-        flights += make_every_move(&game, &world, 1.0, &format!("seed {seed}"));
+        flights += make_every_move(&game, &world, 1.0, f64::INFINITY, &format!("seed {seed}"));
     }
     println!("{flights} flights");
     assert!(flights > 20_000);
+}
+
+#[test]
+fn limited_falls_and_drops_through_platforms_land() {
+    let (mut flights, mut drops) = (0, 0);
+    for seed in 0..150 {
+        let mut random = Rng::with_seed(5000 + seed);
+        let segments = random_level(&mut random, 25, [24.0, 20.0], true);
+        let game = Game { segments: &segments, character: random_character(&mut random), skin: 1e-5 };
+        let cap = 2.0 + 14.0 * random.f64();
+        let options =
+            game.character.options().fixed_jump(seed % 5 == 0).max_fall_speed(cap).drop_through(true);
+        let built = Platformer::new(&level(&segments), &options).unwrap();
+        let world = Platformer::from_bytes(&built.to_bytes()).unwrap();
+        assert_eq!(world.to_bytes(), built.to_bytes());
+        flights += make_every_move(&game, &world, 1.0, cap, &format!("seed {seed}, cap {cap}"));
+        drops += world.graph().edges().filter(|edge| edge.kind == Some(MoveKind::DropThrough)).count();
+    }
+    println!("{flights} flights, {drops} through platforms");
+    assert!(flights > 10_000 && drops > 300);
+}
+
+#[test]
+fn only_a_character_that_drops_through_gets_under_a_lid() {
+    for depth in [2.0, 9.0, 400.0] {
+        let walls = [
+            [[0.0, 0.0], [3.0, 0.0]],
+            [[4.0, 0.0], [9.0, 0.0]],
+            [[3.0, 0.0], [3.0, -depth]],
+            [[4.0, 0.0], [4.0, -depth]],
+            [[3.0, -depth], [4.0, -depth]],
+        ];
+        let mut shaft = level(&walls.map(|ends| (Material::Solid, ends)));
+        shaft.add_segment(Material::OneWay, [[0.0, 0.0], [9.0, 0.0]]);
+        let down = |options| {
+            Platformer::new(&shaft, &options).unwrap().path([1.0, 0.0], [3.5, -depth], &Query::new())
+        };
+        assert_eq!(down(HERO.options()), Err(QueryError::Unreachable));
+        let path = down(HERO.options().drop_through(true).max_fall_speed(5.0)).unwrap();
+        let fall = path.moves().iter().find(|step| step.kind == MoveKind::DropThrough).unwrap();
+        assert!((fall.duration - depth / 5.0 - 0.125).abs() < TIMESTEP, "{fall:?}");
+    }
+}
+
+#[test]
+fn a_landing_keeps_its_margin_from_brinks_and_hazards() {
+    // The box is 0.6 wide, so it can stand on the far ledge from 12.7 until it meets the spikes at about 15.7.
+    let segments = [
+        (Material::Solid, [[0.0, 0.0], [10.0, 0.0]]),
+        (Material::Solid, [[13.0, 0.0], [20.0, 0.0]]),
+        (Material::Hazard, [[16.0, 0.1], [20.0, 0.1]]),
+    ];
+    for (margin, is_crossed) in [(0.0, true), (0.7, true), (1.4, true), (1.6, false)] {
+        let world = Platformer::new(&level(&segments), &HERO.options().margin(margin)).unwrap();
+        let graph = world.graph();
+        let flights = graph.edges().filter(|edge| edge.kind != Some(MoveKind::Walk));
+        for x in flights.map(|edge| graph.nodes().nth(edge.to).unwrap().position[0]) {
+            assert!(
+                [[-0.3, 10.3], [12.7, 15.7]]
+                    .iter()
+                    .any(|[low, high]| (low + margin..=high - margin).contains(&x)),
+                "{x}"
+            );
+        }
+        assert_eq!(world.path([1.0, 0.0], [14.0, 0.0], &Query::new()).is_ok(), is_crossed, "{margin}");
+    }
 }
 
 /// Where a body can stand on each segment, left to right, in rows that can be walked from end to end.
@@ -205,9 +274,16 @@ fn real_levels_build_route_draw_and_fly() {
                 &Game { segments: &segments, character, skin: tile * 1e-5 },
                 &world,
                 -1.0,
+                f64::INFINITY,
                 name,
             );
             println!("{name}: {flights} flights");
+            assert!(flights > 10, "{name}");
+            let (game, cap) = (Game { segments: &segments, character, skin: tile * 1e-5 }, 9.0 * tile);
+            let careful = character.options().max_fall_speed(cap).drop_through(true).margin(tile / 2.0);
+            let flights =
+                make_every_move(&game, &Platformer::new(&level, &careful).unwrap(), -1.0, cap, name);
+            println!("{name}: {flights} flights with a limit on falls");
             assert!(flights > 10, "{name}");
             match world.path(from, to, &Query::new().snap(4.0 * tile)) {
                 Ok(path) => assert!(path.moves().iter().any(|step| step.kind != MoveKind::Walk), "{name}"),

@@ -118,10 +118,15 @@ impl Game<'_> {
     }
 
     /// Flies until something is met or time runs out.
-    pub fn fly(&self, mut at: Vector, mut velocity: Vector, limit: f64) -> Outcome {
+    pub fn fly(&self, at: Vector, velocity: Vector, limit: f64) -> Outcome {
+        self.fly_capped(at, velocity, limit, f64::INFINITY)
+    }
+
+    /// The same in a game that limits the speed of a fall.
+    pub fn fly_capped(&self, mut at: Vector, mut velocity: Vector, limit: f64, fall_speed: f64) -> Outcome {
         let mut time = 0.0;
         while time < limit - 1e-9 {
-            velocity[1] -= self.character.gravity * TIMESTEP;
+            velocity[1] = (velocity[1] - self.character.gravity * TIMESTEP).max(-fall_speed);
             let duration = TIMESTEP.min(limit - time);
             let motion = velocity.map(|speed| speed * duration);
             let hit = self.step(at, motion);

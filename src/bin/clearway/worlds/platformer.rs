@@ -24,18 +24,20 @@ pub struct PlatformerSummary<'a> {
     world: &'a Platformer,
     waypoints: usize,
     groups: usize,
-    links: [(MoveKind, usize); 4],
+    links: Vec<(MoveKind, usize)>,
 }
 
 impl<'a> PlatformerSummary<'a> {
     pub fn of(world: &'a Platformer) -> Self {
         let graph = world.graph();
         let count = |kind| (kind, graph.edges().filter(|edge| edge.kind == Some(kind)).count());
+        let usual = [MoveKind::Walk, MoveKind::Jump, MoveKind::Drop, MoveKind::Climb].map(count);
+        let optional = Some(count(MoveKind::DropThrough)).filter(|&(_, count)| count > 0);
         Self {
             world,
             waypoints: graph.nodes().len(),
             groups: graph.nodes().map(|node| node.group).collect::<HashSet<_>>().len(),
-            links: [MoveKind::Walk, MoveKind::Jump, MoveKind::Drop, MoveKind::Climb].map(count),
+            links: usual.into_iter().chain(optional).collect(),
         }
     }
 
@@ -46,7 +48,7 @@ impl<'a> PlatformerSummary<'a> {
             "spacing": self.world.spacing(),
             "waypoints": self.waypoints,
             "groups": self.groups,
-            "links": Value::from_iter(self.links.map(|(kind, count)| (kind.to_string(), count))),
+            "links": Value::from_iter(self.links.iter().map(|&(kind, count)| (kind.to_string(), count))),
         })
     }
 }
