@@ -44,6 +44,7 @@ pub use values::obstacle::Obstacle;
 pub use values::obstacle::ObstacleId;
 pub use values::path::{Corridor, Disc, Gate, Hit, Island, Move, MoveKind, Path};
 pub use values::point::Point;
+pub use values::pose::Pose;
 pub use values::progress::BakeReport;
 pub use values::query::{Facing, Query, Route};
 pub use values::scene::Scene;

@@ -8,6 +8,7 @@ pub mod graph;
 pub mod obstacle;
 pub mod path;
 pub mod point;
+pub mod pose;
 pub mod progress;
 pub mod query;
 pub mod range;

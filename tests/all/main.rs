@@ -15,6 +15,7 @@ mod random_levels;
 mod random_plans;
 mod real_data;
 mod releases;
+mod robots;
 mod steering;
 mod support;
 mod surface;

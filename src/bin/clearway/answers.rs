@@ -1,6 +1,6 @@
 //! Prints the answer to a path query, as text or JSON.
 
-use clearway::{Move, Path, QueryError, World};
+use clearway::{Move, Path, Pose, QueryError, Up, World};
 use serde_json::{Value, json};
 
 use crate::output::{Digits, Failure, Outcome, Output};
@@ -12,6 +12,8 @@ pub struct Printer<'a> {
     is_json: bool,
     /// Whether text keeps to one line for each answer.
     is_brief: bool,
+    /// The spacing of the poses to print, and the world's up axis.
+    poses: Option<(f64, Up)>,
 }
 
 pub fn path_of(answer: &Result<Path, QueryError>) -> Option<&Path> {
@@ -31,11 +33,25 @@ pub fn status_of(error: &QueryError) -> Outcome<&'static str> {
 impl<'a> Printer<'a> {
     pub fn new(world: &'a World, is_json: bool, is_brief: bool) -> Self {
         let digits = if is_json { Digits::for_machines } else { Digits::for_people };
-        Self { world, digits: digits(grain(world)), is_json, is_brief }
+        Self { world, digits: digits(grain(world)), is_json, is_brief, poses: None }
+    }
+
+    pub fn with_poses(self, spacing: Option<f64>) -> Outcome<Self> {
+        let up = match self.world {
+            _ if spacing.is_none() => return Ok(self),
+            World::Corridors(map) => map.up().unwrap_or_default(),
+            World::Navmesh(navmesh) => navmesh.up(),
+            World::Areas(_) => Up::default(),
+            _ => return Err(Failure::Usage("--spacing needs a baked map, a navmesh or areas".into())),
+        };
+        Ok(Self { poses: spacing.map(|spacing| (spacing, up)), ..self })
     }
 
     pub fn print(&self, output: &mut Output, answer: &Result<Path, QueryError>) -> Outcome {
         let status = answer.as_ref().map_or_else(status_of, |_| Ok("ok"))?;
+        if let Some((path, (spacing, up))) = path_of(answer).zip(self.poses) {
+            return self.print_poses(output, status, path, &path.poses(spacing, up)?);
+        }
         match path_of(answer) {
             None if self.is_json => output.line(json!({"status": status})),
             None => output.line(status),
@@ -43,6 +59,30 @@ impl<'a> Printer<'a> {
             Some(path) if path.moves().is_empty() => self.print_points(output, status, path),
             Some(path) => self.print_moves(output, status, path.moves()),
         }
+    }
+
+    fn print_poses(&self, output: &mut Output, status: &str, path: &Path, poses: &[Pose]) -> Outcome {
+        let (digits, angles) =
+            (self.digits, if self.is_json { Digits::for_machines(1.0) } else { Digits::for_people(0.1) });
+        if self.is_json {
+            let mut answer = self.to_json(status, path);
+            let to_json = |pose: &Pose| json!({"position": digits.point(pose.position), "heading": angles.number(pose.heading)});
+            answer["poses"] = poses.iter().map(to_json).collect();
+            return output.line(answer);
+        }
+        output.line(format_args!(
+            "{status}: length {}, {} poses",
+            digits.number(path.length()),
+            poses.len()
+        ))?;
+        let mut listed = poses.iter().filter(|_| !self.is_brief);
+        listed.try_for_each(|pose| {
+            output.line(format_args!(
+                "{} heading {}",
+                digits.text(pose.position),
+                angles.number(pose.heading)
+            ))
+        })
     }
 
     fn print_moves(&self, output: &mut Output, status: &str, moves: &[Move]) -> Outcome {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clearway::{Point, World};
+use clearway::{Path, Point, Query, QueryError, World};
 
 use crate::answers::{Printer, path_of};
 use crate::changes::Changes;
@@ -30,6 +30,12 @@ pub struct FindPath {
     /// The goal
     #[arg(long, value_name = "P", value_parser = point, allow_hyphen_values = true, requires = "from")]
     to: Option<Point>,
+    /// A point to pass on the way; may be repeated, in order
+    #[arg(long, value_name = "P", value_parser = point, allow_hyphen_values = true, conflicts_with = "queries")]
+    via: Vec<Point>,
+    /// Print poses with headings, evenly spaced along each path and at most this far apart
+    #[arg(long, value_name = "D")]
+    spacing: Option<f64>,
     /// JSON Lines, a JSON array or CSV with from, to and an optional radius, or a Moving AI .scen file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     queries: Option<PathBuf>,
@@ -91,14 +97,14 @@ impl FindPath {
             .map(|_| world.sketch(&self.view.view(&world, self.agent.radius, self.from)))
             .transpose()?;
         let query = self.route.apply(self.agent.query(), &world).corridor(self.corridor);
-        let printer = Printer::new(&world, self.json, self.queries.is_some());
+        let printer = Printer::new(&world, self.json, self.queries.is_some()).with_poses(self.spacing)?;
         let mut last = Ok(());
         for batch in requests.chunks(BATCH) {
             let queries: Vec<_> = batch
                 .iter()
                 .map(|request| (request.ends[0], request.ends[1], query.radius(request.radius)))
                 .collect();
-            for (request, answer) in batch.iter().zip(world.paths(&queries)) {
+            for (request, answer) in batch.iter().zip(self.answer(&world, &queries)) {
                 printer.print(output, &answer)?;
                 match (&mut sketch, path_of(&answer)) {
                     (Some(sketch), Some(path)) => sketch.add_path(path, request.radius),
@@ -110,6 +116,21 @@ impl FindPath {
         }
         sketch.zip(self.draw).map(|(sketch, file)| sketch.save(file)).transpose()?;
         if self.queries.is_some() { Ok(()) } else { Ok(last?) }
+    }
+
+    fn answer(&self, world: &World, queries: &[(Point, Point, Query)]) -> Vec<Result<Path, QueryError>> {
+        if self.via.is_empty() {
+            return world.paths(queries);
+        }
+        let through = |(from, to, query): &(Point, Point, Query)| {
+            for stop in
+                self.via.iter().filter(|&&stop| world.nearest(stop, query) == Err(QueryError::StartOffMap))
+            {
+                note(format_args!("The agent fits nowhere within the snap distance of --via {stop:?}."));
+            }
+            world.path_via(*from, &self.via, *to, query)
+        };
+        queries.iter().map(through).collect()
     }
 
     fn requests(&self) -> Outcome<Vec<AskedQuery>> {

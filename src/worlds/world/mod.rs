@@ -1,6 +1,8 @@
 //! Any kind of world.
 
+mod route_graph;
 mod verbs;
+mod via;
 
 use std::sync::Arc;
 
