@@ -196,6 +196,7 @@ mod tests {
             "# rooms,\"big\n1.5,-2,3,4,0.8\n# see,\"this\n5,6,7,8\n# end\"",
             "# radius_m,from_x,from_y,to_x,to_y\n0.8,1.5,-2,3,4\n,5,6,7,8",
             "x1 (m) y1 (m) x2 y2 cost (s) r\n1.5 -2 3 4 9 0.8\n5 6 7 8",
+            "r,x1,y1,x2,y2,\"long\nheading\"\n0.8,1.5,-2,3,4\n,5,6,7,8",
             "1.5, -2, 3, 4, 0.8,,\n\n,,,,\n5, 6, 7, 8",
             "sep=;\nName;Goal X;Goal Y;Start X;Start Y;Radius (m)\n\"a;b\";3;4;1,5;-2;0,8\n;7;8;5;6",
             "\tx1\ty1\tx2\ty2\tr\n0\t1.5\t-2\t3\t4\t0.8\n\t5\t6\t7\t8",

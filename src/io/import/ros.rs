@@ -19,11 +19,11 @@ const UNKNOWN_GREY: f64 = 205.0;
 /// Numbers are kept as text, because ROS also accepts them in quotes.
 #[derive(Deserialize)]
 struct Description {
-    image: String,
-    resolution: String,
+    image: Option<String>,
+    resolution: Option<String>,
     origin: Vec<String>,
-    free_thresh: String,
-    occupied_thresh: String,
+    free_thresh: Option<String>,
+    occupied_thresh: Option<String>,
     negate: Option<String>,
     mode: Option<String>,
 }
@@ -73,7 +73,7 @@ impl RosMap {
             .map_err(|error| Error::invalid(format!("not a valid ROS map: {}", error.without_snippet())))?;
         let placement = description.placement(notes)?;
         let legend = description.legend(notes)?;
-        let image = find_image(folder, &description.image, notes);
+        let image = find_image(folder, required("image", &description.image)?, notes);
         let raster = Raster::decode(&file::read_named(&image)?, notes)
             .map_err(|cause| Error::invalid(format!("{}: {cause}", image.display())))?;
         let cells: Vec<_> = raster.pixels().map(|pixel| legend.cell(pixel)).collect();
@@ -121,13 +121,21 @@ fn find_image(folder: &Path, name: &str, notes: &mut Vec<String>) -> PathBuf {
     beside
 }
 
+fn required<'a>(key: &str, value: &'a Option<String>) -> Result<&'a str> {
+    value.as_deref().ok_or_else(|| Error::invalid(format!("the map gives no value for {key}")))
+}
+
+fn required_number(key: &str, value: &Option<String>) -> Result<f64> {
+    number(key, required(key, value)?)
+}
+
 fn number(key: &str, word: &str) -> Result<f64> {
     finite_number(word.trim()).map_err(|cause| Error::invalid(format!("{key}: {cause}")))
 }
 
 impl Description {
     fn placement(&self, notes: &mut Vec<String>) -> Result<Placement> {
-        let cell = number("resolution", &self.resolution)?;
+        let cell = required_number("resolution", &self.resolution)?;
         if cell <= 0.0 {
             return Err(Error::invalid(format!(
                 "resolution must be a positive number of metres, not {cell}"
@@ -151,8 +159,8 @@ impl Description {
     }
 
     fn legend(&self, notes: &mut Vec<String>) -> Result<Legend> {
-        let free_up_to = number("free_thresh", &self.free_thresh)?;
-        let occupied_from = number("occupied_thresh", &self.occupied_thresh)?;
+        let free_up_to = required_number("free_thresh", &self.free_thresh)?;
+        let occupied_from = required_number("occupied_thresh", &self.occupied_thresh)?;
         if ![0.0, free_up_to, occupied_from, 1.0].is_sorted() {
             return Err(Error::invalid(format!(
                 "free_thresh ({free_up_to}) and occupied_thresh ({occupied_from}) must be from 0 to 1, in that order"
@@ -298,6 +306,7 @@ mod tests {
             ("20.0, 0]", "20.0]", "origin must be"),
             ("0.196", "19.6", "free_thresh (19.6)"),
             ("free_thresh: 0.196", "", "free_thresh"),
+            (" 0.196", "", "no value for free_thresh"),
             ("negate: 0", "negate: 2", "negate must be"),
             ("negate: 0", "mode: binary", "mode must be"),
             ("map.pgm", "lost.pgm", "lost.pgm"),

@@ -46,9 +46,10 @@ fn separator(line: &str) -> Option<char> {
 /// Finds the headings, or else the first row of numbers. Failing both, the table starts at once.
 pub(super) fn find_start<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Option<TableStart> {
     let lines: Vec<_> = lines.take(MAX_TITLES + 1).collect();
-    let cells = |index: usize, separator: char| {
-        let row = rows::split(lines[index].1, separator).ok().and_then(|mut rows| rows.pop());
-        row.map_or(Vec::new(), |row| row.cells.into_iter().filter(|cell| !cell.is_empty()).collect())
+    // A line that stops inside a quoted cell has none, and is no title.
+    let cells = |index: usize, separator: char| -> Option<Vec<&str>> {
+        let cells = rows::split(lines[index].1, separator).ok()?.into_iter().flat_map(|row| row.cells);
+        Some(cells.filter(|cell| !cell.is_empty()).collect())
     };
     let numbers = |cells: &[&str]| cells.iter().filter(|cell| number(cell).is_ok()).count();
     let start_at = |index: usize| {
@@ -58,14 +59,14 @@ pub(super) fn find_start<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> O
     };
     let found = (0..lines.len()).find_map(|index| {
         let start = start_at(index)?;
-        let row = cells(index, start.separator);
+        let row = cells(index, start.separator)?;
         let has_headings = find_ends(&names(&row)).is_some();
         // Above bare numbers, a long line may be headings that were not understood.
         let is_title = |above: Vec<&str>| match has_headings {
             true => numbers(&above) < 4,
             false => above.len() < 4 && numbers(&above[..above.len().min(1)]) == 0,
         };
-        let is_under_titles = (0..index).all(|above| is_title(cells(above, start.separator)));
+        let is_under_titles = (0..index).all(|above| cells(above, start.separator).is_some_and(is_title));
         (has_headings || numbers(&row) >= 4).then(|| is_under_titles.then_some(start))
     });
     found.flatten().or_else(|| start_at(0))

@@ -37,6 +37,12 @@ impl Map {
         if lanes.nodes.iter().all(|node| node.lanes.is_empty()) {
             add_only_lane(&mut lanes, start)?;
         }
+        let loose = lanes.nodes.iter().find(|node| node.is_station && node.lanes.is_empty());
+        if let Some(position) = loose.map(|node| node.position) {
+            return Err(Error::invalid(format!(
+                "the station at {position:?} has too little room to join the graph"
+            )));
+        }
         let mut graph = Graph::new(waypoints.axes);
         graph.stations = stations;
         fill(&mut graph, &lanes);
