@@ -13,7 +13,7 @@ use crate::io::import::level::fields::{JsonFields, within};
 use crate::io::import::text::quote;
 use crate::values::error::{Error, Result};
 use crate::worlds::areas::plan::{AreaOutline, AreaPlan, ExitOutline, MAX_POINTS};
-use crate::worlds::platformer::level::{Material, Polygon};
+use crate::worlds::platformer::level::{LARGEST, Material, Polygon, is_in_range};
 
 pub fn parse(map: &Value, folder: &Path, names: &[&str], notes: &mut Vec<String>) -> Result<AreaPlan> {
     let (mut plan, mut holes, mut templates, mut skipped) =
@@ -27,6 +27,11 @@ pub fn parse(map: &Value, folder: &Path, names: &[&str], notes: &mut Vec<String>
                 continue;
             };
             let polygon = shape.moved(|point| point + layer.offset).points;
+            if !polygon.iter().all(|&point| is_in_range(point)) {
+                return Err(within(layer.title())(Error::invalid(format!(
+                    "a shape is not within ±{LARGEST:e}"
+                ))));
+            }
             let id = match object.text("name") {
                 "" => object.number("id")?.to_string(),
                 name => name.into(),
