@@ -33,7 +33,7 @@ pub use bake::majors::wgpu31;
 pub use bake::{Backend, BakeOptions, adapters, bake};
 pub use grid::driver::Adapter;
 #[cfg(feature = "import")]
-pub use io::import::{ByteOrder, ImageKind, LevelOptions, QueryLine, read_queries};
+pub use io::import::{ByteOrder, ImageKind, LevelOptions, QueryLine, read_queries, read_queries_with_notes};
 pub use values::cone::Cone;
 pub use values::debug::{DebugMesh, DebugVertex};
 pub use values::error::{Error, QueryError, Result};
@@ -44,6 +44,7 @@ pub use values::obstacle::Obstacle;
 pub use values::obstacle::ObstacleId;
 pub use values::path::{Corridor, Disc, Gate, Hit, Island, Move, MoveKind, Path, WallSegment};
 pub use values::point::Point;
+pub use values::pose::Pose;
 pub use values::progress::BakeReport;
 pub use values::query::{Facing, Query, Route};
 pub use values::scene::Scene;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 #[cfg(feature = "import")]
-use crate::io::import::{ByteOrder, ImageKind, ImportOptions};
+use crate::io::import::{ByteOrder, ImageKind, ImportOptions, LevelOptions};
 use crate::values::error::{Error, Result};
 use crate::values::frame::Up;
 use crate::values::point::Point;
@@ -152,6 +152,20 @@ impl BakeOptions {
     #[cfg(feature = "import")]
     pub fn unknown_is_free(mut self, free: bool) -> Self {
         self.import.unknown_is_free = free;
+        self
+    }
+
+    /// Adds a Nav2 keep-out mask's `.yaml` file. Its occupied cells close every cell of a ROS map that they overlap.
+    #[cfg(feature = "import")]
+    pub fn keepout(mut self, mask: impl Into<std::path::PathBuf>) -> Self {
+        self.import.keepouts.push(mask.into());
+        self
+    }
+
+    /// How to read a Tiled map or an LDtk project, which is seen from above. What is solid or a hazard blocks.
+    #[cfg(feature = "import")]
+    pub fn layers(mut self, layers: LevelOptions) -> Self {
+        self.import.layers = layers;
         self
     }
 

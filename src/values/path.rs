@@ -158,6 +158,8 @@ pub enum MoveKind {
     Drop,
     /// Along a ladder.
     Climb,
+    /// Down through the one-way platform underfoot, with no upward speed.
+    DropThrough,
 }
 
 impl std::fmt::Display for MoveKind {
@@ -167,6 +169,7 @@ impl std::fmt::Display for MoveKind {
             Self::Jump => "jump",
             Self::Drop => "drop",
             Self::Climb => "climb",
+            Self::DropThrough => "drop_through",
         })
     }
 }

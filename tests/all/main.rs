@@ -17,8 +17,11 @@ mod random_plans;
 mod real_data;
 mod releases;
 mod round_numbers;
+
+mod robots;
 mod steering;
 mod support;
 mod surface;
+mod top_down;
 mod walls;
 mod worker;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clearway::{Point, World};
+use clearway::{Path, Point, Query, QueryError, World};
 
 use crate::answers::{Printer, path_of};
 use crate::changes::Changes;
@@ -30,7 +30,13 @@ pub struct FindPath {
     /// The goal
     #[arg(long, value_name = "P", value_parser = point, allow_hyphen_values = true, requires = "from")]
     to: Option<Point>,
-    /// JSON Lines or CSV with from, to and an optional radius, or a Moving AI .scen file
+    /// A point to pass on the way; may be repeated, in order
+    #[arg(long, value_name = "P", value_parser = point, allow_hyphen_values = true, conflicts_with = "queries")]
+    via: Vec<Point>,
+    /// Print poses with headings, evenly spaced along each path and at most this far apart
+    #[arg(long, value_name = "D")]
+    spacing: Option<f64>,
+    /// JSON Lines, a JSON array or CSV with from, to and an optional radius, or a Moving AI .scen file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     queries: Option<PathBuf>,
     #[command(flatten)]
@@ -91,14 +97,14 @@ impl FindPath {
             .map(|_| world.sketch(&self.view.view(&world, self.agent.radius, self.from)))
             .transpose()?;
         let query = self.route.apply(self.agent.query(), &world).corridor(self.corridor);
-        let printer = Printer::new(&world, self.json, self.queries.is_some());
+        let printer = Printer::new(&world, self.json, self.queries.is_some()).with_poses(self.spacing)?;
         let mut last = Ok(());
         for batch in requests.chunks(BATCH) {
             let queries: Vec<_> = batch
                 .iter()
                 .map(|request| (request.ends[0], request.ends[1], query.radius(request.radius)))
                 .collect();
-            for (request, answer) in batch.iter().zip(world.paths(&queries)) {
+            for (request, answer) in batch.iter().zip(self.answer(&world, &queries)) {
                 printer.print(output, &answer)?;
                 match (&mut sketch, path_of(&answer)) {
                     (Some(sketch), Some(path)) => sketch.add_path(path, request.radius),
@@ -112,13 +118,30 @@ impl FindPath {
         if self.queries.is_some() { Ok(()) } else { Ok(last?) }
     }
 
+    fn answer(&self, world: &World, queries: &[(Point, Point, Query)]) -> Vec<Result<Path, QueryError>> {
+        if self.via.is_empty() {
+            return world.paths(queries);
+        }
+        let through = |(from, to, query): &(Point, Point, Query)| {
+            for stop in
+                self.via.iter().filter(|&&stop| world.nearest(stop, query) == Err(QueryError::StartOffMap))
+            {
+                note(format_args!("The agent fits nowhere within the snap distance of --via {stop:?}."));
+            }
+            world.path_via(*from, &self.via, *to, query)
+        };
+        queries.iter().map(through).collect()
+    }
+
     fn requests(&self) -> Outcome<Vec<AskedQuery>> {
         let single = self.from.zip(self.to).map(|ends| AskedQuery {
             ends: ends.into(),
             radius: self.agent.radius,
             line: 0,
         });
-        let lines = self.queries.as_ref().map(clearway::read_queries).transpose()?.unwrap_or_default();
+        let (lines, notes) =
+            self.queries.as_ref().map(clearway::read_queries_with_notes).transpose()?.unwrap_or_default();
+        notes.iter().for_each(note);
         let listed = lines.iter().map(|line| AskedQuery {
             ends: [line.from, line.to],
             radius: line.radius.unwrap_or(self.agent.radius),

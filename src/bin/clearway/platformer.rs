@@ -6,6 +6,7 @@ use std::time::Instant;
 use clap::Args;
 use clearway::{Level, LevelOptions, Material, Platformer, PlatformerOptions};
 
+use crate::flags::EditorFlags;
 use crate::output::{Outcome, Output, note};
 use crate::source::protect;
 use crate::values::set;
@@ -52,6 +53,15 @@ struct CharacterFlags {
     /// The game's fixed step, such as 0.02 or 1/60, in which velocity is updated first [default: true parabolas]
     #[arg(long, value_name = "T", value_parser = fraction)]
     timestep: Option<f64>,
+    /// The speed to which the game limits a fall [default: none]
+    #[arg(long, value_name = "V")]
+    max_fall_speed: Option<f64>,
+    /// Let the character fall through one-way platforms
+    #[arg(long)]
+    drop_through: bool,
+    /// How far short or long a flight may land and still be on safe floor [default: 0]
+    #[arg(long, value_name = "D")]
+    margin: Option<f64>,
     /// The size of the character's box [default: a point]
     #[arg(long, value_name = "WxH", value_parser = size, allow_hyphen_values = true)]
     body: Option<[f64; 2]>,
@@ -76,13 +86,9 @@ struct CharacterFlags {
 }
 
 #[derive(Args)]
-#[command(
-    next_help_heading = "Tiled and LDtk, where a NAME is a layer, class or IntGrid value and may be repeated"
-)]
 struct LayerFlags {
-    /// What is solid [default: the only layer, or the one named for collisions]
-    #[arg(long, value_name = "NAME")]
-    layer: Vec<String>,
+    #[command(flatten)]
+    editor: EditorFlags,
     /// What can be jumped through from below
     #[arg(long, value_name = "NAME")]
     one_way: Vec<String>,
@@ -92,12 +98,6 @@ struct LayerFlags {
     /// What must not be touched
     #[arg(long, value_name = "NAME")]
     hazard: Vec<String>,
-    /// What to leave out
-    #[arg(long, value_name = "NAME")]
-    ignore: Vec<String>,
-    /// One level of an LDtk project [default: all, each at its place in the world]
-    #[arg(long, value_name = "LEVEL")]
-    level: Option<String>,
 }
 
 fn fraction(text: &str) -> Result<f64, &'static str> {
@@ -116,11 +116,14 @@ fn size(text: &str) -> Result<[f64; 2], &'static str> {
 impl CharacterFlags {
     fn options(&self) -> PlatformerOptions {
         let physics = self.gravity.zip(self.jump_speed).zip(self.run_speed);
-        let mut options = PlatformerOptions::new().fixed_jump(self.fixed_jump);
+        let mut options =
+            PlatformerOptions::new().fixed_jump(self.fixed_jump).drop_through(self.drop_through);
         options =
             set(options, physics, |options, ((gravity, jump), run)| options.physics(gravity, jump, run));
         options = set(options, self.body, |options, [width, height]| options.body(width, height));
         options = set(options, self.timestep, PlatformerOptions::timestep);
+        options = set(options, self.max_fall_speed, PlatformerOptions::max_fall_speed);
+        options = set(options, self.margin, PlatformerOptions::margin);
         options = set(options, self.climb_speed, PlatformerOptions::climb_speed);
         options = set(options, self.slope, PlatformerOptions::slope);
         options = set(options, self.link_distance, PlatformerOptions::link_distance);
@@ -131,17 +134,12 @@ impl CharacterFlags {
 }
 
 impl LayerFlags {
-    fn options(self) -> LevelOptions {
-        let mut options = set(LevelOptions::new(), self.level, LevelOptions::level);
-        for (names, material) in [
-            (self.layer, Material::Solid),
-            (self.one_way, Material::OneWay),
-            (self.ladder, Material::Ladder),
-            (self.hazard, Material::Hazard),
-        ] {
-            options = names.into_iter().fold(options, |options, name| options.layer(name, material));
-        }
-        self.ignore.into_iter().fold(options, LevelOptions::ignore)
+    fn options(&self) -> LevelOptions {
+        self.editor.options(&[
+            (&self.one_way, Material::OneWay),
+            (&self.ladder, Material::Ladder),
+            (&self.hazard, Material::Hazard),
+        ])
     }
 }
 

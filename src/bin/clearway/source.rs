@@ -7,14 +7,14 @@ use clap::Args;
 use clearway::{Backend, BakeOptions, ByteOrder, ImageKind, Map, Point, World};
 
 use crate::changes::Changes;
-use crate::flags::MeshFlags;
+use crate::flags::{EditorFlags, MeshFlags};
 use crate::output::{Failure, Outcome, note};
 use crate::progress::Progress;
 use crate::values::{corners, one_of, point, set};
 
 #[derive(Args)]
 pub struct WorldSource {
-    /// A .nav file, or a level to bake: .obj, .gltf, .glb, an image, a Moving AI .map or a ROS .yaml
+    /// A .nav file, or a level to bake: .obj, .gltf, .glb, an image, a Moving AI .map, a ROS .yaml, or a Tiled or LDtk map
     #[arg(value_name = "WORLD", help_heading = None::<&str>)]
     pub file: PathBuf,
     #[command(flatten)]
@@ -68,14 +68,20 @@ struct BakeFlags {
     /// Make the unknown cells of a ROS map walkable
     #[arg(long)]
     unknown_is_free: bool,
+    /// A Nav2 keep-out mask, whose occupied cells close those of a ROS map; may be repeated
+    #[arg(long, value_name = "MASK.yaml")]
+    keepout: Vec<PathBuf>,
     /// What runs the bake [default: auto, whichever should finish first]
     #[arg(long, value_parser = one_of(&[("auto", Backend::Auto), ("gpu", Backend::Gpu), ("cpu", Backend::Cpu)]))]
     backend: Option<Backend>,
+    #[command(flatten)]
+    editor: EditorFlags,
 }
 
 impl BakeFlags {
     fn options(&self) -> BakeOptions {
-        let mut options = BakeOptions::new().unknown_is_free(self.unknown_is_free);
+        let mut options =
+            BakeOptions::new().unknown_is_free(self.unknown_is_free).layers(self.editor.options(&[]));
         options = set(options, self.cell, BakeOptions::cell_size);
         options = set(options, self.height, BakeOptions::height);
         options = set(options, self.step, BakeOptions::step);
@@ -90,6 +96,7 @@ impl BakeFlags {
         options = set(options, self.bits, BakeOptions::bits);
         options = set(options, self.byte_order, BakeOptions::byte_order);
         options = set(options, self.backend, BakeOptions::backend);
+        options = self.keepout.iter().fold(options, BakeOptions::keepout);
         self.reachable_from.iter().copied().fold(options, BakeOptions::reachable_from)
     }
 }
@@ -138,16 +145,18 @@ impl WorldSource {
         Ok(World::load(&self.file)?)
     }
 
-    /// Refuses to write over the input, or over the image that a ROS map names.
+    /// Refuses to write over the input, a keep-out mask, or the image that a ROS map names.
     pub fn protect_from(&self, output: &Path) -> Outcome {
-        let is_ros = self
-            .file
-            .extension()
-            .is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"));
-        if is_ros {
-            ros_images(&self.file).iter().try_for_each(|image| protect(image, output))?;
+        for file in self.flags.keepout.iter().chain([&self.file]) {
+            if file
+                .extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"))
+            {
+                ros_images(file).iter().try_for_each(|image| protect(image, output))?;
+            }
+            protect(file, output)?;
         }
-        protect(&self.file, output)
+        Ok(())
     }
 
     fn is_baked(&self) -> bool {

@@ -9,6 +9,7 @@ mod file;
 mod gltf;
 mod image;
 mod json;
+mod keepout;
 mod level;
 mod moving_ai;
 mod obj;
@@ -23,12 +24,12 @@ mod worlds;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use elevation::raw::ByteOrder;
 pub use image::ImageKind;
 pub use level::LevelOptions;
-pub use queries::{QueryLine, read_queries};
+pub use queries::{QueryLine, read_queries, read_queries_with_notes};
 
 use crate::values::error::{Error, Result};
 use crate::values::scene::{Scene, Shape};
@@ -46,6 +47,12 @@ pub(crate) struct ImportOptions {
     pub columns: Option<u32>,
     pub bits: Option<u32>,
     pub byte_order: Option<ByteOrder>,
+    /// Masks whose occupied cells close those of a ROS map.
+    pub keepouts: Vec<PathBuf>,
+    /// What blocks in a Tiled map or an LDtk project.
+    pub layers: LevelOptions,
+    /// A cell's side, for the formats that are shapes until their reader makes cells of them.
+    pub cell: Option<f64>,
 }
 
 impl ImportOptions {
@@ -59,6 +66,7 @@ impl ImportOptions {
             ("--columns", self.columns.is_some() && !is_raw),
             ("--bits", self.bits.is_some() && !is_raw),
             ("--byte-order", self.byte_order.is_some() && !is_raw),
+            ("Choosing layers or levels", self.layers != LevelOptions::new() && format != Format::Editor),
         ];
         unused
             .iter()
@@ -77,6 +85,8 @@ enum Format {
     Raw(Option<usize>),
     MovingAi,
     Ros,
+    /// Tiled or LDtk.
+    Editor,
 }
 
 const FORMATS: &[(&str, Format)] = &[
@@ -99,6 +109,10 @@ const FORMATS: &[(&str, Format)] = &[
     ("map", Format::MovingAi),
     ("yaml", Format::Ros),
     ("yml", Format::Ros),
+    ("tmx", Format::Editor),
+    ("tmj", Format::Editor),
+    ("json", Format::Editor),
+    ("ldtk", Format::Editor),
 ];
 
 /// Reads a level of any format, chosen by its extension.
@@ -138,6 +152,10 @@ fn parse(format: Format, bytes: &[u8], folder: &Path, options: &ImportOptions) -
     if bytes.is_empty() {
         return Err(Error::invalid("the file is empty"));
     }
+    // Carrying on would send agents where they must not go.
+    if !options.keepouts.is_empty() && format != Format::Ros {
+        return Err(Error::invalid("--keepout needs a ROS map, whose frame the mask shares"));
+    }
     let mut notes = options.notes_on_unused(format);
     let shape = match format {
         Format::Obj => Shape::Mesh(obj::parse(&text::decode(bytes)?, &mut notes)?),
@@ -147,7 +165,14 @@ fn parse(format: Format, bytes: &[u8], folder: &Path, options: &ImportOptions) -
             elevation::raw::parse(bytes, width, options, &mut notes)?.into_shape(options, &mut notes)?
         }
         Format::MovingAi => Shape::Occupancy(moving_ai::parse(&text::decode(bytes)?, &mut notes)?),
-        Format::Ros => Shape::Occupancy(ros::parse(&text::decode(bytes)?, folder, options, &mut notes)?),
+        Format::Editor => {
+            Shape::Occupancy(level::parse_top_down(bytes, folder, &options.layers, options.cell, &mut notes)?)
+        }
+        Format::Ros => {
+            let mut map = ros::parse(&text::decode(bytes)?, folder, options, &mut notes)?;
+            options.keepouts.iter().try_for_each(|mask| keepout::apply(mask, &mut map, &mut notes))?;
+            Shape::Occupancy(map)
+        }
     };
     Ok(Scene { notes, ..shape.into() })
 }

@@ -41,7 +41,7 @@ fn mutate(bytes: &mut Vec<u8>, rng: &mut Rng) {
     }
 }
 
-fn survives(sample: &[u8], read: impl Fn(&[u8]) -> Result<()> + RefUnwindSafe) {
+pub fn survives(sample: &[u8], read: impl Fn(&[u8]) -> Result<()> + RefUnwindSafe) {
     read(sample).unwrap();
     let mut refused = 0;
     for seed in 0..ROUNDS {
@@ -163,13 +163,31 @@ fn ldtk() {
 }
 
 #[test]
+fn maps_from_above() {
+    let tiled = r#"<map width="4" height="3" tilewidth="2" tileheight="2"><objectgroup name="a">
+        <object id="1" x="1" y="1"><polygon points="0,0 5,0 5,4 0,3"/></object><object id="2" type="hole" x="2" y="2" width="1" height="1"/>
+        <object id="3" x="7"><polyline points="0,0 0,5"/></object></objectgroup></map>"#;
+    let ldtk = r#"{"defs":{"layers":[{"__type":"IntGrid","identifier":"a"},{"identifier":"b"}]},"levels":[{"worldX":4,"pxWid":4,"pxHei":4,
+        "layerInstances":[{"__identifier":"a","__cWid":2,"__cHei":2,"__gridSize":2,"intGridCsv":[0,2,1,1]},
+        {"__identifier":"b","entityInstances":[{"__identifier":"spike","px":[1,1],"__pivot":[0.5,1],"width":2,"height":2}]}]}]}"#;
+    [tiled, ldtk]
+        .into_iter()
+        .for_each(|sample| scene_survives(Format::Editor, sample.as_bytes(), Path::new("")));
+    survives(tiled.as_bytes(), |bytes| {
+        crate::worlds::areas::Areas::new(&level::parse_areas(bytes, Path::new(""), &[], &mut Vec::new())?)
+            .map(drop)
+    });
+}
+
+#[test]
 fn query_files() {
     for sample in [
         r#"{"from": [1.5, 2], "to": [3, 4], "radius": 0.5}"#,
-        "x1;y1;x2;y2;r\n1,5;2;3;4;1\n",
+        "[{\"from\": [1, 2],\n\"to\": [3, 4]}, {\"from\": [1, 2], \"to\": [3, 4]}]",
+        "Title\nx1 (m);y1;x2;y2;r\n1,5;2;3;4;1\nTotal;2;3;4\n",
         "version 1\n0\ta.map\t9\t9\t1\t2\t3\t4\t2.8\n",
     ] {
-        survives(sample.as_bytes(), |bytes| queries::parse(bytes, false).map(drop));
+        survives(sample.as_bytes(), |bytes| queries::parse(bytes, false, &mut Vec::new()).map(drop));
     }
 }
 
