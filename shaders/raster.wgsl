@@ -5,6 +5,7 @@
 
 const CELL: i32 = 256;
 const CELLS_PER_THREAD: u32 = 32u;
+const WIDEST_STEP: i32 = 32;
 const MOST_LOOSE_FRAGMENTS: u32 = 32u;
 
 struct Triangle {
@@ -176,6 +177,28 @@ fn gradient(before: u32, here: u32, after: u32) -> u32 {
     return min(u32(min(abs(i32(before) - i32(here)), abs(i32(here) - i32(after)))), 32768u);
 }
 
+// How far the steep stretch from a pixel rises, or falls if `way` is -1. More than the step if it never levels out.
+fn steep_rise(start: vec2<i32>, uphill: vec2<i32>, way: i32) -> u32 {
+    var last: i32 = i32(terrain_at(u32(start.x), u32(start.y)));
+    var total: u32 = 0u;
+    for (var offset: i32 = 1; offset <= WIDEST_STEP && total <= params.step; offset++) {
+        let position: vec2<u32> = vec2<u32>(start + uphill * offset * way);
+        let next: i32 = i32(terrain_at(position.x, position.y));
+        if next == i32(NO_FLOOR) { break; }
+        let rise: i32 = (next - last) * way;
+        if rise * 10 <= i32(params.rise) * 7 { return total; }
+        total += u32(rise);
+        last = next;
+    }
+    return params.step + 1u;
+}
+
+fn is_low_face(x: u32, y: u32, axis: vec2<u32>) -> bool {
+    let uphill: vec2<i32> = vec2<i32>(axis) * select(-1, 1, terrain_at(x + axis.x, y + axis.y) > terrain_at(x, y));
+    let start: vec2<i32> = vec2<i32>(vec2<u32>(x, y));
+    return steep_rise(start, uphill, 1) + steep_rise(start, uphill, -1) <= params.step;
+}
+
 // Takes the row of `terrain` at which this band starts, and how many rows it has.
 @compute @workgroup_size(GROUP_SIZE)
 fn fill_terrain(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -190,5 +213,7 @@ fn fill_terrain(@builtin(global_invocation_id) thread: vec3<u32>) {
     let slot: u32 = slot_starts[column];
     atomicStore(&inverted_lows[slot], NONE);
     atomicStore(&highs[slot], height);
-    atomicStore(&treads[slot], select(NO_FLOOR, height, along_x * along_x + along_y * along_y <= params.rise * params.rise));
+    let axis: vec2<u32> = vec2<u32>(u32(along_x >= along_y), u32(along_x < along_y));
+    let is_gentle: bool = along_x * along_x + along_y * along_y <= params.rise * params.rise || is_low_face(x, y, axis);
+    atomicStore(&treads[slot], select(NO_FLOOR, height, is_gentle));
 }

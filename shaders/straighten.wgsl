@@ -88,7 +88,8 @@ fn is_step(site: u32) -> bool {
 fn can_fill(site: u32) -> bool {
     if !is_step(site) || is_cramped(site) { return false; }
     let flags: u32 = atomicLoad(&ahead[behind[site]]) | atomicLoad(&ahead[site]);
-    return flags < PASSES_CRAMPED && !is_step(behind[site]) && !is_step(after(site));
+    let is_recess: bool = is_step(after(site)) && borders_between(site, after(site)) > RAMP;
+    return flags < PASSES_CRAMPED && !is_step(behind[site]) && !is_recess;
 }
 
 // The notch that carries a staircase on past an outer corner, or NONE.

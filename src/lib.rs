@@ -52,6 +52,7 @@ pub use values::scene::Scene;
 pub use values::sketch::Sketch;
 #[cfg(feature = "draw")]
 pub use values::view::{Stage, View};
+pub use values::why::{Cause, Why};
 pub use worlds::areas::{AreaGate, AreaPlan, Areas, GateRoute};
 pub use worlds::corridor::Map;
 pub use worlds::navmesh::{Face, FaceId, Flaw, FlawKind, Navmesh, NavmeshOptions, NavmeshReport};

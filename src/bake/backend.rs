@@ -59,6 +59,14 @@ fn open_gpu(allow_software: bool) -> Result<Device> {
 
 /// Repairs the triangles that the flood found. Failing that, or with no flood, builds them from the walls.
 pub fn triangulate((walls, axis): WallsAndAxis, stages: &mut Stages) -> Result<(Walls, TriMesh)> {
+    /// Each takes up to 500 bytes in a map.
+    const MAX_CORNERS: usize = 8_000_000;
+    if walls.corners.len() > MAX_CORNERS {
+        return Err(Error::invalid(format!(
+            "the walls have {} corners, and the limit is {MAX_CORNERS}; use a larger --cell, or crop or despeckle an image",
+            walls.corners.len()
+        )));
+    }
     let repaired = axis.and_then(|axis| stages.time("discs", || discs::from_axis(&walls, &axis)));
     let mesh = repaired.or_else(|| stages.time("discs from runs", || discs::from_walls(&walls)));
     Ok((walls, mesh.ok_or_else(|| Error::invalid("the bake went wrong: its walls enclose no floor"))?))

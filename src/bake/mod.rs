@@ -1,11 +1,14 @@
 //! The bake from end to end: picks a backend and calls the stages in order.
 
 mod backend;
+mod explain;
 #[cfg(feature = "__gpu")]
 pub mod majors;
 mod obstacles;
 mod options;
+mod patches;
 pub(crate) mod quantise;
+mod section;
 
 use std::time::Instant;
 

@@ -36,9 +36,10 @@ pub struct BakeOptions {
     pub(super) height_scale: Option<f64>,
     pub(super) bounds: Option<[Point; 2]>,
     pub(super) reachable_from: Vec<Point>,
+    pub(super) close_cracks: f64,
     pub(super) straighten: Option<f64>,
     pub(super) backend: Backend,
-    times_shaders: bool,
+    pub(super) times_shaders: bool,
     pub(super) listener: Listener,
     #[cfg(feature = "import")]
     pub(super) import: ImportOptions,
@@ -56,6 +57,7 @@ impl Default for BakeOptions {
             height_scale: None,
             bounds: None,
             reachable_from: Vec::new(),
+            close_cracks: 0.0,
             straighten: None,
             backend: Backend::Auto,
             times_shaders: false,
@@ -117,6 +119,11 @@ impl BakeOptions {
     pub fn reachable_from(mut self, point: impl Into<Point>) -> Self {
         self.reachable_from.push(point.into());
         self
+    }
+
+    /// Covers the gaps between a mesh's floors that are at most this wide and a step high: 0 or more. The default is 0.
+    pub fn close_cracks(self, width: f64) -> Self {
+        Self { close_cracks: width, ..self }
     }
 
     /// How far a straightened wall may stand from the cells' outline: 0 or more. It only ever takes floor away.
@@ -207,6 +214,7 @@ impl BakeOptions {
             ("--height", Some(self.height), ABOVE_ZERO),
             ("--scale", Some(self.scale), ABOVE_ZERO),
             ("--height-scale", self.height_scale, ABOVE_ZERO),
+            ("--close-cracks", Some(self.close_cracks), ZERO_OR_MORE),
             ("--straighten", self.straighten, ZERO_OR_MORE),
             ("--slope", Some(self.slope), 0.0..=89.0),
         ])?;

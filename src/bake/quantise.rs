@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use super::BakeOptions;
+use super::patches::patches;
 use crate::base::geom::clip_to_box;
 use crate::grid::quantiser::{MAX_OFFSET, Quantiser};
 use crate::grid::straighten::Walls;
@@ -29,6 +30,9 @@ pub fn quantise(scene: &Scene, options: &BakeOptions, notes: &mut Vec<String>) -
         return Err(Error::invalid(
             "--bounds and --scale apply only to meshes; --cell sets the size of a pixel",
         ));
+    }
+    if !is_mesh && options.close_cracks > 0.0 {
+        notes.push("--close-cracks was ignored, because the scene is not a mesh.".into());
     }
     if options.height_scale.is_some() && !matches!(scene.shape, Shape::Heightmap(_)) {
         notes.push("--height-scale was ignored, because the scene is not a heightmap.".into());
@@ -199,7 +203,9 @@ fn quantise_mesh(mesh: &Mesh, options: &BakeOptions, notes: &mut Vec<String>) ->
         )
     };
     let agent = AgentLimits { climb: agent.climb.min(agent.headroom - 1), ..agent };
-    Ok((frame, volume(size, agent, VolumeShape::Triangles(pieces.par_iter().map(on_grid).collect()))))
+    let mut triangles: Vec<Triangle> = pieces.par_iter().map(on_grid).collect();
+    triangles.extend(patches(&triangles, size, agent, frame.to_cells(options.close_cracks) * UNITS));
+    Ok((frame, volume(size, agent, VolumeShape::Triangles(triangles))))
 }
 
 fn grid_size(extent: DVec2, cell: f64) -> Result<[u32; 2]> {

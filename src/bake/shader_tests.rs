@@ -210,9 +210,12 @@ fn heightfield_matches_the_cpu() {
             let touching: Vec<_> =
                 triangles.filter(|triangle| triangle.cells(1, volume.size).contains(&y)).collect();
             let mut heightfield = Heightfield::default();
-            let mut floors = heightfield.row(volume, y, touching)?.concat();
-            floors.sort_by_key(|floor| [floor.x, floor.height]);
-            expected.extend(floors.iter().map(|floor| [floor.x | y << 16, floor.height, floor.ceiling]));
+            let layers = heightfield.row(volume, y, touching)?.iter().flatten();
+            let mut floors: Vec<_> = layers
+                .flat_map(|floor| (floor.x..floor.end).map(|x| [x | y << 16, floor.height, floor.ceiling]))
+                .collect();
+            floors.sort_unstable();
+            expected.extend(floors);
         }
         let names = ["positions", "heights", "ceilings"];
         let read_back = device_volume

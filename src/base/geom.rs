@@ -116,20 +116,25 @@ pub fn clip_to_box(mut polygon: Vec<DVec3>, low: DVec3, high: DVec3) -> Vec<DVec
             if polygon.iter().all(|&point| depth(point) >= 0.0) {
                 continue;
             }
-            let mut kept = Vec::with_capacity(polygon.len() + 1);
-            for (index, &from) in polygon.iter().enumerate() {
-                let to = polygon[(index + 1) % polygon.len()];
-                if depth(from) >= 0.0 {
-                    kept.push(from);
-                }
-                if depth(from) * depth(to) < 0.0 {
-                    kept.push(from.lerp(to, depth(from) / (depth(from) - depth(to))));
-                }
-            }
-            polygon = kept;
+            polygon = clip_to_side(&polygon, depth);
         }
     }
     polygon
+}
+
+/// The part of a convex polygon where a linear function is not negative.
+pub fn clip_to_side(polygon: &[DVec3], depth: impl Fn(DVec3) -> f64) -> Vec<DVec3> {
+    let mut kept = Vec::with_capacity(polygon.len() + 1);
+    for (index, &from) in polygon.iter().enumerate() {
+        let to = polygon[(index + 1) % polygon.len()];
+        if depth(from) >= 0.0 {
+            kept.push(from);
+        }
+        if depth(from) * depth(to) < 0.0 {
+            kept.push(from.lerp(to, depth(from) / (depth(from) - depth(to))));
+        }
+    }
+    kept
 }
 
 /// A directed segment, with a frame in which it runs from the origin along +x.

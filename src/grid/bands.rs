@@ -4,6 +4,8 @@
 //! out as in the whole, and since everything is numbered by row, joining only shifts the numbers.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::Zeroable;
 use rayon::prelude::*;
@@ -20,9 +22,26 @@ use crate::values::error::{Error, Result};
 const MARGIN: u32 = 2;
 /// Enough rows to make the margins cheap, and few enough to stay in the cache.
 const ROWS_PER_BAND: u32 = 64;
-/// Triangles have three edges each, which are numbered in 32 bits.
-const MAX_SITES: usize = 1 << 28;
-const MAX_STEPS: usize = 1 << 31;
+/// These keep a bake within about 5 GB.
+const MAX_SITES: usize = 1 << 25;
+const MAX_STEPS: usize = 1 << 28;
+
+/// Counts what the bands hold as they are made, so that a scene past the limits is refused before it takes the memory.
+#[derive(Default)]
+pub struct BandTally([AtomicUsize; 2]);
+
+impl BandTally {
+    pub fn add(&self, band: Band) -> Result<Band> {
+        let add = |index: usize, count: usize| self.0[index].fetch_add(count, Relaxed) + count;
+        if add(0, band.sites.len()) > MAX_SITES || add(1, band.steps().len()) > MAX_STEPS {
+            return Err(Error::invalid(format!(
+                "the floors have more than {MAX_SITES} cells of border or {MAX_STEPS} changes of level; \
+                 use a larger --cell, or crop or despeckle an image"
+            )));
+        }
+        Ok(band)
+    }
+}
 
 /// The outline of some rows and their margins.
 pub struct Band {
@@ -64,15 +83,16 @@ pub fn find_outline(volume: &Volume) -> Result<Outline> {
         (rows.start / ROWS_PER_BAND..rows.end.div_ceil(ROWS_PER_BAND))
             .for_each(|band| touching[band as usize].push(triangle));
     }
+    let tally = BandTally::default();
     let bands = (0..count).into_par_iter().zip(touching).map_init(
         <(Heightfield, LinkedFloors, OutlineScratch)>::default,
         |(heightfield, linked, scratch), (band, triangles)| {
             let rows = band * ROWS_PER_BAND..volume.size[1].min((band + 1) * ROWS_PER_BAND);
             link(volume, with_margins(&rows, volume), triangles, heightfield, linked)?;
-            Ok(Band::new(outline(linked, volume.fills_notches, scratch), rows))
+            tally.add(Band::new(outline(linked, volume.fills_notches, scratch), rows))
         },
     );
-    join(&bands.collect::<Result<Vec<Band>>>()?)
+    Ok(join(&bands.collect::<Result<Vec<Band>>>()?))
 }
 
 /// Runs stages 1 and 2 on some rows, leaving the result in `linked`.
@@ -103,13 +123,7 @@ pub fn link<'a>(
 }
 
 /// Joins bands that cover the rows in order.
-pub fn join(bands: &[Band]) -> Result<Outline> {
-    let total = |part: fn(&Band) -> Range<usize>| bands.iter().map(|band| part(band).len()).sum::<usize>();
-    if total(|band| band.sites.clone()) > MAX_SITES || total(Band::steps) > MAX_STEPS {
-        return Err(Error::invalid(format!(
-            "the floors have more than {MAX_SITES} cells of border or {MAX_STEPS} changes of level; use a larger --cell"
-        )));
-    }
+pub fn join(bands: &[Band]) -> Outline {
     let mut next = [0_usize; 3];
     let shift_of = |band: &Band| -> [u32; 3] {
         let own = [band.sites.clone(), band.runs.clone(), band.steps()];
@@ -136,7 +150,7 @@ pub fn join(bands: &[Band]) -> Result<Outline> {
     });
     starts[next[1]] = next[2] as u32;
     let steps = gather(&shifted, next[2], |band, _| band.outline.steps.items()[band.steps()].iter().copied());
-    Ok(Outline { sites, fans, runs, steps: Groups::from_parts(starts, steps) })
+    Outline { sites, fans, runs, steps: Groups::from_parts(starts, steps) }
 }
 
 /// Puts each band's items one after another, across threads.

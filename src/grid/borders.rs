@@ -25,6 +25,8 @@ pub struct RunCells {
     offset: u32,
     /// Bounds on its floors' heights, which tell most storeys apart at once.
     heights: [u32; 2],
+    /// The lowest of its ceilings.
+    ceiling: u32,
 }
 
 impl RunCells {
@@ -63,8 +65,8 @@ pub struct LinkedFloors {
 #[derive(Clone, Copy)]
 struct RunPiece {
     layer: u32,
-    /// Where its first floor is in the layer.
-    offset: u32,
+    /// Where its floors start and end in the layer.
+    places: [u32; 2],
     columns: [u32; 2],
     next: u32,
     is_first: bool,
@@ -72,13 +74,13 @@ struct RunPiece {
 
 impl RunPiece {
     fn floors<'a>(&self, layers: &'a [Vec<SpanTop>]) -> &'a [SpanTop] {
-        &layers[self.layer as usize][self.offset as usize..][..(self.columns[1] - self.columns[0]) as usize]
+        &layers[self.layer as usize][self.places[0] as usize..self.places[1] as usize]
     }
 }
 
 #[inline]
 fn leads_east(west: &SpanTop, east: &SpanTop, agent: AgentLimits) -> bool {
-    (west.x + 1 == east.x) & joins([west.height, west.ceiling], [east.height, east.ceiling], agent)
+    (west.end == east.x) & joins([west.height, west.ceiling], [east.height, east.ceiling], agent)
 }
 
 /// At most one floor of a column qualifies, because the headroom is more than the climb.
@@ -102,17 +104,24 @@ impl LinkedFloors {
         let first_run = self.runs.len();
         self.chain_pieces(layers, agent);
         for first in self.pieces.iter().filter(|piece| piece.is_first) {
-            let offset = self.heights.len();
+            let (offset, start, mut heights, mut ceiling) =
+                (self.heights.len(), first.columns[0], [u32::MAX, 0], NONE);
             for piece in std::iter::successors(Some(first), |piece| self.pieces.get(piece.next as usize)) {
-                self.heights.extend(piece.floors(layers).iter().map(|floor| floor.height));
-                self.ceilings.extend(piece.floors(layers).iter().map(|floor| floor.ceiling));
+                let (floors, cells) = (piece.floors(layers), offset + (piece.columns[1] - start) as usize);
+                self.heights.resize(cells, floors[0].height);
+                self.ceilings.resize(cells, floors[0].ceiling);
+                heights = floors
+                    .iter()
+                    .fold(heights, |[low, high], floor| [low.min(floor.height), high.max(floor.height)]);
+                ceiling = floors.iter().fold(ceiling, |lowest, floor| lowest.min(floor.ceiling));
+                for floor in &floors[1..] {
+                    for index in (floor.x..floor.end).map(|x| offset + (x - start) as usize) {
+                        (self.heights[index], self.ceilings[index]) = (floor.height, floor.ceiling);
+                    }
+                }
             }
-            // Heights fit signed numbers, whose least and greatest more processors find four at a time.
-            let (start, heights) =
-                (first.columns[0], self.heights[offset..].iter().map(|&height| height as i32));
-            let end = start + heights.len() as u32;
-            let heights = [heights.clone().fold(i32::MAX, i32::min) as u32, heights.fold(0, i32::max) as u32];
-            self.runs.push(RunCells { y, start, end, offset: offset as u32, heights });
+            let end = start + (self.heights.len() - offset) as u32;
+            self.runs.push(RunCells { y, start, end, offset: offset as u32, heights, ceiling });
         }
         self.souths.resize(self.heights.len(), NONE);
         self.norths.resize(self.heights.len(), NONE);
@@ -128,8 +137,9 @@ impl LinkedFloors {
         for (layer, floors) in layers.iter().enumerate().rev() {
             let mut offset = 0;
             for floors in floors.chunk_by(|west, east| leads_east(west, east, agent)) {
-                let columns = [floors[0].x, floors[0].x + floors.len() as u32];
-                pieces.push(RunPiece { layer: layer as u32, offset, columns, next: NONE, is_first: true });
+                let (columns, places) =
+                    ([floors[0].x, floors[floors.len() - 1].end], [offset, offset + floors.len() as u32]);
+                pieces.push(RunPiece { layer: layer as u32, places, columns, next: NONE, is_first: true });
                 offset += floors.len() as u32;
             }
         }
@@ -146,8 +156,7 @@ impl LinkedFloors {
         for &west in &*by_end {
             let Some(last) = pieces[west as usize].floors(layers).last() else { continue };
             let first = |piece: &RunPiece| piece.floors(layers)[0];
-            let is_passed =
-                |first: SpanTop| (first.x, first.height + agent.climb) < (last.x + 1, last.height);
+            let is_passed = |first: SpanTop| (first.x, first.height + agent.climb) < (last.end, last.height);
             east += pieces[east..].iter().take_while(|piece| is_passed(first(piece))).count();
             let near = pieces[east..].iter().take(2).position(|piece| leads_east(last, &first(piece), agent));
             if let Some(next) = near.map(|skipped| east + skipped) {
@@ -190,6 +199,17 @@ impl LinkedFloors {
         }
         let (start, end) = (below.start.max(above.start), below.end.min(above.end));
         if start >= end {
+            return;
+        }
+        if let Some((low, high)) = below
+            .level()
+            .zip(above.level())
+            .filter(|&(low, high)| below.ceiling.min(above.ceiling) >= low.max(high) + agent.headroom)
+        {
+            if low.abs_diff(high) <= agent.climb {
+                self.norths[below.index(start)..below.index(end)].fill(north);
+                self.souths[above.index(start)..above.index(end)].fill(south);
+            }
             return;
         }
         let (below, above) = (below.index(start)..below.index(end), above.index(start)..above.index(end));

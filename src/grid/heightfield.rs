@@ -1,14 +1,16 @@
 //! Stage 1: the solid spans in each column, and the floors on top of them.
 
 use super::raster::Profile;
-use super::{AgentLimits, MAX_STOREYS, NO_FLOOR, Triangle, Volume, too_many_storeys};
+use super::{AgentLimits, MAX_STOREYS, NO_FLOOR, Triangle, Volume, WIDEST_STEP, too_many_storeys};
 use crate::base::NONE;
 use crate::values::error::Result;
 
-/// The walkable top of a span, and the underside of the next span up.
+/// The walkable top of a span, and the underside of the next span up, in some columns that are all alike.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct SpanTop {
     pub x: u32,
+    /// The column after its last.
+    pub end: u32,
     pub height: u32,
     pub ceiling: u32,
 }
@@ -62,14 +64,17 @@ impl Heightfield {
             );
         }
         self.layers.iter_mut().for_each(Vec::clear);
-        for (x, mut span) in (0..columns).zip(&*spans) {
+        let mut end = 0;
+        for alike in spans[..columns as usize].chunk_by(|one, other| are_alike(spans, one, other)) {
+            let (x, mut span) = (end, &alike[0]);
+            end += alike.len() as u32;
             let (mut layer, mut ceiling) = (0, NONE);
             loop {
                 if span.tread != NO_FLOOR && span.high - span.tread <= step {
                     if layer == self.layers.len() {
                         self.layers.push((layer < MAX_STOREYS).then(Vec::new).ok_or_else(too_many_storeys)?);
                     }
-                    self.layers[layer].push(SpanTop { x, height: span.high, ceiling });
+                    self.layers[layer].push(SpanTop { x, end, height: span.high, ceiling });
                     layer += 1;
                 }
                 let Some(below) = spans.get(span.below as usize) else { break };
@@ -78,6 +83,18 @@ impl Heightfield {
         }
         Ok(&self.layers)
     }
+}
+
+/// Whether two columns have the same spans from these down.
+#[inline(always)]
+fn are_alike<'a>(spans: &'a [Span], mut one: &'a Span, mut other: &'a Span) -> bool {
+    while (one.high == other.high) & (one.low == other.low) & (one.tread == other.tread) {
+        if one.below == NONE || other.below == NONE {
+            return one.below == other.below;
+        }
+        (one, other) = (&spans[one.below as usize], &spans[other.below as usize]);
+    }
+    false
 }
 
 /// Terrain is solid all the way down.
@@ -89,9 +106,38 @@ fn add_terrain(spans: &mut Vec<Span>, volume: &Volume, y: u32) {
     spans.extend(here.iter().enumerate().map(|(x, &high)| {
         let along_x = gradient(at(here, x.wrapping_sub(1)), high, at(here, x + 1));
         let along_y = gradient(at(south, x), high, at(north, x));
-        let is_gentle = along_x * along_x + along_y * along_y <= rise * rise;
+        let is_gentle = along_x * along_x + along_y * along_y <= rise * rise || {
+            let row = |y: usize| volume.shape.terrain().chunks_exact(columns).nth(y).unwrap_or_default();
+            is_low_face(volume.agent, |offset| match offset as usize {
+                offset if along_x >= along_y => at(here, x.wrapping_add(offset)),
+                offset => at(row((y as usize).wrapping_add(offset)), x),
+            })
+        };
         Span { high, tread: if is_gentle { high } else { NO_FLOOR }, ..EMPTY }
     }));
+}
+
+/// Whether the steep stretch through a pixel levels out at both ends within a step, given the heights along one axis.
+#[inline(never)]
+fn is_low_face(agent: AgentLimits, height_at: impl Fn(isize) -> u32) -> bool {
+    let (here, mut total) = (i64::from(height_at(0)), 0);
+    let uphill = if i64::from(height_at(1)) > here { 1 } else { -1 };
+    [1, -1].into_iter().all(|way: isize| {
+        let mut last = here;
+        for offset in 1..=WIDEST_STEP as isize {
+            let next = i64::from(height_at(offset * way * uphill));
+            let rise = (next - std::mem::replace(&mut last, next)) * way as i64;
+            // On a slant, a slope at the limit rises 0.7 as much along each axis.
+            if next == i64::from(NO_FLOOR) || rise * 10 <= i64::from(agent.rise) * 7 {
+                return next != i64::from(NO_FLOOR);
+            }
+            total += rise;
+            if total > i64::from(agent.step) {
+                break;
+            }
+        }
+        false
+    })
 }
 
 /// The lesser rise on either side of a cell, so that the brink and the foot of a cliff are both flat.

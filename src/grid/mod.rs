@@ -29,6 +29,8 @@ pub const UNITS_PER_CELL: u32 = 256;
 pub const MAX_HEIGHT: u32 = 1 << 24;
 /// The most floors in one column: a link names a floor in one byte.
 pub const MAX_STOREYS: usize = 255;
+/// How many pixels a heightmap's steep face is followed each way, to see whether it is only a step.
+pub const WIDEST_STEP: u32 = 32;
 /// Heights start at 1, so that 0 can mean none.
 pub const NO_FLOOR: u32 = 0;
 
@@ -63,6 +65,14 @@ pub struct AgentLimits {
     pub rise: u32,
     /// The greatest difference between linked floors: the step or the rise.
     pub climb: u32,
+}
+
+impl AgentLimits {
+    /// How many pixels of a steep face can be looked at before it is known to be taller than the step.
+    #[cfg(feature = "__gpu")]
+    pub fn widest_step(self) -> u32 {
+        (self.step * 10 / (self.rise * 7).max(1) + 1).min(WIDEST_STEP)
+    }
 }
 
 pub enum VolumeShape {

@@ -31,7 +31,8 @@ impl Profile {
         columns: u32,
         mut emit: impl FnMut(u32, u32, u32),
     ) {
-        let [a, b, c] = triangle.vertices.map(|[_, _, z]| z as u32);
+        let [[.., a], [.., b], [.., c]] = triangle.vertices;
+        let (a, b, c) = (a as u32, b as u32, c as u32);
         let outline = slice(triangle, row as i32 * CELL);
         let xs = outline.map(|[x, _]| x);
         let cells = cells_covering(

@@ -5,7 +5,11 @@
 //! word (Brlek, Lachaud, Provençal and Reutenauer, 2009). A new wall then crosses only the floors that touch the sites
 //! it replaces, and since none of those is cramped, it meets no other wall.
 
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
 use glam::IVec2;
+use rayon::prelude::*;
 
 use super::outline::{HeightStep, Outline, Run, Site};
 use crate::base::NONE;
@@ -15,6 +19,7 @@ use crate::base::groups::Groups;
 const RAMP: u32 = 8;
 /// The longest piece that a wall is cut into for the flood's triangles, which would fold over between far corners.
 const PIECE: u32 = 32;
+const SITES_PER_TASK: usize = 1 << 14;
 
 /// An outline with only its corners for sites.
 #[derive(Debug, PartialEq)]
@@ -46,37 +51,46 @@ pub fn straighten(outline: Outline, fills_notches: bool) -> Walls {
     const NORTH_WEST: usize = 1;
     let Outline { sites, fans, mut runs, steps } = outline;
     let (kept, walls) = walls(&sites, fills_notches);
-    runs.iter_mut().for_each(|run| run.west_site = walls[run.west_site as usize]);
+    runs.par_iter_mut()
+        .with_min_len(SITES_PER_TASK)
+        .for_each(|run| run.west_site = walls[run.west_site as usize]);
     let corner = |&(site, end): &(u32, u32)| {
         (Site { next: walls[end as usize], ..sites[site as usize] }, fans[site as usize][NORTH_WEST])
     };
-    let (corners, corner_runs) = kept.iter().map(corner).unzip();
+    let (corners, corner_runs) = kept.par_iter().with_min_len(SITES_PER_TASK).map(corner).unzip();
     Walls { corners, corner_runs, runs, steps }
 }
 
 /// The sites at which each straight wall starts and ends, in order, and the wall that stands for each site's border.
 pub(super) fn walls(sites: &[Site], fills_notches: bool) -> (Vec<(u32, u32)>, Vec<u32>) {
-    let (mut walls, mut ends, mut ring) = (vec![NONE; sites.len()], Vec::new(), BorderLoop::default());
-    for first in 0..sites.len() {
-        if walls[first] == NONE && sites[first].floors() != 2 {
-            ring.follow(sites, first as u32);
-            if fills_notches {
-                ring.fill_notches();
+    // For each site, the site at which its wall starts.
+    let walls: Vec<AtomicU32> = sites.par_iter().map(|_| NONE.into()).collect();
+    let share = sites.len().div_ceil(rayon::current_num_threads()).max(SITES_PER_TASK);
+    let some = |(part, own): (usize, &[Site])| {
+        let (start, mut is_seen) = (part * share, vec![false; own.len()]);
+        let (mut ends, mut ring) = (Vec::new(), BorderLoop::default());
+        for (first, site) in own.iter().enumerate() {
+            if is_seen[first] || site.floors() == 2 {
+                continue;
             }
-            let kept = || (0..ring.sites.len()).filter(|&index| ring.is_kept[index]);
-            for (start, end) in kept().zip(kept().skip(1).chain(kept().take(1))) {
-                let (early, late) =
-                    if end > start { (start..end, 0..0) } else { (start..ring.sites.len(), 0..end) };
-                early.chain(late).for_each(|index| walls[ring.sites[index] as usize] = ends.len() as u32);
-                ends.push((ring.sites[start], ring.sites[end], ends.len() as u32));
+            ring.follow(sites, (start + first) as u32);
+            let in_part = ring.sites.iter().map(|&site| (site as usize).wrapping_sub(start));
+            in_part.filter(|&site| site < own.len()).for_each(|site| is_seen[site] = true);
+            // A loop belongs to the part that has its first corner.
+            if ring.corners.iter().all(|corner| ring.sites[corner.index] as usize >= start) {
+                if fills_notches {
+                    ring.fill_notches();
+                }
+                ring.list_walls(&walls, &mut ends);
             }
         }
-    }
-    ends.sort_unstable_by_key(|&(start, ..)| start);
-    let mut names = vec![NONE; ends.len()];
-    (0..).zip(&ends).for_each(|(name, &(.., wall))| names[wall as usize] = name);
-    walls.iter_mut().for_each(|wall| *wall = names[*wall as usize]);
-    (ends.into_iter().map(|(start, end, _)| (start, end)).collect(), walls)
+        ends
+    };
+    let mut ends: Vec<(u32, u32)> = sites.par_chunks(share).enumerate().flat_map_iter(some).collect();
+    ends.par_sort_unstable_by_key(|&(start, _)| start);
+    let mut names = vec![0; sites.len()];
+    (0..).zip(&ends).for_each(|(name, &(start, _))| names[start as usize] = name);
+    (ends, walls.into_par_iter().map(|start| names[start.into_inner() as usize]).collect())
 }
 
 #[derive(Clone, Copy)]
@@ -124,6 +138,17 @@ impl BorderLoop {
         }
     }
 
+    /// Adds each wall's two ends to a list, and tells each site where its wall starts.
+    fn list_walls(&self, starts: &[AtomicU32], ends: &mut Vec<(u32, u32)>) {
+        let mut start = self.sites[self.is_kept.iter().rposition(|&is_kept| is_kept).unwrap_or(0)];
+        for (&site, &is_kept) in self.sites.iter().zip(&self.is_kept) {
+            if is_kept {
+                ends.push((std::mem::replace(&mut start, site), site));
+            }
+            starts[site as usize].store(start, Relaxed);
+        }
+    }
+
     /// The corners before and after one.
     #[inline]
     fn neighbours(&self, corner: usize) -> [usize; 2] {
@@ -156,8 +181,9 @@ impl BorderLoop {
             let [before, after] = self.neighbours(corner);
             let (before, here, after) = (&self.corners[before], &self.corners[corner], &self.corners[after]);
             let is_cramped = here.site.is_cramped() | before.passes_cramped | here.passes_cramped;
-            // Two steps that share a side are a recess, which no straight wall leaves.
-            self.corners[corner].is_notch = here.is_step & !is_cramped & !before.is_step & !after.is_step;
+            // Of two steps that share a side, the first is filled. If the side is long they are a recess, and neither is.
+            let is_recess = after.is_step && self.sides(corner)[1] > RAMP;
+            self.corners[corner].is_notch = here.is_step & !is_cramped & !before.is_step & !is_recess;
         }
         for first in corners {
             if self.corners[first].is_notch && self.onward(first, 0).is_none() {

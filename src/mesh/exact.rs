@@ -83,6 +83,7 @@ impl GateMesh {
         };
         let line = exact.run(scratch).and_then(|last| exact.polyline(last));
         scratch.labels = exact.known;
+        cache.trim();
         line
     }
 }

@@ -54,6 +54,9 @@ impl FootSearch {
         // A foot lies in a direction that leads away from both of the corner's walls.
         let ends = [mesh.origin(self.pending[0]), mesh.target(self.pending[self.pending.len() - 1])];
         let [ahead, behind] = [mesh.site(ends[0]) - position, mesh.site(ends[1]) - position];
+        if ahead.perp_dot(behind) > LEAST_SPACING {
+            self.pending.clear();
+        }
         // If the circle on a corner and its foot is empty, the corner has a foot on every gate between them too.
         while let Some(edge) = self.pending.pop() {
             let [from, to] = mesh.ends(edge);

@@ -55,7 +55,7 @@ pub struct Scratch {
     reached: sweep::Reached,
     disc_funnel: disc_funnel::DiscFunnel,
     labels: exact::CornerLabels,
-    sites: Marks,
+    pub marks: Marks,
 }
 
 /// A Delaunay mesh whose every site lies on a wall, and whose every narrowest passage is a gate.

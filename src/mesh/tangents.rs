@@ -3,7 +3,7 @@
 //! It is built a corner at a time as searches reach it, and kept for later ones.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU8, AtomicU32};
+use std::sync::atomic::{AtomicU8, AtomicU32, AtomicUsize};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::DVec2;
@@ -18,6 +18,8 @@ use crate::base::groups::Groups;
 
 /// How many radii keep their graphs.
 const CACHED_RADII: usize = 8;
+/// The most bytes of tangents that a world keeps between queries.
+const CACHED_BYTES: usize = 256 << 20;
 /// Angles in single precision that differ by less than this are equal.
 pub const SAME_ANGLE: f32 = 1e-6;
 
@@ -70,6 +72,8 @@ pub struct TangentGraph {
     last_departures: Vec<AtomicU32>,
     /// The angles, counter-clockwise, at which another site blocks the way round each corner.
     blocks: Groups<f32>,
+    /// The size of the departures so far.
+    bytes: AtomicUsize,
 }
 
 impl Pivot {
@@ -104,6 +108,15 @@ impl TangentCache {
         graphs.truncate(CACHED_RADII);
         graph
     }
+
+    /// Forgets the graphs used least recently, and even the latest, until the rest fit the limit.
+    pub(super) fn trim(&self) {
+        let (mut graphs, mut bytes) = (self.graphs.lock().unwrap_or_else(PoisonError::into_inner), 0);
+        graphs.retain(|graph| {
+            bytes += graph.bytes.load(Relaxed);
+            bytes <= CACHED_BYTES
+        });
+    }
 }
 
 impl Corners {
@@ -137,6 +150,7 @@ impl TangentGraph {
             corners,
             departures: (0..count).map(|_| OnceLock::new()).collect(),
             last_departures: (0..2 * count).map(|_| f32::INFINITY.to_bits().into()).collect(),
+            bytes: AtomicUsize::new(0),
             blocks: Groups::new(count, blocks.iter().copied()),
         }
     }
@@ -200,6 +214,7 @@ impl TangentGraph {
                 tangents.sort_by(|a, b| a.leaves_at.total_cmp(&b.leaves_at));
                 let last = tangents.last().map_or(f32::NEG_INFINITY, |last| last.leaves_at);
                 self.last_departures[from.0 as usize].store(last.to_bits(), Relaxed);
+                self.bytes.fetch_add(size_of_val(&tangents[..]), Relaxed);
                 tangents.into_boxed_slice()
             })
         };

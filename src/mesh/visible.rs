@@ -40,8 +40,8 @@ impl GateMesh {
         is_near: impl Fn([DVec2; 2]) -> bool,
     ) -> Vec<u32> {
         let mut seen = Vec::new();
-        scratch.sites.restart(self.sites.len());
-        let mut see = |site: u32| seen.extend(scratch.sites.insert(site).then_some(site));
+        scratch.marks.restart(self.sites.len());
+        let mut see = |site: u32| seen.extend(scratch.marks.insert(site).then_some(site));
         // An edge, and the right and left rays of the cone that looks through it.
         let mut views: Vec<(u32, [DVec2; 2])> = Vec::new();
         for edge in windows {

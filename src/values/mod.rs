@@ -20,3 +20,4 @@ pub mod store;
 pub mod storeys;
 #[cfg(feature = "draw")]
 pub mod view;
+pub mod why;

@@ -4,6 +4,7 @@ mod areas;
 mod baking_cases;
 mod cli;
 mod embedding;
+mod explain;
 mod files;
 mod floor_cases;
 mod following;
@@ -19,7 +20,9 @@ mod releases;
 mod round_numbers;
 
 mod robots;
+mod stalls;
 mod steering;
+mod steps;
 mod support;
 mod surface;
 mod top_down;

@@ -132,9 +132,9 @@ fn p9_stacked_floors_stay_apart() {
     assert_near(map.nearest(above, &query).unwrap()[1], 3.0, 1e-9);
     assert_eq!(map.path(below, above, &query), Err(QueryError::Unreachable));
     assert_eq!(*map.trace(below, above, &query).unwrap().unwrap().normal, [0.0, -1.0, 0.0]);
-    // Just under the ceiling is nearer the upper floor, but on the lower one's side of it.
-    assert_near(map.nearest([2.0, 2.7, 2.0], &query.snap(5.0)).unwrap()[1], 0.0, 1e-9);
-    assert_eq!(map.nearest([2.0, 2.7, 2.0], &query.snap(1.0)), Err(QueryError::StartOffMap));
+    // Over a step under the ceiling is nearer the upper floor, but on the lower one's side of it.
+    assert_near(map.nearest([2.0, 2.55, 2.0], &query.snap(5.0)).unwrap()[1], 0.0, 1e-9);
+    assert_eq!(map.nearest([2.0, 2.55, 2.0], &query.snap(1.0)), Err(QueryError::StartOffMap));
 }
 
 #[test]

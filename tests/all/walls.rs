@@ -1,6 +1,6 @@
 //! Straight walls: what agents feel along them, and that straightening only ever takes floor away.
 
-use clearway::{BakeOptions, Map, Query, Scene};
+use clearway::{BakeOptions, Map, Scene};
 use fastrand::Rng;
 use glam::{DVec2, dvec2};
 
@@ -135,12 +135,11 @@ fn no_straightened_floor_lies_outside_the_stepped_one() {
                 let corners = [0, 1, 2].map(|corner| glam::Vec3::from(triangle[corner].position).as_dvec3());
                 let middle = corners.iter().sum::<glam::DVec3>() / 3.0;
                 for side in 0..3 {
-                    let [from, to] =
-                        [side, (side + 1) % 3].map(|corner| corners[corner].lerp(middle, 0.01).to_array());
-                    assert!(
-                        stepped.trace(from, to, &Query::new()).unwrap().is_none(),
-                        "seed {seed}: {corners:?}"
-                    );
+                    let [from, to] = [side, (side + 1) % 3].map(|corner| corners[corner].lerp(middle, 0.01));
+                    for at in (0..=400).map(|step| from.lerp(to, f64::from(step) / 400.0)) {
+                        let height = heights[at.z as usize * SIDE as usize + at.x as usize];
+                        assert_eq!(height, at.y as f32, "seed {seed}: {corners:?}");
+                    }
                 }
             }
             for _ in 0..300 {

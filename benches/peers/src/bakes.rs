@@ -26,7 +26,7 @@ fn show([time, peak]: [f64; 2]) -> String {
 pub fn compare() -> Result {
     table(
         "Baking on the CPU, 2048 cells a side",
-        "Scene | Clearway, 1 thread | Clearway, 2 threads | Recast, default | Recast, tiled monotone | Clearway's load, 1 thread | Its first path",
+        "Scene | Clearway, 1 thread | Clearway, 2 threads | Recast, default | Recast, tiled monotone | Clearway's map, file | Its load, 1 thread | Its first path",
     );
     for (name, level, radius) in [
         ("city", Level::city(2048)?, 0.6),
@@ -46,9 +46,10 @@ pub fn compare() -> Result {
         );
         let tiled = beside(cost(thread_clock, || recast::tiled(&level, radius)).map(|cost| cost.0));
         let [load, first] = load_and_first_path(&map, radius.into())?;
-        let (faster, quicker) = (one[0] / two[0], one[0] / load);
+        let (faster, bytes) = (one[0] / two[0], map.to_bytes());
+        let (([_, held], _), file) = (memory(|| Map::from_bytes(&bytes)), bytes.len() as f64 / 1e6);
         println!(
-            "| {name} | {} | {} ({faster:.2}× faster) | {whole} | {tiled} | {load:.1} ms ({quicker:.1}× faster) | {first:.2} ms |",
+            "| {name} | {} | {} ({faster:.2}× faster) | {whole} | {tiled} | {held:.1} MB, {file:.2} MB | {load:.0} ms | {first:.2} ms |",
             show(one),
             show(two)
         );

@@ -9,6 +9,7 @@ mod polygons;
 mod queries;
 mod recast;
 mod scenes;
+mod worst;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 type Section = fn() -> Result;
@@ -19,6 +20,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("scaling", bakes::scaling),
     ("queries", queries::on_corridors),
     ("navmesh", queries::on_a_navmesh),
+    ("worst", worst::queries),
     ("large", bakes::large),
 ];
 

@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use crate::detour::Detour;
 use crate::measure::{REPEATS, memory, once, table, thread_clock};
-use crate::scenes::{Level, data};
+use crate::scenes::{Geometry, Level, data};
 use crate::{Result, polygons, recast};
 
 const PAIRS: usize = 1000;
@@ -147,6 +147,9 @@ pub fn on_corridors() -> Result {
         ("city", Level::city(2048)?, 0.6),
     ] {
         let ((scene, options), label) = (level.for_clearway()?, format!("{name}, radius {radius}"));
+        // Recast straightens a grid's walls by this much. A mesh is straightened by default.
+        let is_grid = matches!(level.geometry, Geometry::Grid { .. });
+        let options = if is_grid { options.straighten(recast::DEFAULT_ERROR.into()) } else { options };
         let ([_, held], map) = memory(|| bake(&scene, &options));
         let map = map?;
         // Recast erodes by whole cells and straightens its edges, so the points keep clear of that too.
@@ -165,27 +168,22 @@ pub fn on_corridors() -> Result {
         );
         let rows = Rows { scene: &label, short: &short, exact: &exact };
 
-        for (walls, error) in [("walls as baked", 0.0), ("walls simplified", recast::DEFAULT_ERROR)] {
-            if let Err(error) = peer_rows(&rows, walls, &pairs, recast::whole(&level, radius as f32, error)) {
-                println!("| {label} | Detour and polyanya, {walls} | {error} | | | | | |");
-            }
-        }
+        peer_rows(&rows, &pairs, recast::whole(&level, radius as f32, recast::DEFAULT_ERROR)?)?;
     }
     Ok(())
 }
 
 /// Both peers search the polygons that Recast made for this radius.
-fn peer_rows(rows: &Rows, walls: &str, pairs: &[Pair], mesh: Result<recast::PolyMesh>) -> Result {
-    let mesh = mesh?;
+fn peer_rows(rows: &Rows, pairs: &[Pair], mesh: recast::PolyMesh) -> Result {
     let ([_, held], detour) = memory(|| Detour::new(&mesh));
     let in_space = |point: Point| {
         [point[0], if point.len() == 3 { point[1] } else { 0.0 }, point[point.len() - 1]]
             .map(|value| value as f32)
     };
     let mut detour = detour?;
-    rows.print(&format!("Detour, {walls}"), &Run::new(pairs, |pair| detour.length(pair.map(in_space))), held);
+    rows.print("Detour", &Run::new(pairs, |pair| detour.length(pair.map(in_space))), held);
     let ([_, held], flat) = memory(|| polygons::from_recast(mesh.polygons()));
-    rows.print(&format!("polyanya, {walls}"), &polyanya_run(&flat?, pairs), held);
+    rows.print("polyanya", &polyanya_run(&flat?, pairs), held);
     Ok(())
 }
 

@@ -1,8 +1,9 @@
 //! Prints the answer to a path query, as text or JSON.
 
-use clearway::{Move, Path, Pose, QueryError, Up, World};
+use clearway::{Move, Path, Pose, QueryError, Up, Why, World};
 use serde_json::{Value, json};
 
+use crate::explain;
 use crate::output::{Digits, Failure, Outcome, Output};
 use crate::worlds::grain;
 
@@ -47,29 +48,36 @@ impl<'a> Printer<'a> {
         Ok(Self { poses: spacing.map(|spacing| (spacing, up)), ..self })
     }
 
-    pub fn print(&self, output: &mut Output, answer: &Result<Path, QueryError>) -> Outcome {
+    pub fn print(&self, output: &mut Output, answer: &Result<Path, QueryError>, why: Option<Why>) -> Outcome {
         let status = answer.as_ref().map_or_else(status_of, |_| Ok("ok"))?;
+        if self.is_json {
+            let mut json =
+                path_of(answer).map_or_else(|| json!({"status": status}), |path| self.to_json(status, path));
+            if let Some((path, (spacing, up))) = path_of(answer).zip(self.poses) {
+                let angles = Digits::for_machines(1.0);
+                let to_json = |pose: &Pose| json!({"position": self.digits.point(pose.position), "heading": angles.number(pose.heading)});
+                json["poses"] = path.poses(spacing, up)?.iter().map(to_json).collect();
+            }
+            why.iter().for_each(|why| json["why"] = explain::to_json(why, self.digits));
+            return output.line(json);
+        }
+        let status = &why.map_or_else(|| status.into(), |why| format!("{status} ({})", self.describe(&why)));
         if let Some((path, (spacing, up))) = path_of(answer).zip(self.poses) {
             return self.print_poses(output, status, path, &path.poses(spacing, up)?);
         }
         match path_of(answer) {
-            None if self.is_json => output.line(json!({"status": status})),
             None => output.line(status),
-            Some(path) if self.is_json => output.line(self.to_json(status, path)),
             Some(path) if path.moves().is_empty() => self.print_points(output, status, path),
             Some(path) => self.print_moves(output, status, path.moves()),
         }
     }
 
+    pub fn describe(&self, why: &Why) -> String {
+        explain::to_text(why, Digits::for_people(grain(self.world)))
+    }
+
     fn print_poses(&self, output: &mut Output, status: &str, path: &Path, poses: &[Pose]) -> Outcome {
-        let (digits, angles) =
-            (self.digits, if self.is_json { Digits::for_machines(1.0) } else { Digits::for_people(0.1) });
-        if self.is_json {
-            let mut answer = self.to_json(status, path);
-            let to_json = |pose: &Pose| json!({"position": digits.point(pose.position), "heading": angles.number(pose.heading)});
-            answer["poses"] = poses.iter().map(to_json).collect();
-            return output.line(answer);
-        }
+        let (digits, angles) = (self.digits, Digits::for_people(0.1));
         output.line(format_args!(
             "{status}: length {}, {} poses",
             digits.number(path.length()),

@@ -5,6 +5,7 @@ mod areas;
 mod bake;
 mod changes;
 mod draw;
+mod explain;
 mod export;
 mod flags;
 mod info;

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clearway::{Path, Point, Query, QueryError, World};
+use clearway::{Cause, Path, Point, Query, QueryError, View, World};
 
 use crate::answers::{Printer, path_of};
 use crate::changes::Changes;
 use crate::draw::ViewFlags;
+use crate::explain::Explainer;
 use crate::flags::{AgentFlags, RouteFlags};
 use crate::output::{Failure, Outcome, Output, note};
 use crate::source::WorldSource;
@@ -46,6 +47,12 @@ pub struct FindPath {
     /// Also print the discs and gates along each path
     #[arg(long, requires = "json")]
     corridor: bool,
+    /// Give only the fewest points that keep the radius, for engines that smooth turns themselves
+    #[arg(long)]
+    corners: bool,
+    /// Say why a query has no route, where, and what value would pass. For a level, it may bake several times
+    #[arg(long, conflicts_with = "via")]
+    explain: bool,
     /// Print a line of JSON for each query
     #[arg(long)]
     json: bool,
@@ -89,14 +96,16 @@ impl FindPath {
         let has_radius: Test = |world| !matches!(world, World::Platformer(_));
         note_unused(
             &world,
-            &[("--corridor", self.corridor, WALKED), ("--radius", self.agent.radius > 0.0, has_radius)],
+            &[
+                ("--corners", self.corners, WALKED),
+                ("--corridor", self.corridor, WALKED),
+                ("--radius", self.agent.radius > 0.0, has_radius),
+            ],
         );
-        let mut sketch = self
-            .draw
-            .as_ref()
-            .map(|_| world.sketch(&self.view.view(&world, self.agent.radius, self.from)))
-            .transpose()?;
-        let query = self.route.apply(self.agent.query(), &world).corridor(self.corridor);
+        let query =
+            self.route.apply(self.agent.query(), &world).corridor(self.corridor).corners(self.corners);
+        let mut explainer = self.explain.then(|| Explainer::new(&world, &self.source)).transpose()?;
+        let mut drawn = Vec::new();
         let printer = Printer::new(&world, self.json, self.queries.is_some()).with_poses(self.spacing)?;
         let mut last = Ok(());
         for batch in requests.chunks(BATCH) {
@@ -105,16 +114,34 @@ impl FindPath {
                 .map(|request| (request.ends[0], request.ends[1], query.radius(request.radius)))
                 .collect();
             for (request, answer) in batch.iter().zip(self.answer(&world, &queries)) {
-                printer.print(output, &answer)?;
-                match (&mut sketch, path_of(&answer)) {
-                    (Some(sketch), Some(path)) => sketch.add_path(path, request.radius),
-                    (Some(sketch), None) => sketch.add_ends(request.ends[0], request.ends[1]),
-                    (None, _) => {}
+                let (query, explainer) =
+                    (query.radius(request.radius), explainer.as_mut().filter(|_| answer.is_err()));
+                let why = explainer.map_or(Ok(None), |explainer| explainer.explain(request.ends, &query))?;
+                printer.print(output, &answer, why)?;
+                let is_off_map = matches!(answer, Err(QueryError::StartOffMap | QueryError::GoalOffMap));
+                if is_off_map && why.is_none() && self.queries.is_none() {
+                    let nearest = world.explain(request.ends[0], request.ends[1], &query).ok().flatten();
+                    nearest
+                        .filter(|why| why.cause == Cause::OffMap)
+                        .iter()
+                        .for_each(|why| note(printer.describe(why)));
                 }
+                drawn.extend(self.draw.as_ref().map(|_| (request, path_of(&answer).cloned())));
                 last = answer.map(drop);
             }
         }
-        sketch.zip(self.draw).map(|(sketch, file)| sketch.save(file)).transpose()?;
+        if let Some(file) = &self.draw {
+            let view = self.view.view(&world, self.agent.radius, self.from);
+            let view = drawn.iter().flat_map(|(_, path)| path).fold(view, View::storeys_of);
+            let mut sketch = world.sketch(&view)?;
+            for (request, path) in drawn {
+                match path {
+                    Some(path) => sketch.add_path(&path, request.radius),
+                    None => sketch.add_ends(request.ends[0], request.ends[1]),
+                }
+            }
+            sketch.save(file)?;
+        }
         if self.queries.is_some() { Ok(()) } else { Ok(last?) }
     }
 

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clearway::{Backend, BakeOptions, ByteOrder, ImageKind, Map, Point, World};
+use clearway::{Backend, BakeOptions, ByteOrder, ImageKind, Map, Point, Scene, World};
 
 use crate::changes::Changes;
 use crate::flags::{EditorFlags, MeshFlags};
@@ -47,6 +47,9 @@ struct BakeFlags {
     /// Keep only the floor that can be walked to from this point; may be repeated
     #[arg(long, value_name = "P", value_parser = point, allow_hyphen_values = true)]
     reachable_from: Vec<Point>,
+    /// Cover the gaps between a mesh's floors that are at most this wide [default: 0]
+    #[arg(long, value_name = "D")]
+    close_cracks: Option<f64>,
     /// How far a straightened wall may stand from the cells' outline; 0 is exact [default: 0 for plans and grid maps; else only straight walls' notches go]
     #[arg(long, value_name = "D")]
     straighten: Option<f64>,
@@ -89,6 +92,7 @@ impl BakeFlags {
         options = self.mesh.apply(options, BakeOptions::up, BakeOptions::scale);
         options = set(options, self.height_scale, BakeOptions::height_scale);
         options = set(options, self.bounds, |options, [corner, opposite]| options.bounds(corner, opposite));
+        options = set(options, self.close_cracks, BakeOptions::close_cracks);
         options = set(options, self.straighten, BakeOptions::straighten);
         options = set(options, self.image, BakeOptions::image);
         options = set(options, self.no_data, BakeOptions::no_data);
@@ -165,6 +169,12 @@ impl WorldSource {
             || (self.file.is_file()
                 && std::fs::File::open(&self.file).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
                 && &magic == b"CLEARWAY")
+    }
+
+    /// The level and the options that the world was baked from, unless it was loaded.
+    pub fn level(&self) -> Outcome<Option<(Scene, BakeOptions)>> {
+        let options = self.flags.options();
+        Ok(if self.is_baked() { None } else { Some((Scene::import(&self.file, &options)?, options)) })
     }
 
     pub fn bake(&self, times_shaders: bool) -> Outcome<Map> {

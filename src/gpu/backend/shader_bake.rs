@@ -10,7 +10,7 @@ use super::stages::{self, Plan};
 use super::submission::{PendingReadBack, ReadBack, Submission};
 use super::workspace::{Total, Workspace};
 use crate::base::groups::Groups;
-use crate::grid::bands::{Band, join, with_margins};
+use crate::grid::bands::{Band, BandTally, join, with_margins};
 use crate::grid::driver::WallsAndAxis;
 use crate::grid::outline::{HeightStep, Outline, Run};
 use crate::grid::straighten::{Walls, straighten};
@@ -70,6 +70,7 @@ impl ShaderBake<'_> {
     fn in_bands(&mut self) -> Result<Outline> {
         let [columns, rows] = self.volume.size;
         let (mut bands, mut start, mut height) = (Vec::new(), 0, (BAND_CELLS / columns).min(rows / 2));
+        let tally = BandTally::default();
         while start < rows && height > 0 {
             let own = start..rows.min(start + height);
             self.workspace.expected = Default::default();
@@ -85,7 +86,7 @@ impl ShaderBake<'_> {
             let outline =
                 Outline { sites: read(&read_back, SITES)?, fans: read(&read_back, FANS)?, runs, steps };
             start = own.end;
-            bands.push(Band::new(outline, own));
+            bands.push(tally.add(Band::new(outline, own))?);
         }
         if start < rows {
             return Err(Error::Gpu(format!(
@@ -93,7 +94,7 @@ impl ShaderBake<'_> {
                 self.workspace.limit >> 10
             )));
         }
-        self.stages.time("bands", || join(&bands))
+        Ok(self.stages.time("bands", || join(&bands)))
     }
 
     /// Leaves the results for some rows on the device, unless they do not fit it.

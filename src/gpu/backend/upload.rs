@@ -29,8 +29,9 @@ impl Workspace {
                 VolumeShape::Triangles(_) => None,
                 VolumeShape::Captured => Some(0..volume.size[1]),
                 VolumeShape::Terrain(heights) => {
-                    // A cell's gradient needs the rows on both sides.
-                    let held = rows.start.saturating_sub(1)..volume.size[1].min(rows.end + 1);
+                    // A steep cell is judged by the rows on both sides.
+                    let reach = volume.agent.widest_step();
+                    let held = rows.start.saturating_sub(reach)..volume.size[1].min(rows.end + reach);
                     let [start, end] =
                         [held.start, held.end].map(|row| row as usize * volume.size[0] as usize);
                     let heights =

@@ -7,17 +7,22 @@ mod doors;
 mod exits;
 mod landmarks;
 mod partial;
+mod parts;
+mod places;
 pub mod rooms;
 mod route;
 mod short;
 pub mod tables;
 
+use std::collections::VecDeque;
+
 use glam::DVec2;
 
 use self::rooms::Rooms;
 use self::tables::Tables;
-use crate::base::geom::length_of;
-use crate::mesh::{GateMesh, Scratch, Spot, TangentCache, fits};
+use crate::base::NONE;
+use crate::base::geom::{distance_to_segment, length_of};
+use crate::mesh::{GateMesh, ON_SITE, Scratch, Spot, TangentCache, fits, is_point};
 use crate::values::query::Route;
 
 /// A mesh and what has been worked out about it.
@@ -64,7 +69,40 @@ impl Planner<'_> {
         if route != Route::Exact || short.len() == 2 {
             return Some(short);
         }
-        self.mesh.shortest(scratch, self.tangents, ends, radius, length_of(&short)).or(Some(short))
+        let length = length_of(&short);
+        // A point on a wall of no thickness is on both its sides, and rounding can send one along a wall and back.
+        let doubles_back = |turn: &[DVec2]| {
+            distance_to_segment(turn[2], [turn[0], turn[1]])
+                .min(distance_to_segment(turn[0], [turn[1], turn[2]]))
+                <= ON_SITE
+        };
+        let is_in_doubt = is_point(radius)
+            && (short.windows(3).any(doubles_back)
+                || ends.iter().any(|&end| self.mesh.nearest_wall(scratch, end, ON_SITE).is_some()));
+        if !is_in_doubt && !self.has_loop_within(scratch, ends, radius, length) {
+            return Some(short);
+        }
+        self.mesh.shortest(scratch, self.tangents, ends, radius, length).or(Some(short))
+    }
+
+    /// Whether a path no longer than `length` might go round something on either side. If not, the taut one is the shortest.
+    fn has_loop_within(&self, scratch: &mut Scratch, ends: [Spot; 2], radius: f64, length: f64) -> bool {
+        let (mesh, mut pending) = (self.mesh, VecDeque::from([(ends[0].triangle, NONE)]));
+        let is_near = |gate: u32| {
+            ends.iter().map(|end| distance_to_segment(end.position, mesh.ends(gate))).sum::<f64>()
+                <= length + 1.0
+        };
+        scratch.marks.restart(mesh.triangle_count());
+        while let Some((triangle, entry)) = pending.pop_front() {
+            if !scratch.marks.insert(triangle) {
+                return true;
+            }
+            let onward = mesh
+                .gates(triangle)
+                .filter(|&gate| gate != entry && fits(radius, mesh.width(gate)) && is_near(gate));
+            pending.extend(onward.map(|gate| (mesh.beyond(gate), mesh.twins[gate as usize])));
+        }
+        false
     }
 
     /// Goes from one legal spot to each of some others in turn, bending only where a wall forces it to.

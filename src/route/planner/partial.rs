@@ -1,4 +1,6 @@
-//! Where a partial path ends.
+//! Finds places that an agent can reach: where a partial path ends, and random points.
+
+use std::cell::Cell;
 
 use glam::DVec2;
 
@@ -6,7 +8,59 @@ use super::Planner;
 use crate::base::geom::closest_in_triangle;
 use crate::mesh::{Scratch, Spot, fits};
 
+/// A region of this many triangles is quicker to list than to pick out of its island.
+const SMALL_REGION: usize = 256;
+/// After this many random points of an island that the agent cannot reach, its own part of it is listed instead.
+const DRAWS: u32 = 256;
+
 impl Planner<'_> {
+    /// The triangles that an agent can reach, each with a distance from a point that it is no nearer than.
+    fn in_reach_nearest_first(
+        &self,
+        scratch: &mut Scratch,
+        from: u32,
+        point: DVec2,
+        radius: f64,
+    ) -> Box<dyn Iterator<Item = (u32, f64)> + '_> {
+        let (mesh, crossed) = (self.mesh, Cell::new(0));
+        let passes =
+            |gate| fits(radius, mesh.width(gate)) && crossed.replace(crossed.get() + 1) < 2 * SMALL_REGION;
+        let region = mesh.region(scratch, from, passes);
+        if crossed.get() > 2 * SMALL_REGION {
+            let island = self.tables.index.nearest_first(mesh, self.rooms, self.rooms.island_of(from), point);
+            return Box::new(island.filter(move |&(triangle, _)| self.connects([from, triangle], radius)));
+        }
+        let distance =
+            |triangle: u32| (triangle, closest_in_triangle(mesh.corners(triangle), point).distance(point));
+        let mut region: Vec<(u32, f64)> = region.into_iter().map(distance).collect();
+        region.sort_by(|a, b| a.1.total_cmp(&b.1));
+        Box::new(region.into_iter())
+    }
+
+    /// A uniformly random spot that an agent can reach without straying further than `within`.
+    pub fn random_spot(
+        &self,
+        scratch: &mut Scratch,
+        from: Spot,
+        radius: f64,
+        within: f64,
+        seed: u64,
+    ) -> Spot {
+        /// No mesh is this many cells across.
+        const ANYWHERE: f64 = 5e4;
+        let (mesh, island, mut random) =
+            (self.mesh, self.rooms.island_of(from.triangle), fastrand::Rng::with_seed(seed));
+        for _ in 0..if within >= ANYWHERE { DRAWS } else { 0 } {
+            let triangle = self.tables.index.at_share(mesh, self.rooms, island, random.f64());
+            let [a, b, c] = mesh.corners(triangle);
+            let spot = Spot { triangle, position: a.lerp(b.lerp(c, random.f64()), random.f64().sqrt()) };
+            if self.connects([from.triangle, triangle], radius) && mesh.has_room(scratch, spot, radius) {
+                return spot;
+            }
+        }
+        mesh.random_spot(scratch, from, radius, within, seed)
+    }
+
     /// The spot nearest a point that an agent can get to, given how far above the point each spot is.
     ///
     /// It is under the point, or else touches a wall. Then it is near where the agent would touch
@@ -23,15 +77,15 @@ impl Planner<'_> {
         let gap = |spot: Spot| (spot.position - goal).extend(rise(spot)).length();
         let closest =
             |triangle: u32| Spot { triangle, position: closest_in_triangle(mesh.corners(triangle), goal) };
-        let region = mesh.region(scratch, start.triangle, |gate| fits(radius, mesh.width(gate)));
-        let mut triangles: Vec<Spot> = region.into_iter().map(closest).collect();
-        triangles.sort_by_key(|spot| spot.position.distance_squared(goal).to_bits());
         let mut best = start;
-        for closest in triangles {
-            if closest.position.distance(goal) - radius >= gap(best) {
+        for (triangle, distance) in self.in_reach_nearest_first(scratch, start.triangle, goal, radius) {
+            if distance - radius >= gap(best) {
                 break;
             }
-            if gap(closest) - 2.0 * radius >= gap(best) {
+            let closest = closest(triangle);
+            if closest.position.distance(goal) - radius >= gap(best)
+                || gap(closest) - 2.0 * radius >= gap(best)
+            {
                 continue;
             }
             let (centre, _) = mesh.disc(closest.triangle);

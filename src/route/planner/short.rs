@@ -31,13 +31,21 @@ impl Planner<'_> {
     pub fn short_line(&self, scratch: &mut Scratch, ends: [Spot; 2], radius: f64) -> Option<Vec<DVec2>> {
         let triangles = ends.map(|end| end.triangle);
         let within = self.sleeve_within_room(triangles, radius);
-        let pulled = if self.rooms.junctions_join(self.mesh, triangles, radius) {
-            SPARE
-                .with_borrow_mut(|spare| self.best_of_rivals(scratch, spare, ends, within.as_deref(), radius))
-        } else {
-            self.mesh.taut(scratch, ends, &within?, radius, 0.0)
-        };
-        pulled.or_else(|| self.mesh.shortest(scratch, self.tangents, ends, radius, f64::INFINITY))
+        if !self.rooms.junctions_join(self.mesh, triangles, radius) {
+            return self.pull_in_parts(scratch, ends, &within?, radius);
+        }
+        SPARE.with_borrow_mut(|spare| self.best_of_rivals(scratch, spare, ends, within.as_deref(), radius))
+    }
+
+    /// Every gate of a route.
+    fn sleeve_of(&self, ends: [Spot; 2], ports: impl Iterator<Item = u32>) -> Vec<u32> {
+        let (mut sleeve, mut at) = (Vec::new(), ends[0].triangle);
+        for port in ports {
+            self.rooms.extend_through(self.mesh, &mut sleeve, at, port);
+            at = self.mesh.beyond(self.rooms.gate(port));
+        }
+        self.rooms.extend_within(self.mesh, &mut sleeve, at, ends[1].triangle);
+        sleeve
     }
 
     /// `within` is the sleeve that never leaves the room, if there is one.
@@ -59,11 +67,15 @@ impl Planner<'_> {
         });
         exits.iter_mut().zip(ends).for_each(|(exits, end)| exits.find(*self, scratch, end, radius));
         let mut router = RouteSearch::new(*self, door_search, exits, ends[1], radius, direct_cost);
-        let mut pull = |itinerary: &Itinerary| {
+        let pull = |scratch: &mut Scratch, itinerary: &Itinerary| {
             self.pull(scratch, ends, exits, within, itinerary, radius).map(|line| (length_of(&line), line))
         };
-        let best = router.best()?;
-        let (mut length, mut line) = pull(&best)?;
+        let Some(best) = router.best() else {
+            return self.mesh.shortest(scratch, self.tangents, ends, radius, f64::INFINITY);
+        };
+        let Some((mut length, mut line)) = pull(scratch, &best) else {
+            return self.pull_in_parts(scratch, ends, &self.sleeve_of(ends, best.ports()), radius);
+        };
         let bound = |length: f64| {
             (length * (1.0 + ZIGZAG)).min(best.cost + ARC_ERROR * radius) - WORTH_GAINING * length
         };
@@ -71,7 +83,7 @@ impl Planner<'_> {
         if could_gain && length < LONG_PATH * radius && bound(length) > best.cost {
             for rival in router.rivals(&best, bound(length), MOST_RIVALS) {
                 if rival.cost < bound(length)
-                    && let Some(shorter) = pull(&rival).filter(|pulled| pulled.0 < length)
+                    && let Some(shorter) = pull(scratch, &rival).filter(|pulled| pulled.0 < length)
                 {
                     (length, line) = shorter;
                 }

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::arms::Arms;
 use super::doors::{Door, Lanes, SAMPLES, lanes, share};
+use super::places::TriangleIndex;
 use super::rooms::Rooms;
 use crate::base::NONE;
 use crate::base::funnel::Funnel;
@@ -31,6 +32,7 @@ pub struct Tables {
     pub beyond: Vec<NextRoom>,
     /// Each door's distances from its island's landmarks.
     pub landmarks: Vec<[Lanes; LANDMARKS]>,
+    pub(super) index: TriangleIndex,
 }
 
 impl Tables {
@@ -44,6 +46,7 @@ impl Tables {
             doors: rooms.ports.iter().step_by(2).map(|&gate| Door::new(mesh.ends(gate))).collect(),
             beyond: (0..rooms.ports.len() as u32).map(others).collect(),
             landmarks: Vec::new(),
+            index: TriangleIndex::default(),
         };
         tables.measure_rooms(mesh, rooms);
         tables

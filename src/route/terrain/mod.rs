@@ -4,6 +4,7 @@
 //! the ground, and the rest is the same for all.
 
 mod corners;
+mod explain;
 mod paths;
 mod probes;
 mod sides;
@@ -15,6 +16,7 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec2, DVec3};
 
+pub use self::explain::{explain, first_stop};
 pub use self::paths::path;
 pub use self::probes::{nearest, random_point, trace, trace_cone};
 pub use self::slide::slide;

@@ -70,8 +70,7 @@ pub fn random_point(
     }
     Scratch::with(|scratch| {
         let (start, within) = (terrain.start(scratch, from, query)?, terrain.frame().to_cells(within));
-        let spot =
-            terrain.planner().mesh.random_spot(scratch, start.into(), terrain.radius(query), within, seed);
+        let spot = terrain.planner().random_spot(scratch, start.into(), terrain.radius(query), within, seed);
         let place = terrain.place_at(scratch, spot);
         Ok(terrain.point_of(scratch, place, query))
     })

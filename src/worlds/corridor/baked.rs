@@ -38,9 +38,10 @@ impl BakedMap {
         }
         let (mesh, mut names) = editor.in_order(|_| true);
         let mut heights = vec![0; mesh.sites.len()];
-        for (site, corner) in
-            sites.iter().enumerate().filter(|&(site, _)| names[site] != NONE).collect::<Vec<_>>()
-        {
+        for (site, corner) in sites.iter().enumerate() {
+            if editor.wall(site as u32) == NONE {
+                continue;
+            }
             heights[names[site] as usize] = corner.height();
             // A removed corner belongs to the wall that passes it.
             let mut next = corner.next as usize;

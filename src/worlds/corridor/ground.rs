@@ -26,7 +26,7 @@ pub struct Ground {
     pub steps: Groups<HeightStep>,
     first_runs: Vec<u32>,
     /// The furthest east that each run, or any before it in its row, extends.
-    extents: Vec<u32>,
+    extents: Vec<u16>,
 }
 
 impl Ground {
@@ -41,7 +41,7 @@ impl Ground {
         let mut extents = Vec::with_capacity(runs.len());
         for row in runs.chunk_by(|a, b| a.start[1] == b.start[1]) {
             extents.extend(row.iter().scan(0, |extent, run| {
-                *extent = run.end.max(*extent);
+                *extent = (run.end as u16).max(*extent);
                 Some(*extent)
             }));
         }
@@ -57,7 +57,7 @@ impl Ground {
             .map_or(0..0, |bounds| bounds[0]..bounds[1]);
         let started = self.runs[row.start as usize..row.end as usize]
             .partition_point(|run| i32::from(run.start[0]) < columns.end);
-        let within_extent = move |&run: &u32| self.extents[run as usize] as i32 > columns.start;
+        let within_extent = move |&run: &u32| i32::from(self.extents[run as usize]) > columns.start;
         (row.start..row.start + started as u32)
             .rev()
             .take_while(within_extent)

@@ -129,6 +129,10 @@ impl Map {
                 *best = if size > best.0 { (size, spot) } else { *best };
             }
         }
+        // A sliver of floor can be too thin to hold the centre of any of its circles.
+        for edge in layout.mesh.edges().filter(|&edge| fits(radius, layout.mesh.width(edge))) {
+            best.entry(joined.find_mut(edge / 3)).or_insert_with(|| (0.0, layout.mesh.middle(edge / 3)));
+        }
         let centred = best.into_iter().map(|(leader, (_, spot))| (leader, self.centred(scratch, spot)));
         let has_room = |(leader, (spot, room)): &(u32, (Spot, f64))| {
             *room >= radius - TOLERANCE && joined.find(spot.triangle) == *leader

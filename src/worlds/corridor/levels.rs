@@ -10,8 +10,10 @@ pub fn of_islands(layout: &Layout, rooms: &Rooms) -> Vec<Option<u32>> {
         Some(layout.corner_heights[layout.corner_of(mesh.origin(island.roomiest * 3)) as usize])
     };
     let mut levels: Vec<Option<u32>> = rooms.islands.iter().map(height).collect();
+    let island = |corner: usize| rooms.island_of(mesh.walls[corner] / 3);
+    let islands: Vec<u32> = (0..layout.corner_heights.len()).map(island).collect();
     for (index, run) in (0..).zip(&layout.ground.runs) {
-        let level = &mut levels[rooms.island_of(mesh.walls[run.west_site as usize] / 3) as usize];
+        let level = &mut levels[islands[run.west_site as usize] as usize];
         *level =
             level.filter(|&level| layout.ground.steps.get(index).iter().all(|step| step.height == level));
     }

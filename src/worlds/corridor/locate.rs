@@ -176,12 +176,12 @@ impl Layout {
         }
         let (floor, target) = (in_cells(entry.height), point.truncate());
         let knee = floor + self.foothold().min(in_cells(self.ground.headroom.midpoint(self.ground.climb)));
-        // A point sunk into a floor belongs to it, unless it is up against the ceiling of the storey below.
+        // A point sunk up to a step into a floor belongs to it. Any deeper, it may be under the ceiling of the storey below.
         let has_storey_below =
             || self.ground.floors_in(target.floor().as_ivec2()).any(|(_, height)| in_cells(height) < point.z);
-        let under_ceiling = floor > point.z + 1.0
+        let under_ceiling = floor > point.z + in_cells(self.ground.climb)
             && has_storey_below()
-            && self.solids.separate(point + DVec3::Z, target.extend(floor + INSET));
+            && self.solids.separate(point, target.extend(floor + INSET));
         let in_place = entry.position == target && point.z <= knee;
         under_ceiling
             || (!in_place

@@ -57,9 +57,11 @@ pub struct Map {
 impl Map {
     pub(crate) fn new(layout: Layout, stages: &mut Stages) -> Self {
         let rooms = stages.time("rooms", || Rooms::new(&layout.mesh));
-        let tables = stages.time("tables", || Tables::new(&layout.mesh, &rooms));
+        let (tables, levels) = stages.time("tables", || {
+            rayon::join(|| Tables::new(&layout.mesh, &rooms), || levels::of_islands(&layout, &rooms))
+        });
         Self {
-            levels: levels::of_islands(&layout, &rooms),
+            levels,
             layout,
             rooms,
             tables,

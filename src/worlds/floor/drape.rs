@@ -75,7 +75,7 @@ impl Floor {
                     )
                 })
             }));
-            simplify(&profile, STRAY, |sample| draped.push(from.lerp(to, sample.x).extend(sample.y)));
+            simplify(&profile, |_| STRAY, |sample| draped.push(from.lerp(to, sample.x).extend(sample.y)));
         }
         draped.dedup_by(|a, b| a.distance(*b) <= TOLERANCE);
         draped.resize(draped.len().max(2), first);

@@ -11,17 +11,7 @@ use crate::values::path::Island;
 use crate::values::query::check_distance;
 
 impl Walkable {
-    /// The centre of a triangle's circle if that is on the floor, or else its middle, and the clearance there.
-    pub(super) fn roomiest(&self, scratch: &mut Scratch, triangle: u32) -> (Spot, f64) {
-        let middle = self.mesh.middle(triangle);
-        let centre = self.mesh.walk(scratch, middle, self.mesh.disc(triangle).0, 0.0).unwrap_or(middle);
-        let room =
-            |spot| (spot, self.mesh.nearest_wall(scratch, spot, f64::INFINITY).map_or(0.0, |wall| wall.1));
-        let [middle, centre] = [middle, centre].map(room);
-        if centre.1 > middle.1 { centre } else { middle }
-    }
-
-    /// The most that [`Self::roomiest`] can find in each triangle, without the cost of measuring each.
+    /// The most that `GateMesh::roomiest` can find in each triangle, without the cost of measuring each.
     ///
     /// That is the radius of its circle, unless a wall cuts the circle. Each wall spreads through the triangles
     /// whose circles it cuts, which keeps it to its own storey.
@@ -88,7 +78,7 @@ impl Floor {
                 if bounds[triangle as usize]
                     > widest.map_or(least, |(_, room)| room * (1.0 + 1e-4)) - TOLERANCE
                 {
-                    let (spot, room) = walkable.roomiest(scratch, triangle);
+                    let (spot, room) = walkable.mesh.roomiest(scratch, triangle);
                     let is_widest = room >= widest.map_or(least, |widest| widest.1);
                     if is_widest && walkable.planner().connects([first, spot.triangle], radius) {
                         widest = Some((spot, room));

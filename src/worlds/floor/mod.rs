@@ -61,6 +61,9 @@ pub fn frame_around(axes: Axes, points: impl Iterator<Item = DVec3>) -> Result<F
         )));
     }
     let cell = (size / CELLS).log2().ceil().exp2();
+    if !(low / cell).is_finite() {
+        return Err(Error::invalid(format!("the floor is too far from the origin for its size of {size:e}")));
+    }
     Ok(Frame { axes, origin: (low / cell).floor() * cell, cell, heading: DVec2::X })
 }
 

@@ -104,7 +104,7 @@ impl Terrain for OpenFloor<'_> {
     }
 
     fn disc(&self, scratch: &mut Scratch, triangle: u32) -> Disc {
-        self.disc_at(self.walkable.roomiest(scratch, triangle))
+        self.disc_at(self.walkable.mesh.roomiest(scratch, triangle))
     }
 
     fn gate(&self, gate: u32) -> Gate {

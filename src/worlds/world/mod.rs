@@ -1,5 +1,6 @@
 //! Any kind of world.
 
+mod explain;
 mod route_graph;
 mod verbs;
 mod via;

@@ -27,9 +27,9 @@ pub fn from_axis(walls: &Walls, found: &[[u32; 3]]) -> Option<TriMesh> {
     let found: Vec<[u32; 3]> = found.iter().map(rename).collect::<Option<_>>()?;
     let mut suspects = vec![false; names.len()];
     let mut triangles = cancel_opposites(&loops, &found, &mut suspects);
-    for _ in 0..ATTEMPTS {
+    for attempt in 0..ATTEMPTS {
         if suspects.contains(&true) {
-            refill(&loops, &mut triangles, &mut suspects)?;
+            refill(&loops, &mut triangles, &mut suspects, attempt >= 2)?;
         }
         if suspects.contains(&true) {
             continue;

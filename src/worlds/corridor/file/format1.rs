@@ -3,7 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::DVec2;
 
-use crate::grid::outline::{HeightStep, Run};
+use super::StoredGround;
+use crate::grid::outline::Run;
 use crate::mesh::TriMesh;
 use crate::values::error::Result;
 use crate::values::store::Reader;
@@ -24,8 +25,7 @@ pub fn read_mesh(reader: &mut Reader) -> Result<(TriMesh, Vec<u32>)> {
     Ok((TriMesh { sites, origins: reader.array()?, twins: reader.array()? }, heights))
 }
 
-/// Each run with its number of steps, and the steps.
-pub fn read_ground(reader: &mut Reader) -> Result<(Vec<(Run, u32)>, Vec<HeightStep>)> {
+pub fn read_ground(reader: &mut Reader) -> Result<StoredGround> {
     let run = |RunV1 { row, start, end, step_count, west_site }| {
         (Run { start: [start, row], end: end.into(), west_site }, step_count.into())
     };

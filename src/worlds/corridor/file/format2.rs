@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::StoredGround;
 use crate::grid::outline::{HeightStep, Run};
 use crate::mesh::TriMesh;
 use crate::values::error::Result;
@@ -101,11 +102,7 @@ pub fn write_ground(writer: &mut Writer, ground: &Ground, names: &[u32], corner_
         .numbers(rises);
 }
 
-/// Each run with its number of steps, and the steps.
-pub fn read_ground(
-    reader: &mut Reader,
-    corner_heights: &[u32],
-) -> Result<(Vec<(Run, u32)>, Vec<HeightStep>)> {
+pub fn read_ground(reader: &mut Reader, corner_heights: &[u32]) -> Result<StoredGround> {
     let [walls, rows, starts, ends, heights, counts] = columns(reader.section(b"RUNS")?)?;
     let [walls, rows, starts, ends] = [walls, rows, starts, ends].map(sums);
     let [widths, bends] = columns(reader.section(b"STEP")?)?;

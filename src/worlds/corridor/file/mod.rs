@@ -33,6 +33,9 @@ struct MapHeader {
     headroom: u32,
 }
 
+/// Each run with its number of steps, and the steps.
+type StoredGround = (Vec<(Run, u32)>, Vec<HeightStep>);
+
 pub fn encode(layout: &Layout) -> Vec<u8> {
     let Layout { frame, ground, solids, .. } = layout;
     let header = MapHeader {
