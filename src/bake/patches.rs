@@ -57,32 +57,42 @@ impl Patcher<'_> {
             [f64::min, f64::max].map(|pick| face.corners.map(across).into_iter().reduce(pick).unwrap_or(0.0));
         let count = ((last - first) / (self.step / 2.0).max(CELL)).ceil().max(1.0);
         let side = |strip: f64| first + (last - first) * strip / count;
-        let is_step = |strip: u32| self.is_step(face, uphill.perp() * side(f64::from(strip) + 0.5), uphill);
-        let strips: Vec<(f64, bool)> =
-            (0..count as u32).map(|strip| (strip.into(), is_step(strip))).collect();
-        let part = |strips: &[(f64, bool)]| {
-            let [from, to] = [strips[0].0, strips[strips.len() - 1].0 + 1.0].map(side);
-            clip_to_side(&clip_to_side(&face.corners, |corner| across(corner) - from), |corner| {
-                to - across(corner)
-            })
+        let step_in =
+            |strip: u32| self.foot_of_step(face, uphill.perp() * side(f64::from(strip) + 0.5), uphill);
+        let strips: Vec<(f64, Option<f64>)> =
+            (0..count as u32).map(|strip| (strip.into(), step_in(strip))).collect();
+        let part = |strips: &[(f64, Option<f64>)]| {
+            let ([from, to], foot) =
+                ([strips[0].0, strips[strips.len() - 1].0 + 1.0].map(side), strips[0].1?);
+            let strip =
+                clip_to_side(&clip_to_side(&face.corners, |corner| across(corner) - from), |corner| {
+                    to - across(corner)
+                });
+            Some(clip_to_side(&strip, |corner| corner.z - foot))
         };
-        strips.chunk_by(|a, b| a.1 == b.1).filter(|strips| strips[0].1).map(part).collect()
+        strips.chunk_by(|a, b| a.1 == b.1).filter_map(part).collect()
     }
 
-    /// Whether the line up a face through `origin` is part of a step.
-    fn is_step(&self, face: &TopFace, origin: DVec2, uphill: DVec2) -> bool {
-        let is_low = |cut: &SurfaceCut| cut.ends[1].y - cut.ends[0].y <= self.step;
-        let Some(SurfaceCut { ends: [foot, top], .. }) = face.cut(origin, uphill).filter(is_low) else {
-            return false;
-        };
-        let middle = (origin + uphill * foot.x.midpoint(top.x)).extend(foot.y.midpoint(top.y));
+    /// If the line up a face through `origin` ends in a step, the height that it is one from. That is 0 for all of it.
+    fn foot_of_step(&self, face: &TopFace, origin: DVec2, uphill: DVec2) -> Option<f64> {
+        let [foot, top] = face.cut(origin, uphill)?.ends;
+        // The rest of a taller face may be below the ground.
+        let start = top.lerp(foot, (self.step / 8.0 / (top.y - foot.y)).min(0.5));
+        let from = (origin + uphill * start.x).extend(start.y);
         // Where grooves between tiles cross, only a slanting line reaches two floors.
-        [0.0, FRAC_PI_4, -FRAC_PI_4].into_iter().any(|turn| {
-            let (direction, mut heights) = (DVec2::from_angle(turn).rotate(uphill), [foot.y, top.y]);
-            [direction, -direction]
+        for turn in [0.0, FRAC_PI_4, -FRAC_PI_4] {
+            let (direction, mut heights) = (DVec2::from_angle(turn).rotate(uphill), [start.y, top.y]);
+            if [direction, -direction]
                 .into_iter()
-                .all(|direction| self.reaches_floor(middle, direction, &mut heights))
-        })
+                .all(|direction| self.reaches_floor(from, direction, &mut heights))
+            {
+                return Some(if top.y - foot.y <= self.step { 0.0 } else { heights[0] });
+            }
+            if heights[1] - heights[0] > self.step {
+                break;
+            }
+        }
+        None
     }
 
     /// Follows the surface to a walkable face, widening the range of heights met, unless that passes the step.
@@ -99,13 +109,27 @@ impl Patcher<'_> {
                 a.height_at(at.x + SEAM).total_cmp(&b.height_at(at.x + SEAM))
             };
             let Some(cut) = cuts.iter().filter(carries_on).max_by(higher) else { return false };
-            let [entry, exit] =
-                [cut.height_at(at.x), if cut.is_walkable { cut.height_at(at.x) } else { cut.ends[1].y }];
+            // A steep face ends early where it goes under a floor.
+            let goes_under = |floor: &SurfaceCut| {
+                let [first, last] = [floor.ends[0].x.max(at.x), floor.ends[1].x.min(cut.ends[1].x)];
+                let [before, after] =
+                    [first, last].map(|distance| floor.height_at(distance) - cut.height_at(distance));
+                let distance = first + (last - first) * (before / (before - after)).clamp(0.0, 1.0);
+                let distance = if before >= 0.0 { first } else { distance };
+                (floor.is_walkable && first < last && before <= self.step && after > 0.0 && distance > at.x)
+                    .then_some(distance)
+            };
+            let end = if cut.is_walkable {
+                at.x
+            } else {
+                cuts.iter().filter_map(goes_under).fold(cut.ends[1].x, f64::min)
+            };
+            let [entry, exit] = [at.x, end].map(|distance| cut.height_at(distance));
             (*low, *high) = (low.min(entry).min(exit), high.max(entry).max(exit));
             if *high - *low > self.step || cut.is_walkable {
                 return *high - *low <= self.step;
             }
-            at = cut.ends[1];
+            at = DVec2::new(end, exit);
         }
         false
     }

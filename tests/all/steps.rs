@@ -39,6 +39,12 @@ fn a1_a_steep_face_no_taller_than_the_step_is_a_step() {
         [1.56, 0.6],
         [2.2, 0.6],
     ]);
+    let sunken = extruded(&[[0.0, 0.0], [1.0, 0.0]]).ramp([0.7, 1.15], [0.0, 2.0], [-0.6, 0.3]).floor(
+        [1.15, 2.0],
+        [0.0, 2.0],
+        0.3,
+    );
+    assert_eq!(crossings(&sunken, [1.6, 0.3], &BakeOptions::new()), [true; 4]);
     for (soup, goal) in
         [(kerb, [1.6, 0.05]), (rounded, [1.6, 0.39]), (gutter, [1.6, 0.0]), (stairs, [1.85, 0.6])]
     {

@@ -174,3 +174,36 @@ fn a_plan_is_exact_unless_a_tolerance_is_given() {
             .contains("--straighten")
     );
 }
+
+#[test]
+fn a_landing_that_a_tolerance_takes_away_is_off_the_map() {
+    let soup = Soup::default()
+        .floor([-3.0, 9.0], [-3.0, 6.0], 0.0)
+        .ramp([0.0, 4.0], [0.0, 1.0], [0.0, 2.2])
+        .floor([4.0, 5.0], [0.0, 1.0], 2.2);
+    let mut refused = 0;
+    for tolerance in [0.5, 2.0, 3.0, 4.0, 6.0, 50.0] {
+        let map = bake(&soup.scene(), &BakeOptions::new().cell_size(0.1).straighten(tolerance));
+        for (from, query) in [([4.2, 2.2, 0.3], radius(0.0)), ([4.2, 2.2, 0.3], radius(0.0).snap(0.3))] {
+            match map.path(from, [4.0, 0.0, 3.0], &query) {
+                Ok(path) => {
+                    let start = <[f64; 3]>::from(path.points()[0]);
+                    assert!(
+                        start[1] > 0.0 || !(4.0..5.0).contains(&start[0]) || !(0.0..1.0).contains(&start[2]),
+                        "it fell to {start:?}"
+                    );
+                    soup.assert_walkable(&path, 0.0, 0.1);
+                }
+                Err(_) => refused += 1,
+            }
+        }
+    }
+    assert!((1..12).contains(&refused), "{refused}");
+}
+
+#[test]
+fn a_point_in_a_filled_notch_snaps_out_of_it() {
+    let free = (0..1600).map(|index| index / 40 >= 8 || (18..22).contains(&(index % 40))).collect();
+    let map = bake(&Scene::occupancy(40, 40, free).unwrap(), &BakeOptions::new().straighten(8.0));
+    assert_near(map.nearest([20.0, 0.5], &radius(0.0)).unwrap()[1], 8.0, 1e-6);
+}

@@ -17,6 +17,8 @@ pub struct BakedMap {
     pub mesh: TriMesh,
     /// The height of the floor beside each corner, in units.
     pub heights: Vec<u32>,
+    /// The distance given to straighten the walls by, in cells, or 0.
+    pub tolerance: f64,
     /// Its runs cover the floors as cells, so they include what straightening took away.
     pub ground: Ground,
     pub solids: Solids,
@@ -51,6 +53,6 @@ impl BakedMap {
         }
         runs.iter_mut().for_each(|run| run.west_site = names[run.west_site as usize]);
         let ground = Ground::new(volume.size, [volume.agent.climb, volume.agent.headroom], runs, steps);
-        Self { frame, mesh, heights, ground, solids }
+        Self { frame, mesh, heights, tolerance, ground, solids }
     }
 }

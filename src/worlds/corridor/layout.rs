@@ -29,12 +29,16 @@ pub struct Layout {
     foot_corners: Vec<u32>,
     /// The feet in order of corner, and then along the wall.
     feet: Vec<u32>,
+    /// The distance given to straighten the walls by, in cells, or 0.
+    pub tolerance: f64,
     pub ground: Ground,
     pub solids: Solids,
 }
 
 impl Layout {
-    pub fn new(BakedMap { frame, mesh, heights, ground, solids }: BakedMap) -> Result<Self, &'static str> {
+    pub fn new(
+        BakedMap { frame, mesh, heights, tolerance, ground, solids }: BakedMap,
+    ) -> Result<Self, &'static str> {
         let (mesh, mut foot_corners) = (GateMesh::new(mesh.sites, mesh.origins, mesh.twins)?, Vec::new());
         let mesh = add_feet(mesh, |corner| foot_corners.push(corner));
         foot_corners.shrink_to_fit();
@@ -43,7 +47,7 @@ impl Layout {
             let corner = foot_corners[foot as usize - heights.len()];
             (corner, mesh.site(corner).distance_squared(mesh.site(foot)).to_bits())
         });
-        Ok(Self { frame, mesh, corner_heights: heights, foot_corners, feet, ground, solids })
+        Ok(Self { frame, mesh, corner_heights: heights, foot_corners, feet, tolerance, ground, solids })
     }
 
     pub fn is_flat(&self) -> bool {
@@ -146,8 +150,8 @@ impl Layout {
         let steps =
             (0..).zip(&ids).flat_map(|(name, &run)| steps.get(run).iter().map(move |&step| (name, step)));
         let ground = Ground::new(*size, [*climb, *headroom], runs, Groups::new(ids.len(), steps));
-        let heights = self.heights_by(&names);
-        Self::new(BakedMap { frame: self.frame, mesh, heights, ground, solids: self.solids })
+        let (heights, tolerance) = (self.heights_by(&names), self.tolerance);
+        Self::new(BakedMap { frame: self.frame, mesh, heights, tolerance, ground, solids: self.solids })
             .map_err(Error::invalid)
     }
 }

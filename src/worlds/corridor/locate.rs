@@ -7,7 +7,7 @@ use super::layout::Layout;
 use crate::base::geom::TOLERANCE;
 use crate::mesh::{Scratch, Spot};
 
-/// The default snap distance is the radius and this many cells.
+/// The default snap distance is the radius, the walls' tolerance and this many cells.
 const SNAP_CELLS: f64 = 3.0;
 /// How many of the nearest floors are tried for a point that is not on one.
 const ENTRIES_TRIED: usize = 32;
@@ -50,7 +50,7 @@ impl Layout {
         } else {
             in_cells(self.ground.headroom).max(self.foothold())
         };
-        SnapLimit { distance: snap.unwrap_or(radius + SNAP_CELLS), free_fall }
+        SnapLimit { distance: snap.unwrap_or(radius + SNAP_CELLS + self.tolerance), free_fall }
     }
 
     /// A point this near a floor's height stands on it: a cell on a stair is as high as its upper tread.
@@ -78,6 +78,13 @@ impl Layout {
         let target = point.truncate();
         let mut settle = |entry: NearestFloor| {
             let from = self.spot_in_run(scratch, entry.run, entry.position);
+            let found = NearestFloor {
+                height: self.height_found(from, entry.height),
+                position: from.position,
+                ..entry
+            };
+            let entry = Some(found)
+                .filter(|&found| found.height == entry.height || !self.is_cut_off(point, found))?;
             let spot = self.mesh.snap(
                 scratch,
                 from,
@@ -183,9 +190,13 @@ impl Layout {
             && has_storey_below()
             && self.solids.separate(point, target.extend(floor + INSET));
         let in_place = entry.position == target && point.z <= knee;
+        // A point that stands on a floor which a tolerance took away must not drop through it.
+        let lift = if self.tolerance > 0.0 { 0.5 } else { 0.0 };
         under_ceiling
             || (!in_place
-                && self.solids.separate(target.extend(point.z.max(knee)), entry.position.extend(knee)))
+                && self
+                    .solids
+                    .separate(target.extend((point.z + lift).max(knee)), entry.position.extend(knee)))
     }
 
     /// The height of the floor in a position's column that is nearest to a point's.

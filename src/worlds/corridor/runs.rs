@@ -15,6 +15,13 @@ impl Layout {
         self.by_shorter_run(scratch, run, position).unwrap_or_else(|| self.along_run(scratch, run, position))
     }
 
+    /// The height at a spot that was found from a run's floor of some height.
+    ///
+    /// A large tolerance can take a whole landing away, and the spot is then on another storey.
+    pub fn height_found(&self, spot: Spot, height: u32) -> u32 {
+        if self.tolerance == 0.0 || self.is_flat() { height } else { self.height_at(spot) }
+    }
+
     /// A run down a street crosses hundreds of triangles, where one a few rows away starts at the nearest house.
     fn by_shorter_run(&self, scratch: &mut Scratch, run: u32, position: DVec2) -> Option<Spot> {
         /// Trying another row costs as much as going this many columns along a run, and crossing a row this many.

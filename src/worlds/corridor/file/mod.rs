@@ -50,6 +50,7 @@ pub fn encode(layout: &Layout) -> Vec<u8> {
     let ((mesh, names), mut writer) = (layout.without_feet(|_| true), Writer::new(Kind::Corridors));
     let heights = layout.heights_by(&names);
     format2::write_mesh(writer.value(header), &mesh, &heights);
+    writer.section(b"BAKE").value(layout.tolerance);
     format2::write_ground(&mut writer, ground, &names, &heights);
     format2::write_solids(&mut writer, &solids.triangles);
     writer.finish()
@@ -74,8 +75,12 @@ pub fn decode(bytes: &[u8]) -> Result<Layout> {
     }?;
     let ground = decode_ground(runs, steps, &header, heights.len())?;
     let solids = Solids::new(if is_format_1 { reader.array() } else { format2::read_solids(&mut reader) }?);
+    let tolerance: f64 = if is_format_1 { 0.0 } else { reader.section(b"BAKE")?.value()? };
+    if !(0.0..=1e6).contains(&tolerance) {
+        return Err(damaged("its tolerance is unusable"));
+    }
     reader.finish()?;
-    Layout::new(BakedMap { frame, mesh, heights, ground, solids }).map_err(damaged)
+    Layout::new(BakedMap { frame, mesh, heights, tolerance, ground, solids }).map_err(damaged)
 }
 
 fn decode_frame(header: &MapHeader) -> Result<Frame> {

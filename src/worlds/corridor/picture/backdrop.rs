@@ -160,6 +160,10 @@ impl<'a> Backdrop<'a> {
             let walked =
                 last.filter(|last| last.0 == run).and_then(|last| mesh.walk(scratch, last.1, position, 0.0));
             let spot = walked.unwrap_or_else(|| layout.spot_in_run(scratch, run, position));
+            last = None;
+            if walked.is_none() && layout.height_found(spot, height).abs_diff(height) > layout.ground.climb {
+                return None;
+            }
             last = Some((run, spot));
             if spot.position != position {
                 return None;
