@@ -6,7 +6,7 @@ use super::quantise::MAX_LAYERS;
 use crate::base::geom::clip_to_box;
 use crate::grid::{MAX_HEIGHT, Triangle, UNITS_PER_CELL, Volume};
 use crate::values::error::{Error, Result};
-use crate::values::frame::{Axes, Frame, Up};
+use crate::values::frame::Frame;
 use crate::values::obstacle::Obstacle;
 
 const UNITS: f64 = UNITS_PER_CELL as f64;
@@ -60,13 +60,8 @@ pub fn place<'a>(
 
 /// The corners of the part of its outline that is on the grid, in whole units.
 fn corners(obstacle: &Obstacle, frame: Frame, size: [u32; 2]) -> Result<Vec<DVec2>> {
-    let foot = frame.to_grid(obstacle.foot.unwrap_or(frame.axes.point(DVec3::ZERO)))?.truncate();
-    let yaw = if frame.axes == Axes::Solid(Up::Y) { -obstacle.yaw } else { obstacle.yaw };
-    let turn = DVec2::from_angle(yaw).rotate(frame.heading * DVec2::new(1.0, -1.0)) / frame.cell;
-    let outline = obstacle
-        .outline(frame.cell / 16.0)
-        .into_iter()
-        .map(|corner| (foot + turn.rotate(corner)).extend(0.0));
+    let outline =
+        obstacle.on_grid(frame, |_| frame.cell / 16.0)?.0.into_iter().map(|corner| corner.extend(0.0));
     let far_corner = DVec2::from(size.map(f64::from));
     let clipped = clip_to_box(outline.collect(), DVec3::NEG_Z, far_corner.extend(1.0));
     Ok(clipped

@@ -68,6 +68,24 @@ pub fn bounds<V: BoxCorner>(points: impl IntoIterator<Item = V>) -> [V; 2] {
     points.fold([first; 2], V::widen)
 }
 
+/// Whether two boxes meet.
+#[inline]
+pub fn boxes_meet([low, high]: [DVec2; 2], other: [DVec2; 2]) -> bool {
+    (low.cmple(other[1]) & other[0].cmple(high)).all()
+}
+
+/// Whether a segment meets a box.
+pub fn segment_meets_box([a, b]: [DVec2; 2], [low, high]: [DVec2; 2]) -> bool {
+    boxes_meet([a.min(b), a.max(b)], [low, high])
+        && orient(a, b, low.midpoint(high)).abs() <= (b - a).perp().abs().dot(high - low) / 2.0
+}
+
+/// The least and greatest of some numbers. With none, the first is the greater.
+pub fn range_of(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
+    let widen = |[low, high]: [f64; 2], value: f64| [low.min(value), high.max(value)];
+    values.into_iter().fold([f64::INFINITY, f64::NEG_INFINITY], widen)
+}
+
 /// A polyline's length.
 pub fn length_of(line: &[DVec2]) -> f64 {
     line.windows(2).map(|pair| pair[0].distance(pair[1])).sum()

@@ -3,6 +3,7 @@
 pub mod funnel;
 pub mod geom;
 pub mod groups;
+pub mod paged;
 pub mod profile;
 pub mod search;
 

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::TriMesh;
+use super::PagedMesh;
 use crate::base::NONE;
 use crate::base::funnel::{Funnel, GateEnd, Side};
 use crate::base::geom::Stroke;
@@ -25,7 +25,7 @@ impl Channel {
     }
 
     #[inline(always)]
-    fn push(&mut self, tri_mesh: &TriMesh, portal: Portal) {
+    fn push(&mut self, tri_mesh: &PagedMesh, portal: Portal) {
         for side in Side::BOTH {
             let site = portal[side as usize];
             if site != self.latest[side as usize] {
@@ -40,19 +40,19 @@ impl Channel {
         self.latest = portal;
     }
 
-    pub fn extend(&mut self, tri_mesh: &TriMesh, portals: &[Portal]) -> &mut Self {
+    pub fn extend(&mut self, tri_mesh: &PagedMesh, portals: &[Portal]) -> &mut Self {
         portals.iter().for_each(|&portal| self.push(tri_mesh, portal));
         self
     }
 
     /// Goes through some portals the other way, from the last to the first.
-    pub fn retrace(&mut self, tri_mesh: &TriMesh, portals: &[Portal]) -> &mut Self {
+    pub fn retrace(&mut self, tri_mesh: &PagedMesh, portals: &[Portal]) -> &mut Self {
         portals.iter().rev().for_each(|&[left, right]| self.push(tri_mesh, [right, left]));
         self
     }
 
     /// Goes through a sleeve: a row of gates, each out of the last one's triangle.
-    pub fn extend_gates(&mut self, tri_mesh: &TriMesh, sleeve: &[u32]) -> &mut Self {
+    pub fn extend_gates(&mut self, tri_mesh: &PagedMesh, sleeve: &[u32]) -> &mut Self {
         sleeve.iter().for_each(|&gate| self.push(tri_mesh, tri_mesh.portal(gate)));
         self
     }

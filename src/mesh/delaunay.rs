@@ -1,8 +1,11 @@
 //! Flips gates until a mesh is Delaunay between its walls (Lawson, 1977).
 
+use glam::DVec2;
+
 use super::{TriMesh, next_edge, previous_edge};
 use crate::base::NONE;
 use crate::base::geom::{depth_in_circle, orient};
+use crate::base::paged::List;
 
 /// What to do with a gate whose four sites lie on one circle.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +42,12 @@ pub(super) fn flip_pending(
 }
 
 #[inline]
-fn should_flip(mesh: &TriMesh, gate: u32, twin: u32, ties: Ties) -> bool {
+pub(super) fn should_flip(
+    mesh: &TriMesh<impl List<DVec2>, impl List<u32>>,
+    gate: u32,
+    twin: u32,
+    ties: Ties,
+) -> bool {
     let at = |edge: u32| mesh.site(mesh.origin(edge));
     let (a, b, c, d) = (at(gate), at(twin), at(previous_edge(gate)), at(previous_edge(twin)));
     // Queries divide by a triangle's rounded area, so that must stay above 0.
@@ -47,14 +55,14 @@ fn should_flip(mesh: &TriMesh, gate: u32, twin: u32, ties: Ties) -> bool {
         return false;
     }
     let depth = depth_in_circle([a, b, c], d);
-    let is_lowest = |site: glam::DVec2| site.to_array() < a.to_array() && site.to_array() < b.to_array();
+    let is_lowest = |site: DVec2| site.to_array() < a.to_array() && site.to_array() < b.to_array();
     depth > 0.0 || (depth == 0.0 && ties == Ties::Break && (is_lowest(c) || is_lowest(d)))
 }
 
 /// The edges before the gate and its twin become the new gate, and hand their neighbours to the old one.
 /// `walls` has the wall that starts at each site, or is empty.
 #[inline]
-pub(super) fn flip(mesh: &mut TriMesh, walls: &mut [u32], gate: u32) {
+pub(super) fn flip(mesh: &mut TriMesh<impl List<DVec2>, impl List<u32>>, walls: &mut [u32], gate: u32) {
     let twin = mesh.twins[gate as usize];
     let (before_gate, before_twin) = (previous_edge(gate), previous_edge(twin));
     let outer = |edge: u32| (mesh.origin(edge), mesh.twins[edge as usize]);

@@ -26,16 +26,13 @@ impl MeshEditor {
         Self { mesh, walls, ties, pending: Vec::new() }
     }
 
-    pub fn of(mesh: GateMesh, ties: Ties) -> Self {
-        let (mesh, walls) = mesh.into_parts();
-        Self { mesh, walls, ties, pending: Vec::new() }
+    pub fn of(mesh: &GateMesh, ties: Ties) -> Self {
+        Self { mesh: mesh.unpaged(), walls: mesh.walls.to_vec(), ties, pending: Vec::new() }
     }
 
     /// No site may have been removed.
-    pub fn into_gate_mesh(mut self) -> GateMesh {
-        self.mesh.shrink_to_fit();
-        self.walls.shrink_to_fit();
-        GateMesh { tri_mesh: self.mesh, walls: self.walls }
+    pub fn into_gate_mesh(self) -> GateMesh {
+        GateMesh { tri_mesh: self.mesh.into(), walls: self.walls.into() }
     }
 
     pub fn wall(&self, site: u32) -> u32 {

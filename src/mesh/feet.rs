@@ -13,17 +13,15 @@ use crate::base::geom::Stroke;
 use crate::base::search::Marks;
 
 /// A foot this near a site, in cells, would change no width by much more than the tolerance.
-const LEAST_SPACING: f64 = 1e-3;
+pub(super) const LEAST_SPACING: f64 = 1e-3;
 
 /// Splits the walls of a Delaunay mesh. `on_split` is told the site that each new one's wall starts at.
 pub fn add_feet(mesh: GateMesh, mut on_split: impl FnMut(u32)) -> GateMesh {
     let sites = (0..mesh.sites.len() as u32).into_par_iter().with_min_len(4096);
     let searches = sites.fold(FootSearch::default, |search, site| search.add(&mesh, site));
-    let mut feet: Vec<(u32, f64)> = searches.flat_map_iter(|search| search.feet).collect();
-    feet.sort_unstable_by_key(|&(site, along)| (site, along.to_bits()));
-    feet.dedup_by(|later, earlier| later.0 == earlier.0 && later.1 - earlier.1 <= LEAST_SPACING);
-
-    let (mut editor, mut pending) = (MeshEditor::of(mesh, Ties::Keep), Vec::new());
+    let feet = in_order(searches.flat_map_iter(|search| search.feet).collect());
+    let (mut editor, mut pending) = (MeshEditor::of(&mesh, Ties::Keep), Vec::new());
+    drop(mesh);
     for on_wall in feet.chunk_by(|a, b| a.0 == b.0) {
         let [from, to] = editor.mesh.ends(editor.wall(on_wall[0].0));
         let stroke = Stroke::between(from, to);
@@ -36,6 +34,20 @@ pub fn add_feet(mesh: GateMesh, mut on_split: impl FnMut(u32)) -> GateMesh {
         }
     }
     editor.into_gate_mesh()
+}
+
+/// The feet that some sites lack, in order. Each is the site that its wall starts at, and how far along it is.
+pub(super) fn missing_feet(mesh: &GateMesh, marks: &mut Marks, sites: &[u32]) -> Vec<(u32, f64)> {
+    let search = FootSearch { seen: std::mem::take(marks), ..FootSearch::default() };
+    let search = sites.iter().fold(search, |search, &site| search.add(mesh, site));
+    *marks = search.seen;
+    in_order(search.feet)
+}
+
+fn in_order(mut feet: Vec<(u32, f64)>) -> Vec<(u32, f64)> {
+    feet.sort_unstable_by_key(|&(site, along)| (site, along.to_bits()));
+    feet.dedup_by(|later, earlier| later.0 == earlier.0 && later.1 - earlier.1 <= LEAST_SPACING);
+    feet
 }
 
 #[derive(Default)]

@@ -7,11 +7,12 @@ use glam::DVec2;
 use super::{Scratch, Spot, TriMesh};
 use crate::base::NONE;
 use crate::base::geom::{Stroke, TOLERANCE, triangle_contains};
+use crate::base::paged::List;
 
 /// A line that only just cleared a corner on one mesh must clear it on another of the same floor.
 const GRAZE: f64 = 10.0 * TOLERANCE;
 
-impl TriMesh {
+impl<P: List<DVec2>, I: List<u32>> TriMesh<P, I> {
     /// The gates on the way from a spot through some positions, with [`NONE`] at each position but the last.
     ///
     /// A line along a wall of no thickness could be on either side of it, so both are carried until a

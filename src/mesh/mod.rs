@@ -7,6 +7,7 @@
 //! An edge with a twin is a *gate*; one without is a *wall*. Vertices are *sites*.
 
 mod arc;
+pub mod carve;
 mod channel;
 mod corner;
 pub mod delaunay;
@@ -24,19 +25,21 @@ mod trace;
 mod tri_mesh;
 mod visible;
 
-use std::cell::Cell;
+use std::cell::RefCell;
 
 use glam::DVec2;
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 pub use self::channel::{Channel, Portal};
 pub use self::snap::ON_SITE;
 pub use self::sweep::is_point;
 pub use self::tangents::TangentCache;
-pub use self::tri_mesh::TriMesh;
+pub use self::tri_mesh::{PagedMesh, TriMesh};
 use crate::base::NONE;
 use crate::base::funnel::Funnel;
 use crate::base::geom::{TOLERANCE, circumcentre};
+use crate::base::paged::Paged;
 use crate::base::search::{Marks, Search};
 
 /// A position, with a triangle that holds it to tell which storey it is on.
@@ -61,15 +64,15 @@ pub struct Scratch {
 /// A Delaunay mesh whose every site lies on a wall, and whose every narrowest passage is a gate.
 #[derive(Clone, Debug, PartialEq)]
 pub struct GateMesh {
-    tri_mesh: TriMesh,
-    /// The wall that starts at each site.
-    pub walls: Vec<u32>,
+    tri_mesh: PagedMesh,
+    /// The wall that starts at each site, or [`NONE`] where an edit has left a site unused.
+    pub walls: Paged<u32>,
 }
 
 impl std::ops::Deref for GateMesh {
-    type Target = TriMesh;
+    type Target = PagedMesh;
 
-    fn deref(&self) -> &TriMesh {
+    fn deref(&self) -> &PagedMesh {
         &self.tri_mesh
     }
 }
@@ -98,10 +101,11 @@ pub fn fits(radius: f64, width: f64) -> bool {
 impl Scratch {
     /// Lends this thread's scratch, so that queries need only `&self` and allocate little but their answers.
     pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
-        thread_local!(static SPARE: Cell<Option<Box<Scratch>>> = const { Cell::new(None) });
-        let mut scratch = SPARE.take().unwrap_or_default();
+        // Loans nest, so a thread keeps several.
+        thread_local!(static SPARE: RefCell<SmallVec<[Box<Scratch>; 4]>> = RefCell::default());
+        let mut scratch = SPARE.with_borrow_mut(SmallVec::pop).unwrap_or_default();
         let result = work(&mut scratch);
-        SPARE.set(Some(scratch));
+        SPARE.with_borrow_mut(|spare| spare.push(scratch));
         result
     }
 }
@@ -111,23 +115,23 @@ impl GateMesh {
     ///
     /// It does not check that the mesh is Delaunay or has its feet. Without those, clearances are wrong.
     pub fn new(sites: Vec<DVec2>, origins: Vec<u32>, twins: Vec<u32>) -> Result<Self, &'static str> {
-        let mut mesh =
-            Self { walls: vec![NONE; sites.len()], tri_mesh: TriMesh::new(sites, origins, twins)? };
-        for wall in mesh.tri_mesh.edges().filter(|&edge| mesh.tri_mesh.twin(edge).is_none()) {
-            if std::mem::replace(&mut mesh.walls[mesh.tri_mesh.origin(wall) as usize], wall) != NONE {
+        let (mut walls, tri_mesh) = (vec![NONE; sites.len()], TriMesh::new(sites, origins, twins)?);
+        for wall in tri_mesh.edges().filter(|&edge| tri_mesh.twin(edge).is_none()) {
+            if std::mem::replace(&mut walls[tri_mesh.origin(wall) as usize], wall) != NONE {
                 return Err("two walls start at one site");
             }
         }
+        let mesh = Self { tri_mesh: tri_mesh.into(), walls: walls.into() };
         let fans = (0..mesh.sites.len() as u32).into_par_iter().with_min_len(4096);
         let fanned = || fans.map(|site| mesh.fan(site).count()).sum::<usize>();
-        if mesh.walls.contains(&NONE) || fanned() != mesh.origins.len() {
+        if mesh.walls.iter().any(|&wall| wall == NONE) || fanned() != mesh.origins.len() {
             return Err("a site does not lie on exactly one wall");
         }
         Ok(mesh)
     }
 
-    pub fn into_parts(self) -> (TriMesh, Vec<u32>) {
-        (self.tri_mesh, self.walls)
+    pub fn all_walls(&self) -> impl Iterator<Item = u32> + '_ {
+        self.walls.iter().copied().filter(|&wall| wall != NONE)
     }
 
     /// The edges that start at a site, counter-clockwise from its wall.

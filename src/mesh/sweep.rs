@@ -7,6 +7,7 @@ use glam::DVec2;
 use super::{Scratch, Spot, TriMesh, edges_of};
 use crate::base::NONE;
 use crate::base::geom::{Stroke, TOLERANCE, distance_to_segment, orient, triangle_contains};
+use crate::base::paged::List;
 use crate::base::search::{Marks, Search, Visit};
 
 /// The triangles that the latest sweep has met.
@@ -18,14 +19,14 @@ pub struct Reached {
 }
 
 impl Reached {
-    pub fn restart(&mut self, mesh: &TriMesh, triangle: u32) {
+    pub fn restart(&mut self, mesh: &TriMesh<impl List<DVec2>, impl List<u32>>, triangle: u32) {
         self.seen.restart(mesh.triangle_count());
         self.seen.insert(triangle);
         self.met.clear();
         self.met.push((triangle, NONE, NONE));
     }
 
-    fn cross(&mut self, mesh: &TriMesh, gate: u32, from: usize) {
+    fn cross(&mut self, mesh: &TriMesh<impl List<DVec2>, impl List<u32>>, gate: u32, from: usize) {
         if self.seen.insert(mesh.beyond(gate)) {
             self.met.push((mesh.beyond(gate), gate, from as u32));
         }
@@ -42,7 +43,7 @@ pub fn reach(radius: f64) -> f64 {
     (radius - 2.0 * TOLERANCE).max(TOLERANCE)
 }
 
-impl TriMesh {
+impl<P: List<DVec2>, I: List<u32>> TriMesh<P, I> {
     /// Spreads from a triangle through the gates within `reach` of a stroke, reporting the walls that are.
     pub(super) fn sweep<B>(
         &self,
@@ -113,6 +114,14 @@ impl TriMesh {
             return None;
         }
         self.find_in(reached, to).map(|index| Spot { triangle: reached.met[index].0, position: to })
+    }
+
+    /// Moves a point in a straight line, quickly if it stays in its triangle.
+    pub fn step(&self, scratch: &mut Scratch, from: Spot, to: DVec2) -> Option<Spot> {
+        if triangle_contains(self.corners(from.triangle), to) {
+            return Some(Spot { position: to, ..from });
+        }
+        self.walk(scratch, from, to, 0.0)
     }
 
     /// Whether a disc can move straight from one spot to another, and not merely to above or below it.

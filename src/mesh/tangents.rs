@@ -121,8 +121,11 @@ impl TangentCache {
 
 impl Corners {
     fn new(mesh: &GateMesh) -> Self {
-        let (sites, shapes): (Vec<u32>, _) =
-            (0..mesh.sites.len() as u32).filter_map(|site| Some((site, mesh.corner(site)?))).unzip();
+        let (sites, shapes): (Vec<u32>, _) = mesh
+            .all_walls()
+            .map(|wall| mesh.origin(wall))
+            .filter_map(|site| Some((site, mesh.corner(site)?)))
+            .unzip();
         let mut numbers = vec![NONE; mesh.sites.len()];
         (0..).zip(&sites).for_each(|(number, &site)| numbers[site as usize] = number);
         Self { numbers, positions: sites.iter().map(|&site| mesh.site(site)).collect(), sites, shapes }

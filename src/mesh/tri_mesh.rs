@@ -4,16 +4,32 @@ use glam::DVec2;
 
 use super::{Portal, Spot, edges_of, next_edge};
 use crate::base::NONE;
-use crate::base::geom::orient;
+use crate::base::geom::{orient, triangle_contains};
+use crate::base::paged::{List, Paged};
 
 /// Counter-clockwise triangles in plan view. It answers for a point; a disc needs a `GateMesh`.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct TriMesh {
-    pub sites: Vec<DVec2>,
+pub struct TriMesh<P = Vec<DVec2>, I = Vec<u32>> {
+    pub sites: P,
     /// The site each edge starts at.
-    pub origins: Vec<u32>,
+    pub origins: I,
     /// The same edge in the neighbouring triangle, or [`NONE`].
-    pub twins: Vec<u32>,
+    pub twins: I,
+}
+
+/// A mesh whose clones share what neither has changed.
+pub type PagedMesh = TriMesh<Paged<DVec2>, Paged<u32>>;
+
+impl From<TriMesh> for PagedMesh {
+    fn from(TriMesh { sites, origins, twins }: TriMesh) -> Self {
+        Self { sites: sites.into(), origins: origins.into(), twins: twins.into() }
+    }
+}
+
+impl PagedMesh {
+    pub fn unpaged(&self) -> TriMesh {
+        TriMesh { sites: self.sites.to_vec(), origins: self.origins.to_vec(), twins: self.twins.to_vec() }
+    }
 }
 
 impl TriMesh {
@@ -54,13 +70,9 @@ impl TriMesh {
             sites: self.sites,
         }
     }
+}
 
-    pub fn shrink_to_fit(&mut self) {
-        self.sites.shrink_to_fit();
-        self.origins.shrink_to_fit();
-        self.twins.shrink_to_fit();
-    }
-
+impl<P: List<DVec2>, I: List<u32>> TriMesh<P, I> {
     /// Makes two edges twins, or the first a wall if the second is [`NONE`].
     pub fn join(&mut self, edge: u32, twin: u32) {
         self.twins[edge as usize] = twin;
@@ -70,15 +82,32 @@ impl TriMesh {
     }
 
     pub fn edges(&self) -> std::ops::Range<u32> {
-        0..self.origins.len() as u32
+        0..self.origins.count() as u32
     }
 
     pub fn triangle_count(&self) -> usize {
-        self.origins.len() / 3
+        self.origins.count() / 3
     }
 
     pub fn triangles(&self) -> std::ops::Range<u32> {
         0..self.triangle_count() as u32
+    }
+
+    /// An edit leaves empty slots among the triangles, with [`NONE`] for their sites and twins.
+    #[inline]
+    pub fn is_filled(&self, triangle: u32) -> bool {
+        self.origin(triangle * 3) != NONE
+    }
+
+    pub fn filled_triangles(&self) -> impl Iterator<Item = u32> + Clone + '_ {
+        self.triangles().filter(|&triangle| self.is_filled(triangle))
+    }
+
+    /// Whether a spot from before an edit still names a triangle that holds its position.
+    pub fn holds(&self, Spot { triangle, position }: Spot) -> bool {
+        self.triangles().contains(&triangle)
+            && self.is_filled(triangle)
+            && triangle_contains(self.corners(triangle), position)
     }
 
     #[inline]

@@ -11,6 +11,29 @@ pub struct Path {
     pub(crate) normals: Vec<Point>,
     pub(crate) corridor: Option<Box<Corridor>>,
     pub(crate) passage: Option<Box<Passage>>,
+    pub(crate) origin: PathOrigin,
+}
+
+/// What tells whether a change concerns a path. It is no part of the path's value, so all are equal.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct PathOrigin {
+    /// Of the world as it was.
+    pub stamp: u64,
+    /// The agent's radius and preferred clearance.
+    pub reach: f64,
+    pub follows_ground: bool,
+}
+
+impl PartialEq for PathOrigin {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl std::fmt::Debug for PathOrigin {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("..")
+    }
 }
 
 /// The gates that a path through areas crosses, and the exit that it ends at.
@@ -24,7 +47,14 @@ pub(crate) struct Passage {
 impl Path {
     pub(crate) fn new(points: Vec<Point>) -> Self {
         let length = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-        Self { points, length, moves: Vec::new(), normals: Vec::new(), corridor: None, passage: None }
+        let (moves, normals, corridor, passage, origin) = Default::default();
+        Self { points, length, moves, normals, corridor, passage, origin }
+    }
+
+    /// The same details with other points.
+    pub(crate) fn along(self, points: Vec<Point>) -> Self {
+        let Self { points, length, .. } = Self::new(points);
+        Self { points, length, ..self }
     }
 
     /// Two or more points, from the start that was used to the goal that was used.

@@ -10,6 +10,7 @@ use crate::values::point::Point;
 pub type Colour = [u8; 4];
 
 pub const PAPER: Colour = [43, 47, 56, 255];
+pub const OBSTACLE: Colour = [112, 84, 72, 255];
 const WHITE: Colour = [255, 255, 255, 255];
 const PATH: Colour = [226, 40, 110, 255];
 const START: Colour = [20, 150, 70, 255];

@@ -179,6 +179,10 @@ impl<'a> Reader<'a> {
         self.read == self.bytes.len()
     }
 
+    pub fn has_section(&self, tag: &Tag) -> bool {
+        self.sections.iter().any(|section| section.0 == *tag)
+    }
+
     /// Ends the open section, and opens another.
     pub fn section(&mut self, tag: &Tag) -> Result<&mut Self> {
         self.check_end()?;

@@ -30,6 +30,8 @@ pub enum Cause {
     Crack,
     /// A face or a gate is closed.
     Closed,
+    /// An obstacle from an edit is in the way.
+    Obstacle,
     /// The agent fits nowhere near an end. It is at the nearest floor where it does, which needs this snap distance.
     OffMap,
 }
@@ -43,6 +45,7 @@ impl std::fmt::Display for Cause {
             Self::Headroom => "headroom",
             Self::Crack => "crack",
             Self::Closed => "closed",
+            Self::Obstacle => "obstacle",
             Self::OffMap => "off_map",
         })
     }

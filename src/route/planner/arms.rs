@@ -2,12 +2,16 @@
 //!
 //! A shortest path never enters a shallow pocket in a wall, so the gates into those are skipped.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 use rayon::prelude::*;
 
 use super::rooms::Rooms;
 use crate::base::funnel::Side;
 use crate::base::geom::{distance_to_segment, orient};
+use crate::base::groups::Groups;
+use crate::base::paged::Paged;
 use crate::mesh::{GateMesh, Portal};
 
 /// A pocket's lid keeps this share of the door's width from the other wall, so that agents seldom come near it.
@@ -16,10 +20,18 @@ const LID_CLEARANCE: f64 = 0.6;
 const MOST_ACROSS: usize = 32;
 
 /// For each port, the gates from its room's junction to its door.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Arms {
-    starts: Vec<u32>,
-    portals: Vec<Portal>,
+    first: Arc<Groups<Portal>>,
+    /// Those that edits have replaced. It is empty until then.
+    redrawn: Paged<Option<Arc<[Portal]>>, 128>,
+}
+
+/// Memory that is reused from one arm to the next.
+#[derive(Default)]
+struct ArmTracer {
+    sleeve: Vec<u32>,
+    posts: Vec<ArmPost>,
 }
 
 #[derive(Clone, Copy)]
@@ -31,34 +43,51 @@ struct ArmPost {
 
 impl Arms {
     pub fn new(mesh: &GateMesh, rooms: &Rooms) -> Self {
-        let some = |gates: &[u32]| {
-            let (mut ends, mut portals, mut sleeve, mut posts) =
-                (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-            for &door in gates {
-                sleeve.clear();
-                sleeve.push(door);
-                sleeve.extend(rooms.climb(mesh, door / 3).map(|up| mesh.twins[up as usize]));
-                simplify(mesh, sleeve.iter().rev().copied(), mesh.width(door) * LID_CLEARANCE, &mut posts);
-                let mut portal = [posts[0].site; 2];
-                portals.extend(posts[1..].iter().map(|post| {
-                    portal[post.side as usize] = post.site;
-                    portal
-                }));
+        let some = |doors: &[u32]| {
+            let (mut ends, mut portals, mut tracer) = (Vec::new(), Vec::new(), ArmTracer::default());
+            for &door in doors {
+                portals.extend(tracer.trace(mesh, rooms, door));
                 ends.push(portals.len() as u32);
             }
             (ends, portals)
         };
-        let mut arms = Self { starts: vec![0], portals: Vec::new() };
-        for (ends, portals) in rooms.ports.par_chunks(256).map(some).collect::<Vec<_>>() {
-            arms.starts.extend(ends.iter().map(|end| end + arms.portals.len() as u32));
-            arms.portals.extend(portals);
+        let (mut starts, mut all) = (vec![0], Vec::new());
+        for (ends, portals) in rooms.ports.to_vec().par_chunks(256).map(some).collect::<Vec<_>>() {
+            starts.extend(ends.iter().map(|end| end + all.len() as u32));
+            all.extend(portals);
         }
-        arms.portals.shrink_to_fit();
-        arms
+        all.shrink_to_fit();
+        Self { first: Groups::from_parts(starts, all).into(), redrawn: Paged::default() }
     }
 
+    pub fn redraw(&mut self, mesh: &GateMesh, rooms: &Rooms, ports: impl Iterator<Item = u32>) {
+        if self.redrawn.len() == 0 {
+            self.redrawn = Paged::filled(None, rooms.ports.len());
+        }
+        self.redrawn.grow(rooms.ports.len(), None);
+        let mut tracer = ArmTracer::default();
+        for port in ports {
+            self.redrawn[port as usize] = Some(tracer.trace(mesh, rooms, rooms.gate(port)).collect());
+        }
+    }
+
+    #[inline]
     pub fn of(&self, port: u32) -> &[Portal] {
-        &self.portals[self.starts[port as usize] as usize..self.starts[port as usize + 1] as usize]
+        self.redrawn.get(port as usize).and_then(Option::as_deref).unwrap_or_else(|| self.first.get(port))
+    }
+}
+
+impl ArmTracer {
+    fn trace(&mut self, mesh: &GateMesh, rooms: &Rooms, door: u32) -> impl Iterator<Item = Portal> {
+        self.sleeve.clear();
+        self.sleeve.push(door);
+        self.sleeve.extend(rooms.climb(mesh, door / 3).map(|up| mesh.twins[up as usize]));
+        simplify(mesh, self.sleeve.iter().rev().copied(), mesh.width(door) * LID_CLEARANCE, &mut self.posts);
+        let mut portal = [self.posts[0].site; 2];
+        self.posts[1..].iter().map(move |post| {
+            portal[post.side as usize] = post.site;
+            portal
+        })
     }
 }
 

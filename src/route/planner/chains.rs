@@ -31,13 +31,22 @@ impl GateSet {
         (self.0 & 1) + (self.0 >> 1 & 1) + (self.0 >> 2)
     }
 
+    /// The first of a triangle's gates in the set.
+    pub fn first(self, triangle: u32) -> Option<u32> {
+        (self.0 != 0).then(|| triangle * 3 + self.0.trailing_zeros())
+    }
+
+    pub fn remove(&mut self, gate: u32) {
+        self.0 &= !(1 << (gate % 3));
+    }
+
     /// Takes a triangle's first gate out of its set, and the gate's twin out of its own. Returns the two.
     #[inline]
     pub fn take_first(all: &mut [Self], mesh: &GateMesh, triangle: u32) -> [u32; 2] {
         let gate = triangle * 3 + all[triangle as usize].0.trailing_zeros();
         let twin = mesh.twins[gate as usize];
-        all[triangle as usize].0 &= !(1 << (gate % 3));
-        all[twin as usize / 3].0 &= !(1 << (twin % 3));
+        all[triangle as usize].remove(gate);
+        all[twin as usize / 3].remove(twin);
         [gate, twin]
     }
 }

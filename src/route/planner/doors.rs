@@ -1,8 +1,8 @@
 //! Sample points on each door, handled all at once so that the arithmetic runs in vector registers.
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
-use crate::mesh::fits;
+use crate::mesh::{GateMesh, fits};
 
 pub const SAMPLES: usize = 4;
 
@@ -41,11 +41,13 @@ pub fn share(sample: usize) -> f32 {
     sample as f32 / (SAMPLES - 1) as f32
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Door {
     start: Vec2,
     span: Vec2,
-    width: f64,
+    pub width: f64,
+    /// They tell it from a door at the same place on another storey.
+    pub sites: [u32; 2],
 }
 
 /// A door's samples, each moved to where one agent's centre can go.
@@ -56,8 +58,18 @@ pub struct Crossing {
 }
 
 impl Door {
-    pub fn new([from, to]: [DVec2; 2]) -> Self {
-        Self { start: from.as_vec2(), span: (to - from).as_vec2(), width: from.distance(to) }
+    pub fn new(mesh: &GateMesh, gate: u32) -> Self {
+        let [from, to] = mesh.ends(gate);
+        Self {
+            start: from.as_vec2(),
+            span: (to - from).as_vec2(),
+            width: from.distance(to),
+            sites: mesh.portal(gate),
+        }
+    }
+
+    pub fn middle(&self) -> Vec2 {
+        self.start + self.span / 2.0
     }
 
     #[inline(always)]

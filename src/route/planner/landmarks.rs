@@ -11,7 +11,7 @@ impl Tables {
     /// The search tables of a mesh, with their landmarks.
     pub fn new(mesh: &GateMesh, rooms: &Rooms) -> Self {
         let mut tables = Self::without_landmarks(mesh, rooms);
-        tables.landmarks = tables.place_landmarks(rooms);
+        tables.landmarks = tables.place_landmarks(rooms).into();
         tables
     }
 

@@ -1,6 +1,7 @@
 //! Routes across a gate mesh for an agent of any radius: shared by corridors, navmeshes and areas.
 
 mod arms;
+mod bearings;
 pub mod chains;
 mod door_search;
 mod doors;
@@ -9,19 +10,25 @@ mod landmarks;
 mod partial;
 mod parts;
 mod places;
+pub mod planned;
+mod reach;
+mod redraw;
 pub mod rooms;
 mod route;
 mod short;
-pub mod tables;
+mod tables;
 
 use std::collections::VecDeque;
 
 use glam::DVec2;
 
+use self::planned::PlannedMesh;
+use self::reach::RoomReach;
 use self::rooms::Rooms;
 use self::tables::Tables;
 use crate::base::NONE;
 use crate::base::geom::{distance_to_segment, length_of};
+use crate::mesh::carve::Overlay;
 use crate::mesh::{GateMesh, ON_SITE, Scratch, Spot, TangentCache, fits, is_point};
 use crate::values::query::Route;
 
@@ -30,15 +37,34 @@ use crate::values::query::Route;
 pub struct Planner<'a> {
     pub mesh: &'a GateMesh,
     pub rooms: &'a Rooms,
-    pub tables: &'a Tables,
-    pub tangents: &'a TangentCache,
+    tables: &'a Tables,
+    reach: &'a RoomReach,
+    tangents: &'a TangentCache,
+    /// The mesh before any shape was cut out of it.
+    pub base: &'a PlannedMesh,
+    /// The shapes, if there are any.
+    pub overlay: Option<&'a Overlay>,
 }
 
 impl Planner<'_> {
-    /// Whether any route joins two triangles. No search is needed.
+    /// Whether any route joins two triangles.
     pub fn connects(&self, triangles: [u32; 2], radius: f64) -> bool {
-        self.rooms.junctions_join(self.mesh, triangles, radius)
-            || self.sleeve_within_room(triangles, radius).is_some()
+        self.junctions_join(triangles, radius) || self.sleeve_within_room(triangles, radius).is_some()
+    }
+
+    fn junctions_join(&self, triangles: [u32; 2], radius: f64) -> bool {
+        self.reach.junctions_join((self.mesh, self.rooms, self.tables), triangles, radius)
+    }
+
+    /// The same spot on the base.
+    pub fn to_base(self, scratch: &mut Scratch, spot: Spot) -> Spot {
+        self.overlay.map_or(spot, |overlay| overlay.to_base(scratch, spot))
+    }
+
+    /// The same spot here as one on the base, unless a shape covers it.
+    pub fn spot_over(&self, scratch: &mut Scratch, spot: Spot) -> Option<Spot> {
+        let over = self.overlay.map_or(spot, |overlay| overlay.spot_over(scratch, spot));
+        self.mesh.is_filled(over.triangle).then_some(over)
     }
 
     /// The gates of the one way between two triangles that stays in their room, if they share one and the agent fits.
@@ -52,7 +78,7 @@ impl Planner<'_> {
     }
 
     /// The gates that the short route passes.
-    pub fn short_sleeve(&self, scratch: &mut Scratch, ends: [Spot; 2], radius: f64) -> Option<Vec<u32>> {
+    fn short_sleeve(&self, scratch: &mut Scratch, ends: [Spot; 2], radius: f64) -> Option<Vec<u32>> {
         let line = self.short_line(scratch, ends, radius)?;
         Some(self.mesh.sleeve_along(scratch, ends[0], &line[1..]))
     }
@@ -126,6 +152,24 @@ impl Planner<'_> {
             at = next;
         }
         Some(line)
+    }
+
+    /// Goes through the middle of each gate of the short route that has room for the agent, and for a share of its width.
+    pub fn line_by_middles(
+        &self,
+        scratch: &mut Scratch,
+        [start, goal]: [Spot; 2],
+        radius: f64,
+        share: f64,
+    ) -> Option<Vec<DVec2>> {
+        let (mesh, sleeve) = (self.mesh, self.short_sleeve(scratch, [start, goal], radius)?);
+        let stop = |&gate: &u32| {
+            let middle =
+                Spot { triangle: gate / 3, position: mesh.ends(gate).into_iter().sum::<DVec2>() / 2.0 };
+            mesh.has_room(scratch, middle, radius.max(share * mesh.width(gate))).then_some(middle)
+        };
+        let stops: Vec<Spot> = sleeve.iter().filter_map(stop).chain([goal]).collect();
+        self.line_through(scratch, start, &stops, radius)
     }
 
     /// Moves a line up to `extra` further from walls, where there is room.

@@ -27,8 +27,20 @@ impl Planner<'_> {
             |gate| fits(radius, mesh.width(gate)) && crossed.replace(crossed.get() + 1) < 2 * SMALL_REGION;
         let region = mesh.region(scratch, from, passes);
         if crossed.get() > 2 * SMALL_REGION {
-            let island = self.tables.index.nearest_first(mesh, self.rooms, self.rooms.island_of(from), point);
-            return Box::new(island.filter(move |&(triangle, _)| self.connects([from, triangle], radius)));
+            let base = self.base;
+            let island = base.index.nearest_first(&base.mesh, &base.rooms, self.rooms.island_of(from), point);
+            let is_in_reach = move |&(triangle, _): &(u32, f64)| {
+                mesh.is_filled(triangle) && self.connects([from, triangle], radius)
+            };
+            let Some(overlay) = self.overlay else { return Box::new(island.filter(is_in_reach)) };
+            let over = move |(triangle, distance): (u32, f64)| {
+                let mut over = Scratch::with(|scratch| overlay.triangles_over(scratch, triangle));
+                over.sort_by_cached_key(|&over| {
+                    closest_in_triangle(overlay.mesh.corners(over), point).distance(point).to_bits()
+                });
+                over.into_iter().map(move |over| (over, distance))
+            };
+            return Box::new(island.flat_map(over).filter(is_in_reach));
         }
         let distance =
             |triangle: u32| (triangle, closest_in_triangle(mesh.corners(triangle), point).distance(point));
@@ -51,10 +63,13 @@ impl Planner<'_> {
         let (mesh, island, mut random) =
             (self.mesh, self.rooms.island_of(from.triangle), fastrand::Rng::with_seed(seed));
         for _ in 0..if within >= ANYWHERE { DRAWS } else { 0 } {
-            let triangle = self.tables.index.at_share(mesh, self.rooms, island, random.f64());
-            let [a, b, c] = mesh.corners(triangle);
+            let triangle = self.base.index.at_share(&self.base.mesh, &self.base.rooms, island, random.f64());
+            let [a, b, c] = self.base.mesh.corners(triangle);
             let spot = Spot { triangle, position: a.lerp(b.lerp(c, random.f64()), random.f64().sqrt()) };
-            if self.connects([from.triangle, triangle], radius) && mesh.has_room(scratch, spot, radius) {
+            if let Some(spot) = self.spot_over(scratch, spot)
+                && self.connects([from.triangle, spot.triangle], radius)
+                && mesh.has_room(scratch, spot, radius)
+            {
                 return spot;
             }
         }

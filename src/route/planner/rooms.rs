@@ -3,114 +3,129 @@
 //! A room is a tree of triangles rooted at its junction, so it has at most three doors and there is
 //! one way between any two of its triangles. An agent that fits two doors fits the way between them.
 
+use std::sync::Arc;
+
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
 use super::chains::{GateSet, follow_chains, narrowest};
 use crate::base::NONE;
 use crate::base::geom::orient;
-use crate::mesh::{GateMesh, fits};
+use crate::base::paged::Paged;
+use crate::mesh::GateMesh;
 
 /// A triangle's place in its room's tree.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Branch {
     pub room: u32,
     /// The gate towards the root, or [`NONE`] at the root.
     pub up: u32,
     depth: u32,
     /// The narrowest gate on the way to the root.
-    neck: u32,
+    pub(super) neck: u32,
 }
 
-#[derive(Debug)]
+impl Branch {
+    pub(super) const UNPLACED: Self = Self { room: NONE, up: NONE, depth: 0, neck: NONE };
+}
+
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Room {
     /// Its doors, each as the port that leads out through it; padded with [`NONE`].
     pub ports: [u32; 3],
+    /// Its island before any obstacle was cut out.
     pub island: u32,
-    /// The next room in a union-find forest built from the widest door down, and the width that joined them.
-    joined: Option<(u32, f64)>,
 }
 
 /// A piece of floor with no way to any other.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct IslandRoot {
     /// The triangle with the largest disc.
     pub roomiest: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Rooms {
-    pub branches: Vec<Branch>,
-    pub rooms: Vec<Room>,
+    pub branches: Paged<Branch, 256>,
+    pub rooms: Paged<Room, 256>,
     /// Ports `2n` and `2n + 1` are the two ways through door `n`, each as the gate out of its room.
-    pub ports: Vec<u32>,
-    pub islands: Vec<IslandRoot>,
-    /// The triangles of dead ends, each before the one it leads back to.
-    pub dead_ends: Vec<u32>,
+    /// Those of a spare door are [`NONE`].
+    pub ports: Paged<u32>,
+    pub islands: Arc<[IslandRoot]>,
+    /// The triangles of dead ends, each before the one it leads back to. Edits do not keep this up.
+    pub dead_ends: Arc<[u32]>,
+    pub(super) spare_rooms: Vec<u32>,
+    pub(super) spare_doors: Vec<u32>,
 }
 
 impl Rooms {
     pub fn new(mesh: &GateMesh) -> Self {
-        let mut branches = vec![Branch { room: NONE, up: NONE, depth: 0, neck: NONE }; mesh.triangle_count()];
+        let mut branches = vec![Branch::UNPLACED; mesh.triangle_count()];
         let mut ways: Vec<GateSet> =
             mesh.triangles().map(|triangle| GateSet::of(mesh, triangle, |_| true)).collect();
-        let dead_ends = peel(mesh, &mut ways, &mut branches);
-        let mut rooms =
-            Self { branches, rooms: Vec::new(), ports: Vec::new(), islands: Vec::new(), dead_ends };
+        let mut dead_ends = peel(mesh, &mut ways, &mut branches);
+        let mut rooms = Self {
+            branches: branches.into(),
+            rooms: Paged::default(),
+            ports: Paged::default(),
+            islands: Arc::default(),
+            dead_ends: Arc::default(),
+            spare_rooms: Vec::new(),
+            spare_doors: Vec::new(),
+        };
         follow_chains(mesh, ways, |chain| rooms.cut(mesh, chain));
-        for index in (0..rooms.dead_ends.len()).rev() {
-            rooms.hang(mesh, rooms.branches[rooms.dead_ends[index] as usize].up);
-        }
+        dead_ends.iter().rev().for_each(|&triangle| rooms.hang(mesh, rooms.branches[triangle as usize].up));
         mesh.triangles().for_each(|triangle| _ = rooms.open_room(triangle));
-        rooms.find_islands(mesh);
-        rooms.root_at_roomiest(mesh);
-        rooms.join_by_width(mesh);
-        rooms.rooms.shrink_to_fit();
-        rooms.dead_ends.shrink_to_fit();
-        rooms
+        rooms.islands = rooms.find_islands(mesh).into();
+        rooms.root_at_roomiest(mesh, &mut dead_ends);
+        Self { dead_ends: dead_ends.into(), ..rooms }
     }
 
     /// A triangle's place, after making it the junction of a new room if it has none yet.
     #[inline]
-    fn open_room(&mut self, triangle: u32) -> Branch {
-        let branch = &mut self.branches[triangle as usize];
-        if branch.room == NONE {
-            branch.room = self.rooms.len() as u32;
-            self.rooms.push(Room { ports: [NONE; 3], island: NONE, joined: None });
+    pub(super) fn open_room(&mut self, triangle: u32) -> Branch {
+        if self.room_of(triangle) == NONE {
+            let room = self.spare_rooms.pop().unwrap_or(self.rooms.len() as u32);
+            self.rooms.grow(room as usize + 1, Room { ports: [NONE; 3], island: NONE });
+            self.branches[triangle as usize].room = room;
         }
-        *branch
+        self.branches[triangle as usize]
     }
 
     /// Adds a gate's triangle to the tree of the triangle beyond it.
     #[inline]
-    fn hang(&mut self, mesh: &GateMesh, up: u32) {
+    pub(super) fn hang(&mut self, mesh: &GateMesh, up: u32) {
         let Branch { room, depth, neck, .. } = self.open_room(mesh.beyond(up));
         let neck = if neck != NONE && mesh.squared_width(neck) < mesh.squared_width(up) { neck } else { up };
         self.branches[up as usize / 3] = Branch { room, up, depth: depth + 1, neck };
     }
 
     /// Gives each part of a chain to the room at its end.
-    fn cut(&mut self, mesh: &GateMesh, chain: &[u32]) {
+    pub(super) fn cut(&mut self, mesh: &GateMesh, chain: &[u32]) {
         let (door, twin) = (narrowest(mesh, chain), |&gate: &u32| mesh.twins[gate as usize]);
         chain[..door]
             .iter()
             .map(twin)
             .chain(chain[door + 1..].iter().rev().copied())
             .for_each(|up| self.hang(mesh, up));
-        for gate in [chain[door], twin(&chain[door])] {
-            let (room, port) = (self.open_room(gate / 3).room, self.ports.len() as u32);
-            self.rooms[room as usize]
-                .ports
-                .iter_mut()
-                .filter(|slot| **slot == NONE)
-                .take(1)
-                .for_each(|slot| *slot = port);
-            self.ports.push(gate);
+        let port = 2 * self.spare_doors.pop().unwrap_or(self.ports.len() as u32 / 2);
+        self.ports.grow(port as usize + 2, NONE);
+        for (port, gate) in (port..).zip([chain[door], twin(&chain[door])]) {
+            self.ports[port as usize] = gate;
+            self.give_to_room(port);
         }
     }
 
+    /// Lists a port in the room that it leads out of.
+    pub(super) fn give_to_room(&mut self, port: u32) {
+        let room = self.open_room(self.gate(port) / 3).room;
+        let free = self.rooms[room as usize].ports.iter_mut().find(|slot| **slot == NONE);
+        free.into_iter().for_each(|slot| *slot = port);
+    }
+
     /// Numbers the islands in the order of their first triangles, and finds their roomiest triangles.
-    fn find_islands(&mut self, mesh: &GateMesh) {
+    fn find_islands(&mut self, mesh: &GateMesh) -> Vec<IslandRoot> {
+        let mut islands = Vec::new();
         let mut joined = UnionFind::<u32>::new(self.rooms.len());
         (0..self.ports.len() as u32)
             .step_by(2)
@@ -126,18 +141,21 @@ impl Rooms {
         for (roomiest, (branch, size)) in (0..).zip(self.branches.iter().zip(sizes)) {
             let number = &mut numbers[leaders[branch.room as usize] as usize];
             if *number == NONE {
-                *number = self.islands.len() as u32;
-                self.islands.push(IslandRoot { roomiest });
+                *number = islands.len() as u32;
+                islands.push(IslandRoot { roomiest });
                 largest.push(size);
             } else if size > largest[*number as usize] {
-                (self.islands[*number as usize], largest[*number as usize]) = (IslandRoot { roomiest }, size);
+                (islands[*number as usize], largest[*number as usize]) = (IslandRoot { roomiest }, size);
             }
         }
-        self.rooms.iter_mut().zip(leaders).for_each(|(room, leader)| room.island = numbers[leader as usize]);
+        for (room, leader) in leaders.into_iter().enumerate() {
+            self.rooms[room].island = numbers[leader as usize];
+        }
+        islands
     }
 
     /// An island with no loop is one room, which peeling left rooted anywhere. Its junction should be its roomiest triangle.
-    fn root_at_roomiest(&mut self, mesh: &GateMesh) {
+    fn root_at_roomiest(&mut self, mesh: &GateMesh, dead_ends: &mut Vec<u32>) {
         let is_lone =
             |rooms: &Self, triangle: u32| rooms.rooms[rooms.room_of(triangle) as usize].ports[0] == NONE;
         let (mut turned, mut is_turned) = (Vec::new(), vec![false; self.branches.len()]);
@@ -156,39 +174,13 @@ impl Rooms {
         for &up in &turned {
             (is_turned[up as usize / 3], self.branches[up as usize / 3].up) = (true, up);
         }
-        self.dead_ends.retain(|&triangle| !is_turned[triangle as usize]);
-        self.dead_ends.extend(turned.iter().rev().map(|up| up / 3));
-        for index in (0..self.dead_ends.len()).rev() {
-            if is_lone(self, self.dead_ends[index]) {
-                self.hang(mesh, self.branches[self.dead_ends[index] as usize].up);
+        dead_ends.retain(|&triangle| !is_turned[triangle as usize]);
+        dead_ends.extend(turned.iter().rev().map(|up| up / 3));
+        for &triangle in dead_ends.iter().rev() {
+            if is_lone(self, triangle) {
+                self.hang(mesh, self.branches[triangle as usize].up);
             }
         }
-    }
-
-    /// Union by size with no path compression keeps every chain short and its widths falling.
-    fn join_by_width(&mut self, mesh: &GateMesh) {
-        let mut doors: Vec<(f64, u32)> =
-            (0..self.ports.len() as u32).step_by(2).map(|port| (mesh.width(self.gate(port)), port)).collect();
-        doors.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut sizes = vec![1_u32; self.rooms.len()];
-        for (width, port) in doors {
-            let mut roots = [port, port + 1].map(|port| self.leader(self.room_of_port(port), 0.0) as usize);
-            roots.sort_by_key(|&root| sizes[root]);
-            let [small, large] = roots;
-            if small != large {
-                self.rooms[small].joined = Some((large as u32, width));
-                sizes[large] += sizes[small];
-            }
-        }
-    }
-
-    /// The same room for all whose junctions an agent can walk between.
-    fn leader(&self, mut room: u32, radius: f64) -> u32 {
-        while let Some((next, _)) = self.rooms[room as usize].joined.filter(|&(_, width)| fits(radius, width))
-        {
-            room = next;
-        }
-        room
     }
 
     pub fn gate(&self, port: u32) -> u32 {
@@ -211,13 +203,6 @@ impl Rooms {
 
     pub fn ports_of(&self, room: u32) -> impl Iterator<Item = u32> + Clone + use<> {
         self.rooms[room as usize].ports.into_iter().filter(|&port| port != NONE)
-    }
-
-    /// Whether an agent can get from each triangle to its room's junction, and from one junction to the other.
-    pub fn junctions_join(&self, mesh: &GateMesh, triangles: [u32; 2], radius: f64) -> bool {
-        let [from, to] = triangles.map(|triangle| self.branches[triangle as usize]);
-        [from.neck, to.neck].into_iter().all(|neck| neck == NONE || fits(radius, mesh.width(neck)))
-            && self.leader(from.room, radius) == self.leader(to.room, radius)
     }
 
     /// The gates from a triangle to its room's junction.

@@ -31,7 +31,7 @@ impl Planner<'_> {
     pub fn short_line(&self, scratch: &mut Scratch, ends: [Spot; 2], radius: f64) -> Option<Vec<DVec2>> {
         let triangles = ends.map(|end| end.triangle);
         let within = self.sleeve_within_room(triangles, radius);
-        if !self.rooms.junctions_join(self.mesh, triangles, radius) {
+        if !self.junctions_join(triangles, radius) {
             return self.pull_in_parts(scratch, ends, &within?, radius);
         }
         SPARE.with_borrow_mut(|spare| self.best_of_rivals(scratch, spare, ends, within.as_deref(), radius))

@@ -2,13 +2,14 @@
 
 use glam::DVec2;
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use super::arms::Arms;
 use super::doors::{Door, Lanes, SAMPLES, lanes, share};
-use super::places::TriangleIndex;
 use super::rooms::Rooms;
 use crate::base::NONE;
 use crate::base::funnel::Funnel;
+use crate::base::paged::Paged;
 use crate::mesh::{Channel, GateMesh};
 
 pub const LANDMARKS: usize = 8;
@@ -17,78 +18,100 @@ pub const LANDMARKS: usize = 8;
 pub type Detours = [Lanes; SAMPLES];
 
 /// The room beyond a port.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct NextRoom {
     /// Its other ports, padded with [`NONE`].
     pub ports: [u32; 2],
     pub detours: [Detours; 2],
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Tables {
     pub arms: Arms,
     /// Each door's samples run the way of its even port's gate.
-    pub doors: Vec<Door>,
-    pub beyond: Vec<NextRoom>,
+    pub doors: Paged<Door, 256>,
+    pub beyond: Paged<NextRoom, 64>,
     /// Each door's distances from its island's landmarks.
-    pub landmarks: Vec<[Lanes; LANDMARKS]>,
-    pub(super) index: TriangleIndex,
+    pub landmarks: Paged<[Lanes; LANDMARKS], 64>,
 }
 
 impl Tables {
     pub(super) fn without_landmarks(mesh: &GateMesh, rooms: &Rooms) -> Self {
-        let others = |port: u32| {
-            let mut others = rooms.ports_of(rooms.room_of_port(port ^ 1)).filter(|&other| other != port ^ 1);
-            NextRoom { ports: [(); 2].map(|()| others.next().unwrap_or(NONE)), detours: Default::default() }
-        };
-        let mut tables = Self {
-            arms: Arms::new(mesh, rooms),
-            doors: rooms.ports.iter().step_by(2).map(|&gate| Door::new(mesh.ends(gate))).collect(),
-            beyond: (0..rooms.ports.len() as u32).map(others).collect(),
-            landmarks: Vec::new(),
-            index: TriangleIndex::default(),
-        };
-        tables.measure_rooms(mesh, rooms);
-        tables
+        let arms = Arms::new(mesh, rooms);
+        let doors: Vec<Door> = rooms.ports.iter().step_by(2).map(|&gate| Door::new(mesh, gate)).collect();
+        let mut beyond = Paged::filled(NextRoom::default(), rooms.ports.len());
+        // Measuring a batch at a time keeps down the memory that waits to be copied in.
+        for first in (0..rooms.rooms.len()).step_by(1 << 14) {
+            let batch = (first..rooms.rooms.len().min(first + (1 << 14))).into_par_iter().with_min_len(128);
+            let measure = |meter: &mut RoomMeter, room: usize| meter.measure(mesh, rooms, &arms, room as u32);
+            for (port, next_room) in
+                batch.map_init(RoomMeter::default, measure).collect::<Vec<_>>().iter().flatten()
+            {
+                beyond[*port as usize] = *next_room;
+            }
+        }
+        Self { arms, doors: doors.into(), beyond, landmarks: Paged::default() }
+    }
+
+    /// Measures some new rooms, whose doors are known already.
+    pub(super) fn remeasure(
+        &mut self,
+        mesh: &GateMesh,
+        rooms: &Rooms,
+        new: impl Iterator<Item = u32> + Clone,
+    ) {
+        self.arms.redraw(mesh, rooms, new.clone().flat_map(|room| rooms.ports_of(room)));
+        self.beyond.grow(rooms.ports.len(), NextRoom::default());
+        let mut meter = RoomMeter::default();
+        for (port, next_room) in new.flat_map(|room| meter.measure(mesh, rooms, &self.arms, room)) {
+            self.beyond[port as usize] = next_room;
+        }
     }
 
     #[inline(always)]
     pub fn door(&self, port: u32) -> &Door {
         &self.doors[port as usize / 2]
     }
+}
 
-    /// Measures each way across a room in one direction, and mirrors it for the other.
-    fn measure_rooms(&mut self, mesh: &GateMesh, rooms: &Rooms) {
-        let samples = |port: u32| -> [DVec2; SAMPLES] {
-            let [from, to] = mesh.ends(rooms.gate(port & !1));
-            std::array::from_fn(|sample| from.lerp(to, share(sample).into()))
-        };
-        let measure = |(channel, funnel): &mut (Channel, Funnel), (port, beyond): (usize, &mut NextRoom)| {
-            let entered = port as u32 ^ 1;
-            for (&exit, detours) in beyond
-                .ports
-                .iter()
-                .zip(&mut beyond.detours)
-                .filter(|(exit, _)| (entered..NONE).contains(exit))
-            {
-                channel.restart().retrace(mesh, self.arms.of(entered)).extend(mesh, self.arms.of(exit));
-                let targets = samples(exit);
-                for (start, row) in samples(entered).into_iter().zip(detours) {
-                    channel.pull(funnel, start);
-                    *row = lanes(|sample| {
-                        (funnel.cost_to(targets[sample]) - start.distance(targets[sample])).max(0.0) as f32
-                    });
-                }
-            }
-        };
-        self.beyond.par_iter_mut().enumerate().with_min_len(256).for_each_init(Default::default, measure);
-        for (port, slot) in (0..self.beyond.len()).flat_map(|port| [(port, 0), (port, 1)]) {
-            let (entered, exit) = (port as u32 ^ 1, self.beyond[port].ports[slot]);
-            if exit < entered {
-                let back = &self.beyond[exit as usize ^ 1];
-                let back = back.detours[usize::from(back.ports[1] == entered)];
-                self.beyond[port].detours[slot] = std::array::from_fn(|from| lanes(|to| back[to][from]));
-            }
+/// Where a door's samples are.
+pub fn samples_of(mesh: &GateMesh, rooms: &Rooms, port: u32) -> [DVec2; SAMPLES] {
+    let [from, to] = mesh.ends(rooms.gate(port & !1));
+    std::array::from_fn(|sample| from.lerp(to, share(sample).into()))
+}
+
+/// Memory that is reused from one room to the next.
+#[derive(Default)]
+struct RoomMeter {
+    channel: Channel,
+    funnel: Funnel,
+}
+
+impl RoomMeter {
+    /// Each port into a room, and what lies beyond it. Each way across is measured once, and mirrored.
+    fn measure(
+        &mut self,
+        mesh: &GateMesh,
+        rooms: &Rooms,
+        arms: &Arms,
+        room: u32,
+    ) -> SmallVec<[(u32, NextRoom); 3]> {
+        let unmeasured = |port: u32| (port ^ 1, NextRoom { ports: [NONE; 2], detours: Default::default() });
+        let mut entries: SmallVec<[_; 3]> = rooms.ports_of(room).map(unmeasured).collect();
+        for [first, second] in [[0, 1], [0, 2], [1, 2]].into_iter().take([0, 0, 1, 3][entries.len()]) {
+            let [entered, exit] = [first, second].map(|index: usize| entries[index].0 ^ 1);
+            self.channel.restart().retrace(mesh, arms.of(entered)).extend(mesh, arms.of(exit));
+            let targets = samples_of(mesh, rooms, exit);
+            let detours = samples_of(mesh, rooms, entered).map(|start| {
+                self.channel.pull(&mut self.funnel, start);
+                lanes(|sample| {
+                    (self.funnel.cost_to(targets[sample]) - start.distance(targets[sample])).max(0.0) as f32
+                })
+            });
+            (entries[first].1.ports[second - 1], entries[first].1.detours[second - 1]) = (exit, detours);
+            let mirrored = std::array::from_fn(|from| lanes(|to| detours[to][from]));
+            (entries[second].1.ports[first], entries[second].1.detours[first]) = (entered, mirrored);
         }
+        entries
     }
 }

@@ -23,6 +23,7 @@ pub use self::slide::slide;
 pub use self::steering::{holds, steer};
 pub use self::walls::{clearance, walls_near};
 use crate::mesh::{ON_SITE, Scratch, Spot};
+use crate::route::live::ChangeLog;
 use crate::route::planner::Planner;
 use crate::values::error::QueryError;
 use crate::values::frame::Frame;
@@ -41,6 +42,8 @@ pub trait Terrain: Copy {
     fn frame(&self) -> Frame;
 
     fn planner(&self) -> Planner<'_>;
+
+    fn changes(&self) -> &ChangeLog;
 
     /// The radius that a query's agent keeps.
     fn radius(&self, query: &Query) -> f64;

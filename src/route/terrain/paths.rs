@@ -6,7 +6,7 @@ use super::{Terrain, corners, sides};
 use crate::base::geom::TOLERANCE;
 use crate::mesh::{Scratch, Spot};
 use crate::values::error::QueryError;
-use crate::values::path::{Corridor, Path};
+use crate::values::path::{Corridor, Path, PathOrigin};
 use crate::values::point::Point;
 use crate::values::query::Query;
 
@@ -53,6 +53,8 @@ pub fn path<T: Terrain>(
             _ => terrain.point_of(scratch, end, query),
         };
         let mut path = Path::new([first].into_iter().chain(between).chain([last]).collect());
+        let reach = query.radius + query.preferred_clearance;
+        path.origin = PathOrigin { stamp: terrain.changes().stamp(), reach, follows_ground: !query.corners };
         path.corridor = query.corridor.then(|| Box::new(corridor(terrain, scratch, start.into(), &line)));
         if reached.is_some() { Ok(path) } else { Err(QueryError::Partial(path)) }
     })

@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::Areas;
 use super::plan::{AreaOutline, AreaPlan, ExitOutline, GateOutline};
+use crate::route::live::Ledger;
 use crate::values::error::Result;
 use crate::values::store::{Kind, Reader, Writer, damaged};
 
@@ -15,7 +16,7 @@ fn read_points(reader: &mut Reader) -> Result<Vec<DVec2>> {
     Ok(reader.array::<[f64; 2]>()?.into_iter().map(DVec2::from).collect())
 }
 
-pub fn encode(Areas { plan, gates, .. }: &Areas) -> Vec<u8> {
+pub fn encode(Areas { plan, matrix, floor, .. }: &Areas) -> Vec<u8> {
     let mut writer = Writer::new(Kind::Areas);
     writer.value([plan.y_is_up, plan.gates.is_some()].map(u8::from));
     writer.list(&plan.areas, |writer, area| {
@@ -29,8 +30,13 @@ pub fn encode(Areas { plan, gates, .. }: &Areas) -> Vec<u8> {
         write_points(writer.text(&exit.id).value(exit.walk_to.to_array()), &exit.polygon)
     });
     writer.array(
-        &(0_u32..).zip(gates).filter(|(_, gate)| !gate.is_open).map(|(number, _)| number).collect::<Vec<_>>(),
+        &(0_u32..)
+            .zip(&matrix.open)
+            .filter(|(_, is_open)| !**is_open)
+            .map(|(number, _)| number)
+            .collect::<Vec<_>>(),
     );
+    floor.live.ledger.write(&mut writer);
     writer.finish()
 }
 
@@ -51,9 +57,12 @@ pub fn decode(bytes: &[u8]) -> Result<Areas> {
         })
     })?;
     let closed: Vec<u32> = reader.array()?;
+    let edit = Ledger::read(&mut reader)?;
     reader.finish()?;
     if areas.iter().any(|area| area.rings.is_empty()) || closed.len() > super::plan::MAX_GATES {
         return Err(damaged("its areas and gates are incomplete"));
     }
-    Areas::with_closed(AreaPlan { areas, gates: has_gates.then_some(gates), exits, y_is_up }, &closed)
+    let mut areas =
+        Areas::with_closed(AreaPlan { areas, gates: has_gates.then_some(gates), exits, y_is_up }, &closed)?;
+    areas.edit(&edit).map(|_| areas)
 }

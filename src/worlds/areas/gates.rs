@@ -7,7 +7,9 @@ use glam::DVec2;
 use super::borders::{WELD, Wanted, encloses};
 use super::plan::{AreaPlan, MAX_GATES, check_limit};
 use crate::base::geom::{Stroke, closest_on_segment, distance_to_segment};
+use crate::mesh::carve::{self, Cut, HeightBand, Ring};
 use crate::mesh::{Spot, TriMesh};
+use crate::route::live::unique_number;
 use crate::values::error::{Error, Result};
 use crate::values::frame::Frame;
 
@@ -18,13 +20,25 @@ pub struct Gateway {
     pub ends: [DVec2; 2],
     /// The faces' edges along it, on the first area's side.
     pub edges: Vec<u32>,
-    pub is_open: bool,
 }
 
 impl Gateway {
     fn new(faces: &TriMesh, name: &str, areas: [u32; 2], edges: &[u32]) -> Self {
         let ends = [faces.ends(edges[0])[0], faces.ends(edges[edges.len() - 1])[1]];
-        Self { name: name.into(), areas, ends, edges: edges.into(), is_open: true }
+        Self { name: name.into(), areas, ends, edges: edges.into() }
+    }
+
+    /// What closes it: a shape too thin to see, which reaches just into the walls at its ends.
+    pub fn bar(&self) -> Cut {
+        let [from, to] = self.ends;
+        let along = (to - from).normalize() * 4.0 * carve::WELD;
+        let corners = [
+            from - along - along.perp(),
+            to + along - along.perp(),
+            to + along + along.perp(),
+            from - along + along.perp(),
+        ];
+        Cut { number: unique_number(), ring: Ring::new(&corners), band: HeightBand::ALL, sheet: None }
     }
 
     pub fn width(&self) -> f64 {

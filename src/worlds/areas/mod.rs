@@ -14,11 +14,12 @@ mod tiling;
 
 use std::collections::HashSet;
 use std::fmt;
+use std::sync::Arc;
 
 use glam::DVec2;
 
 use self::gates::Gateway;
-use self::matrix::{Enclosures, Matrix};
+use self::matrix::{Enclosures, Matrix, MatrixEntry};
 pub use self::plan::AreaPlan;
 use self::plan::{MAX_GATES_PER_AREA, check_limit};
 use self::tiling::AreaFaces;
@@ -28,21 +29,24 @@ use crate::values::error::{Error, Result};
 use crate::values::frame::Axes;
 use crate::values::graph::{Edge, Graph, Node};
 use crate::values::point::Point;
-use crate::worlds::floor::{Floor, Walkable, frame_around};
+use crate::worlds::floor::{Floor, LiveFloor, Walkable, frame_around};
 
 /// Walkable areas joined by gates that open and close. It answers queries from any number of threads.
+///
+/// A clone is a snapshot: it shares the scene's memory, and does not see later changes.
+#[derive(Clone)]
 pub struct Areas {
-    plan: AreaPlan,
+    plan: Arc<AreaPlan>,
     /// Of each area, less its holes.
     #[cfg_attr(not(feature = "draw"), allow(dead_code))]
-    outlines: Vec<borders::Rings>,
-    floor: Floor,
-    face_areas: Vec<u32>,
-    gates: Vec<Gateway>,
+    outlines: Arc<[borders::Rings]>,
+    pub(crate) floor: LiveFloor,
+    face_areas: Arc<[u32]>,
+    gates: Arc<[Gateway]>,
     /// The gate that each edge of a face lies on, or [`NONE`].
-    edge_gates: Vec<u32>,
-    enclosures: Enclosures,
-    matrix: Matrix,
+    edge_gates: Arc<[u32]>,
+    enclosures: Arc<Enclosures>,
+    matrix: Arc<Matrix>,
     pub(crate) notes: Vec<String>,
 }
 
@@ -107,23 +111,23 @@ impl Areas {
             check_limit(&format!("area {:?}", area.id), "gates", count, MAX_GATES_PER_AREA)?;
         }
         let is_inside = |edge: u32| face_areas[edge as usize / 3] == face_areas[faces.beyond(edge) as usize];
-        let shut = Walkable::new(&faces, |_| true, is_inside)?
-            .ok_or_else(|| Error::invalid("there are no areas"))?;
-        let enclosures = Enclosures::new(shut, &faces, plan.areas.len(), &gates);
+        let enclosures =
+            Enclosures::new(Walkable::new(&faces, |_| true, is_inside)?, &faces, plan.areas.len(), &gates);
+        let walkable =
+            Walkable::new(&faces, |_| true, |edge| edge_gates[edge as usize] != NONE || is_inside(edge))?;
         let heights = vec![0.0; faces.origins.len()];
-        let floor = Floor::new(frame, faces, heights, f64::INFINITY);
         let mut areas = Self {
-            plan,
-            outlines,
-            floor,
-            face_areas,
-            gates,
-            edge_gates,
-            enclosures,
-            matrix: Matrix::default(),
+            plan: plan.into(),
+            outlines: outlines.into(),
+            floor: LiveFloor::new(Floor::new(frame, faces, heights, f64::INFINITY), walkable),
+            face_areas: face_areas.into(),
+            matrix: Matrix::new(vec![true; gates.len()]).into(),
+            gates: gates.into(),
+            edge_gates: edge_gates.into(),
+            enclosures: enclosures.into(),
             notes: Vec::new(),
         };
-        areas.reopen((0..areas.gates.len() as u32).map(|gate| !closed.contains(&gate)).collect())?;
+        areas.reopen((0..areas.gates.len() as u32).map(|gate| !closed.contains(&gate)).collect());
         Ok(areas)
     }
 
@@ -136,19 +140,21 @@ impl Areas {
         if !self.gates().any(|gate| is_named(&gate)) {
             return Err(Error::unknown_name("gate", name, self.gates().map(|gate| gate.name).collect()));
         }
-        self.reopen(self.gates().map(|gate| if is_named(&gate) { is_open } else { gate.is_open }).collect())
+        self.reopen(self.gates().map(|gate| if is_named(&gate) { is_open } else { gate.is_open }).collect());
+        Ok(())
     }
 
-    fn reopen(&mut self, open: Vec<bool>) -> Result<()> {
-        let faces = &self.floor.faces;
-        let passes = |edge: u32| match self.edge_gates[edge as usize] {
-            NONE => self.face_areas[edge as usize / 3] == self.face_areas[faces.beyond(edge) as usize],
-            gate => open[gate as usize],
-        };
-        self.floor.walkable = Walkable::new(faces, |_| true, passes)?;
-        self.gates.iter_mut().zip(open).for_each(|(gate, is_open)| gate.is_open = is_open);
-        self.matrix = Matrix::new(&self.gates, &self.enclosures.walks);
-        Ok(())
+    fn reopen(&mut self, open: Vec<bool>) {
+        let changed = (0..self.gates.len()).filter(|&gate| open[gate] != self.matrix.open[gate]);
+        // A floor's faces are shut by their own numbers, so gates come after those.
+        let first = self.floor.faces.triangle_count();
+        let cuts = changed.map(|gate| ((first + gate) as u32, (!open[gate]).then(|| self.gates[gate].bar())));
+        self.floor.change(|live, relief| live.shut(relief, cuts));
+        self.matrix = Matrix::new(open).into();
+    }
+
+    fn matrix_entry(&self, from: u32, to: u32) -> MatrixEntry {
+        self.matrix.entry(&self.enclosures.walks, from, to)
     }
 
     /// Reads the contents of a `.nav` file.
@@ -173,17 +179,18 @@ impl Areas {
 
     /// The gates, in the order that the matrix and the graph number them.
     pub fn gates(&self) -> impl ExactSizeIterator<Item = AreaGate<'_>> {
-        self.gates.iter().map(|gate| AreaGate {
+        self.gates.iter().zip(&self.matrix.open).map(|(gate, &is_open)| AreaGate {
             name: &gate.name,
             between: gate.areas.map(|area| self.area_id(area)),
             ends: gate.ends.map(|end| self.point(end)),
-            is_open: gate.is_open,
+            is_open,
         })
     }
 
     /// The matrix entry for two of [`Self::gates`], by index. Nothing if there is no way, or no such gate.
+    /// It takes no account of obstacles.
     pub fn gate_route(&self, from: usize, to: usize) -> Option<GateRoute> {
-        let entry = (from.max(to) < self.gates.len()).then(|| self.matrix.entry(from as u32, to as u32))?;
+        let entry = (from.max(to) < self.gates.len()).then(|| self.matrix_entry(from as u32, to as u32))?;
         let next = if entry.next == NONE { to } else { entry.next as usize };
         entry.cost.is_finite().then_some(GateRoute { cost: entry.cost * self.floor.frame.cell, next })
     }
@@ -204,9 +211,11 @@ impl Areas {
         self.gates
             .iter()
             .for_each(|gate| graph.add_node(Node::at(self.point(gate.ends[0].midpoint(gate.ends[1])))));
-        let is_open = |gate: u32| self.gates[gate as usize].is_open;
+        let is_open = |gate: u32| self.matrix.open[gate as usize];
+        let among_obstacles = self.enclosures.walks_among(&mut self.floor.clone());
+        let walks = among_obstacles.as_ref().unwrap_or(&self.enclosures.walks);
         for from in (0..self.gates.len() as u32).filter(|&gate| is_open(gate)) {
-            for walk in self.enclosures.walks.get(from).iter().filter(|walk| is_open(walk.to)) {
+            for walk in walks.get(from).iter().filter(|walk| is_open(walk.to)) {
                 graph.add_edge(Edge::between([from, walk.to], walk.cost * self.floor.frame.cell));
             }
         }

@@ -11,7 +11,7 @@ use crate::values::path::{Island, Passage, Path};
 use crate::values::point::Point;
 use crate::values::query::Query;
 use crate::values::store::Kind;
-use crate::worlds::floor::OpenFloor;
+use crate::worlds::floor::LiveFloor;
 
 impl Areas {
     /// A path between two points, or why there is none. It lists its [`gates`](Path::gates).
@@ -52,7 +52,7 @@ impl Areas {
         answer
     }
 
-    pub(crate) fn terrain(&self, query: &Query) -> Result<OpenFloor<'_>, QueryError> {
+    pub(crate) fn terrain(&self, query: &Query) -> Result<&LiveFloor, QueryError> {
         self.floor.terrain(query)
     }
 

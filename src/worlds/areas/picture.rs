@@ -7,7 +7,7 @@ use super::borders::{in_cells, sides};
 use crate::base::geom::{bounds, distance_to_segment};
 use crate::values::error::Result;
 use crate::values::query::Query;
-use crate::values::sketch::{Colour, Figure, GATE_WIDTH, Sketch, label_size};
+use crate::values::sketch::{Colour, Figure, GATE_WIDTH, OBSTACLE, Sketch, label_size};
 use crate::values::view::View;
 use crate::worlds::floor::CELLS;
 
@@ -39,7 +39,7 @@ impl Areas {
 
         let page = |ring: &Vec<DVec2>| ring.iter().map(|&point| sketch.to_page(point)).collect::<Vec<_>>();
         let (mut shapes, mut outlines, mut labels) = (Vec::new(), Vec::new(), Vec::new());
-        let areas = (self.plan.areas.iter().zip(&self.outlines).zip(self.colours(view)?))
+        let areas = (self.plan.areas.iter().zip(self.outlines.iter()).zip(self.colours(view)?))
             .map(|((area, rings), colour)| (&area.id, rings.clone(), colour));
         let exits = self
             .plan
@@ -53,9 +53,14 @@ impl Areas {
                 .extend(rings.iter().map(|ring| ring.iter().chain(&ring[..1]).copied().collect::<Vec<_>>()));
             shapes.push(Figure::Polygon { rings, colour });
         }
+        for cut in self.floor.live.ledger.cuts() {
+            let rings = vec![cut.ring.sides.iter().map(|side| sketch.to_page(side.from)).collect()];
+            shapes.push(Figure::Polygon { rings, colour: OBSTACLE });
+        }
         let gate_lines = |only_closed: bool| {
-            let gates = self.gates.iter().filter(|gate| !(only_closed && gate.is_open));
-            gates.map(|gate| gate.ends.map(|end| sketch.to_page(end)).to_vec()).collect()
+            let gates =
+                self.gates.iter().zip(&self.matrix.open).filter(|(_, is_open)| !(only_closed && **is_open));
+            gates.map(|(gate, _)| gate.ends.map(|end| sketch.to_page(end)).to_vec()).collect()
         };
         let walk_to = |radius| {
             self.plan.exits.iter().map(|exit| (sketch.to_page(cells(&exit.walk_to)), radius)).collect()
@@ -67,9 +72,9 @@ impl Areas {
             Figure::Discs { discs: walk_to(6.0), colour: INK },
             Figure::Discs { discs: walk_to(4.5), colour: EXIT },
         ]);
-        for gate in &self.gates {
+        for (gate, &is_open) in self.gates.iter().zip(&self.matrix.open) {
             let [from, to] = gate.ends.map(|end| sketch.to_page(end));
-            let text = if gate.is_open { gate.name.clone() } else { format!("{} (closed)", gate.name) };
+            let text = if is_open { gate.name.clone() } else { format!("{} (closed)", gate.name) };
             let across = (to - from).normalize_or_zero().perp();
             let offset = across * across.abs().dot(label_size(&text) / 2.0 + GATE_WIDTH);
             // Off the middle, where centre routes cross, and to one side of the gate.

@@ -10,6 +10,7 @@ use super::gates::Gateway;
 use crate::base::NONE;
 use crate::base::geom::{TOLERANCE, length_of, orient};
 use crate::mesh::{Scratch, Spot, fits};
+use crate::route::terrain::Terrain;
 use crate::values::query::Route;
 use crate::worlds::floor::PathEnds;
 
@@ -34,7 +35,13 @@ impl Areas {
             let gates = if crossed.is_empty() { None } else { self.gates_by_matrix(scratch, path_ends) };
             let pulled = gates.and_then(|gates| {
                 let sleeve = self.sleeve(scratch, path_ends, &gates)?;
-                path_ends.walkable.mesh.taut(scratch, path_ends.spots(), &sleeve, path_ends.radius, 0.0)
+                path_ends.floor.planner().mesh.taut(
+                    scratch,
+                    path_ends.spots(),
+                    &sleeve,
+                    path_ends.radius,
+                    0.0,
+                )
             });
             let line = pulled.filter(|line| length_of(line) * (1.0 - WORTH_GAINING) <= length_of(&taut));
             return Some(path_ends.finish(scratch, line.unwrap_or(taut)));
@@ -63,7 +70,7 @@ impl Areas {
         let gates = |pair: [usize; 2]| [0, 1].map(|end| doorways[end][pair[end]].0);
         let total = |pair: [usize; 2], [before, after]: [f64; 2]| {
             let [first, last] = gates(pair);
-            before + self.matrix.entry(first, last).cost + after
+            before + self.matrix_entry(first, last).cost + after
         };
         let straight = |pair: [usize; 2]| {
             total(pair, [0, 1].map(|end| doorways[end][pair[end]].1.position.distance(spots[end].position)))
@@ -98,7 +105,7 @@ impl Areas {
         let Some([mut gate, last]) = best else { return inside.map(|_| Vec::new()) };
         let (mut area, mut gates) = (areas[0], Vec::new());
         while gate != NONE {
-            let entry = self.matrix.entry(gate, last);
+            let entry = self.matrix_entry(gate, last);
             let beyond = if entry.next == NONE { areas[1] } else { entry.area };
             // A way may brush past a gate without going through it.
             gates.extend((std::mem::replace(&mut area, beyond) != beyond).then_some(gate));
@@ -109,7 +116,8 @@ impl Areas {
 
     /// The sleeve by way of some gates, if the agent fits through it.
     fn sleeve(&self, scratch: &mut Scratch, path_ends: PathEnds, gates: &[u32]) -> Option<Vec<u32>> {
-        let (mesh, [start, goal], mut sleeve) = (&path_ends.walkable.mesh, path_ends.spots(), Vec::new());
+        let (mesh, [start, goal], mut sleeve) =
+            (path_ends.floor.planner().mesh, path_ends.spots(), Vec::new());
         let line = self.line_through(scratch, path_ends, gates, 0.0, |_, _| 0.5)?;
         let crossed = mesh.follow(scratch, start, &line[1..], Some(goal.triangle))?;
         crossed
@@ -129,13 +137,13 @@ impl Areas {
         share: impl Fn(&Gateway, DVec2) -> f64,
     ) -> Option<Vec<DVec2>> {
         let (planner, [start, goal], mut stops) =
-            (path_ends.walkable.planner(), path_ends.spots(), Vec::<Spot>::new());
+            (path_ends.floor.planner(), path_ends.spots(), Vec::<Spot>::new());
         for gate in gates.iter().map(|&gate| &self.gates[gate as usize]) {
             let margin = (radius / gate.width()).min(0.5);
             let share = share(gate, stops.last().unwrap_or(&start).position).clamp(margin, 1.0 - margin);
             let entry = gate.spot(&self.floor.faces, gate.areas[0], share);
             let stop = path_ends
-                .walkable
+                .floor
                 .settle(scratch, entry, entry.position, radius, radius)
                 .map(|place| place.spot);
             stops.extend(stop.filter(|stop| planner.connects([start.triangle, stop.triangle], radius)));
@@ -155,7 +163,8 @@ impl Areas {
         if self.enclosures.doorways(self.face_areas[start.face as usize]).is_empty() {
             return Vec::new();
         }
-        let edges = path_ends.walkable.faces.follow(scratch, start.on_face(), &line[1..], Some(goal.face));
+        let edges =
+            path_ends.floor.walkable.faces.follow(scratch, start.on_face(), &line[1..], Some(goal.face));
         let mut gates = Vec::new();
         for &gate in edges
             .iter()

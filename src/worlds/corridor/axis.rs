@@ -5,7 +5,7 @@
 
 use glam::DVec2;
 
-use super::layout::Layout;
+use crate::base::NONE;
 use crate::base::geom::TOLERANCE;
 use crate::mesh::delaunay::Ties;
 use crate::mesh::editor::MeshEditor;
@@ -16,17 +16,25 @@ use crate::route::planner::rooms::Rooms;
 const WIDEST_ANGLE: f64 = 0.176;
 
 pub struct Axis {
-    /// Its first sites are the layout's.
+    /// Its first sites are the map's, unless an edit has left some of those unused.
     pub mesh: GateMesh,
     pub rooms: Rooms,
-    /// For each site, the layout's site whose wall it lies on.
+    /// For each site, the map's site whose wall it lies on.
     owners: Vec<u32>,
 }
 
 impl Axis {
-    pub fn new(layout: &Layout) -> Self {
-        let mut editor = MeshEditor::of(layout.mesh.clone(), Ties::Keep);
-        let mut owners: Vec<u32> = (0..layout.mesh.sites.len() as u32).collect();
+    pub fn new(coarse: &GateMesh) -> Self {
+        let mut editor = MeshEditor::of(coarse, Ties::Keep);
+        let mut owners: Vec<u32> = (0..coarse.sites.len() as u32).collect();
+        if coarse.walls.iter().any(|&wall| wall == NONE)
+            || coarse.filled_triangles().count() < coarse.triangle_count()
+        {
+            let (packed, names) = editor.in_order(|_| true);
+            owners.retain(|&site| names[site as usize] != NONE);
+            owners.sort_unstable_by_key(|&site| names[site as usize]);
+            editor = MeshEditor::new(packed, Ties::Keep);
+        }
         // A split changes the triangles across the way too, so passes repeat until one splits nothing.
         let mut count = 0;
         while count < owners.len() {
@@ -42,23 +50,22 @@ impl Axis {
         Self { rooms: Rooms::new(&mesh), mesh, owners }
     }
 
-    /// The spot on the layout at a position in the circle of one of the axis's triangles.
-    pub fn spot_on(&self, layout: &Layout, scratch: &mut Scratch, triangle: u32, position: DVec2) -> Spot {
+    /// The spot on the map's mesh at a position in the circle of one of the axis's triangles.
+    pub fn spot_on(&self, coarse: &GateMesh, scratch: &mut Scratch, triangle: u32, position: DVec2) -> Spot {
         let site = self.mesh.origin(triangle * 3);
         let start = Spot {
-            triangle: layout.mesh.walls[self.owners[site as usize] as usize] / 3,
+            triangle: coarse.walls[self.owners[site as usize] as usize] / 3,
             position: self.mesh.site(site),
         };
-        let middle =
-            layout.mesh.walk(scratch, start, self.mesh.middle(triangle).position, 0.0).unwrap_or(start);
-        layout.mesh.walk(scratch, middle, position, 0.0).unwrap_or(middle)
+        let middle = coarse.walk(scratch, start, self.mesh.middle(triangle).position, 0.0).unwrap_or(start);
+        coarse.walk(scratch, middle, position, 0.0).unwrap_or(middle)
     }
 
-    /// The same spot on the axis's mesh as one on the layout's.
-    pub fn spot_from(&self, layout: &Layout, scratch: &mut Scratch, spot: Spot) -> Option<Spot> {
-        let site = layout.mesh.origin(edges_of(spot.triangle)[0]);
+    /// The same spot on the axis's mesh as one on an unedited map's.
+    pub fn spot_from(&self, coarse: &GateMesh, scratch: &mut Scratch, spot: Spot) -> Option<Spot> {
+        let site = coarse.origin(edges_of(spot.triangle)[0]);
         let start = Spot { triangle: self.mesh.walls[site as usize] / 3, position: self.mesh.site(site) };
-        let stops = [layout.mesh.middle(spot.triangle).position, spot.position];
+        let stops = [coarse.middle(spot.triangle).position, spot.position];
         stops.into_iter().try_fold(start, |at, next| self.mesh.walk(scratch, at, next, 0.0))
     }
 }

@@ -15,8 +15,14 @@ impl Map {
         [start, goal]: [Spot; 2],
         radius: f64,
     ) -> Option<Vec<DVec2>> {
+        /// The middle of a gate is near the axis if it is this share of the gate's width from every wall.
+        const NEAR_AXIS: f64 = 0.4;
+        // Making the whole axis again after each edit would stall a frame.
+        if self.planner().overlay.is_some() {
+            return self.planner().line_by_middles(scratch, [start, goal], radius, NEAR_AXIS);
+        }
         let (axis, line) = (self.axis(), self.planner().short_line(scratch, [start, goal], radius)?);
-        let Some(on_axis) = axis.spot_from(&self.layout, scratch, start) else { return Some(line) };
+        let Some(on_axis) = axis.spot_from(self.mesh(), scratch, start) else { return Some(line) };
         let sleeve = axis.mesh.sleeve_along(scratch, on_axis, &line[1..]);
         let mut waypoints = self.waypoints().along(axis, on_axis, &sleeve);
         waypoints.retain(|waypoint| waypoint.radius >= radius);

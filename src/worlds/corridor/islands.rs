@@ -9,7 +9,7 @@ use super::Map;
 use super::ground::in_cells;
 use crate::base::NONE;
 use crate::base::geom::{TOLERANCE, closest_on_segment, triangle_contains};
-use crate::mesh::{Scratch, Spot, fits};
+use crate::mesh::{Scratch, Spot, edges_of, fits};
 use crate::route::terrain::Terrain;
 use crate::values::error::QueryError;
 use crate::values::path::{Gate, Island};
@@ -46,19 +46,18 @@ impl Map {
 
     /// For the leader of each piece, its least and greatest heights in world units.
     fn heights_of(&self, leaders: &[u32]) -> Vec<[f64; 2]> {
-        let (layout, scratch) = (&self.layout, &mut Scratch::default());
+        let (layout, scratch) = (&*self.layout, &mut Scratch::default());
         if layout.is_flat() {
             return vec![[0.0; 2]; leaders.len()];
         }
         let mut heights = vec![[f64::INFINITY, f64::NEG_INFINITY]; leaders.len()];
-        let mut include = |triangle: u32, height: u32| {
+        let mut include = |triangle: u32, height: f64| {
             let [low, high] = &mut heights[leaders[triangle as usize] as usize];
-            let height = layout.frame.origin.z + in_cells(height) * layout.frame.cell;
+            let height = layout.frame.origin.z + height * layout.frame.cell;
             (*low, *high) = (low.min(height), high.max(height));
         };
-        for edge in layout.mesh.edges() {
-            let site = layout.mesh.origin(edge);
-            include(edge / 3, self.level_at(edge / 3).unwrap_or_else(|| layout.site_height(site)));
+        for edge in self.mesh().filled_triangles().flat_map(edges_of) {
+            include(edge / 3, self.level_at(edge / 3).map_or_else(|| self.origin_position(edge).z, in_cells));
         }
         // Hills and hollows touch no wall.
         for (index, run) in
@@ -70,7 +69,10 @@ impl Map {
                 .flatten()
             {
                 let middle = DVec2::new(step.x.into(), run.start[1].into()) + 0.5;
-                include(layout.spot_in_run(scratch, index, middle).triangle, step.height);
+                let on_base = layout.spot_in_run(scratch, index, middle);
+                if let Some(spot) = self.planner().spot_over(scratch, on_base) {
+                    include(spot.triangle, in_cells(step.height));
+                }
             }
         }
         heights
@@ -78,7 +80,7 @@ impl Map {
 
     pub(super) fn pieces(&self, radius: f64) -> Result<Pieces, QueryError> {
         check_distance("the radius", radius)?;
-        let (mesh, radius) = (&self.layout.mesh, radius / self.cell_size());
+        let (mesh, radius) = (self.mesh(), radius / self.cell_size());
         let gates = mesh
             .triangles()
             .flat_map(|triangle| mesh.gates(triangle))
@@ -108,7 +110,7 @@ impl Map {
         narrow.retain(|&gate| joined.union(gate / 3, mesh.beyond(gate)));
 
         let mut areas = vec![0.0; leaders.len()];
-        mesh.triangles()
+        mesh.filled_triangles()
             .for_each(|triangle| areas[leaders[triangle as usize] as usize] += mesh.area(triangle));
         let area_of = |spot: Spot| areas[leaders[spot.triangle as usize] as usize];
         let mut pieces: Vec<_> = widest.into_iter().map(|widest| (area_of(widest.0), widest)).collect();
@@ -118,20 +120,21 @@ impl Map {
 
     /// The roomiest spot and its clearance in each set of triangles where the agent fits.
     fn roomiest_spots(&self, joined: &mut UnionFind<u32>, radius: f64) -> Vec<(Spot, f64)> {
-        let (layout, axis, scratch) = (&self.layout, self.axis(), &mut Scratch::default());
+        let (mesh, axis, scratch) = (self.mesh(), self.axis(), &mut Scratch::default());
         let mut best = BTreeMap::new();
         for triangle in axis.mesh.triangles() {
             let (centre, size) = axis.mesh.disc(triangle);
             // A disc whose centre lies beyond a narrow gate belongs to the piece over there.
             if size > radius - TOLERANCE && triangle_contains(axis.mesh.corners(triangle), centre) {
-                let spot = axis.spot_on(layout, scratch, triangle, centre);
+                let spot = axis.spot_on(mesh, scratch, triangle, centre);
                 let best = best.entry(joined.find_mut(spot.triangle)).or_insert((size, spot));
                 *best = if size > best.0 { (size, spot) } else { *best };
             }
         }
         // A sliver of floor can be too thin to hold the centre of any of its circles.
-        for edge in layout.mesh.edges().filter(|&edge| fits(radius, layout.mesh.width(edge))) {
-            best.entry(joined.find_mut(edge / 3)).or_insert_with(|| (0.0, layout.mesh.middle(edge / 3)));
+        for edge in mesh.filled_triangles().flat_map(edges_of).filter(|&edge| fits(radius, mesh.width(edge)))
+        {
+            best.entry(joined.find_mut(edge / 3)).or_insert_with(|| (0.0, mesh.middle(edge / 3)));
         }
         let centred = best.into_iter().map(|(leader, (_, spot))| (leader, self.centred(scratch, spot)));
         let has_room = |(leader, (spot, room)): &(u32, (Spot, f64))| {
@@ -143,7 +146,7 @@ impl Map {
     /// Moves the centre of one of the axis's discs, which is a little off, as far from its nearest wall as it can go.
     fn centred(&self, scratch: &mut Scratch, spot: Spot) -> (Spot, f64) {
         const HALVINGS: i32 = 26;
-        let mesh = &self.layout.mesh;
+        let mesh = self.mesh();
         let Some((mut wall, room)) = mesh.nearest_wall(scratch, spot, f64::INFINITY) else {
             return (spot, 0.0);
         };

@@ -16,7 +16,7 @@ use crate::values::error::{Error, Result};
 use crate::values::frame::Frame;
 
 /// A position this far from a wall, in cells, is plainly in one of the cells on its floor's side.
-const INSIDE: f64 = 1e-3;
+pub const INSIDE: f64 = 1e-3;
 
 #[derive(Debug)]
 pub struct Layout {
@@ -116,7 +116,7 @@ impl Layout {
 
     /// The mesh as it was baked, with only the corners that `keeps` accepts, and each old corner's new number.
     pub fn without_feet(&self, keeps: impl Fn(u32) -> bool) -> (TriMesh, Vec<u32>) {
-        let mut editor = MeshEditor::of(self.mesh.clone(), Ties::Break);
+        let mut editor = MeshEditor::of(&self.mesh, Ties::Break);
         // Only a file that was tampered with can have a foot that will not go, and it is then rounded to a corner.
         editor.remove_sites_from(self.corner_heights.len() as u32);
         flip_all(&mut editor.mesh, Ties::Break);

@@ -1,6 +1,10 @@
-//! Finds the islands that are level, so that paths on them need no draping.
+//! The heights of a whole map: their range, and the islands that are level, whose paths need no draping.
 
+use glam::DVec3;
+
+use super::ground::in_cells;
 use super::layout::Layout;
+use crate::base::geom::bounds;
 use crate::route::planner::rooms::{IslandRoot, Rooms};
 
 /// Each island's one height, if it has only one.
@@ -18,4 +22,12 @@ pub fn of_islands(layout: &Layout, rooms: &Rooms) -> Vec<Option<u32>> {
             level.filter(|&level| layout.ground.steps.get(index).iter().all(|step| step.height == level));
     }
     levels
+}
+
+/// The box round every floor, in cells.
+pub fn extent(Layout { mesh, ground, .. }: &Layout) -> [DVec3; 2] {
+    let heights = || ground.steps.items().iter().map(|step| step.height);
+    let [low, high] = bounds(mesh.sites.iter().copied());
+    [(low, heights().min()), (high, heights().max())]
+        .map(|(corner, height)| corner.extend(in_cells(height.unwrap_or(0))))
 }

@@ -75,7 +75,19 @@ impl Layout {
         radius: f64,
         snap_limit: SnapLimit,
     ) -> Option<MapPlace> {
-        let target = point.truncate();
+        self.locate_by(scratch, point, snap_limit, &|scratch, entry, limit| {
+            self.mesh.snap(scratch, entry, point.truncate(), radius, limit)
+        })
+    }
+
+    /// `snap` finds where the agent fits, from a spot of the layout and within a distance of the point.
+    pub fn locate_by(
+        &self,
+        scratch: &mut Scratch,
+        point: DVec3,
+        snap_limit: SnapLimit,
+        snap: &impl Fn(&mut Scratch, Spot, f64) -> Option<Spot>,
+    ) -> Option<MapPlace> {
         let mut settle = |entry: NearestFloor| {
             let from = self.spot_in_run(scratch, entry.run, entry.position);
             let found = NearestFloor {
@@ -85,13 +97,7 @@ impl Layout {
             };
             let entry = Some(found)
                 .filter(|&found| found.height == entry.height || !self.is_cut_off(point, found))?;
-            let spot = self.mesh.snap(
-                scratch,
-                from,
-                target,
-                radius,
-                self.slack(point, entry.height, snap_limit)?,
-            )?;
+            let spot = snap(scratch, from, self.slack(point, entry.height, snap_limit)?)?;
             Some(MapPlace {
                 spot,
                 height: self.ground.follow([from.position, spot.position], entry.height, |_, _| ()),

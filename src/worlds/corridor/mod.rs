@@ -6,6 +6,7 @@ mod centre;
 mod debug;
 pub(crate) mod discs;
 mod drape;
+mod edits;
 mod file;
 mod ground;
 mod islands;
@@ -22,16 +23,18 @@ mod tolerance;
 mod waypoints;
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
+
+use glam::DVec3;
 
 use self::axis::Axis;
 use self::ground::in_cells;
 use self::layout::Layout;
 use self::waypoints::Waypoints;
 use crate::base::geom::bounds;
-use crate::mesh::{Spot, TangentCache};
-use crate::route::planner::rooms::Rooms;
-use crate::route::planner::tables::Tables;
+use crate::mesh::{GateMesh, Scratch, Spot};
+use crate::route::live::{Live, Setting};
+use crate::route::planner::planned::PlannedMesh;
 use crate::values::error::Result;
 use crate::values::frame::{Axes, Up};
 use crate::values::graph::{Graph, Node};
@@ -40,47 +43,48 @@ use crate::values::point::Point;
 use crate::values::progress::{BakeReport, Stages};
 
 /// A baked level. It answers queries for agents of any radius, from any number of threads.
+///
+/// A clone is a snapshot: it shares the map's memory, and does not see later edits.
+#[derive(Clone)]
 pub struct Map {
-    layout: Layout,
-    rooms: Rooms,
-    tables: Tables,
+    layout: Arc<Layout>,
     /// Each island's one height, if it is level.
-    levels: Vec<Option<u32>>,
-    /// Only centre routes, islands, pictures and exports need these two, so they are made when first asked for.
-    axis: OnceLock<Axis>,
-    waypoints: OnceLock<Waypoints>,
-    tangents: TangentCache,
+    levels: Arc<[Option<u32>]>,
+    pub(crate) live: Live,
+    /// Only centre routes, islands, pictures and exports need these, so they are made when first asked for.
+    medial: Arc<(OnceLock<Axis>, OnceLock<Waypoints>)>,
     pub(crate) report: Option<BakeReport>,
     pub(crate) notes: Vec<String>,
 }
 
 impl Map {
     pub(crate) fn new(layout: Layout, stages: &mut Stages) -> Self {
-        let rooms = stages.time("rooms", || Rooms::new(&layout.mesh));
-        let (tables, levels) = stages.time("tables", || {
-            rayon::join(|| Tables::new(&layout.mesh, &rooms), || levels::of_islands(&layout, &rooms))
-        });
+        let planned = PlannedMesh::new(layout.mesh.clone(), stages);
+        let (levels, extent) =
+            rayon::join(|| levels::of_islands(&layout, &planned.rooms), || levels::extent(&layout));
+        let [step, headroom] = [layout.ground.climb, layout.ground.headroom].map(in_cells);
+        let setting = Setting { frame: layout.frame, extent, step, headroom };
+        let (medial, report, notes) = Default::default();
         Self {
-            levels,
-            layout,
-            rooms,
-            tables,
-            axis: OnceLock::new(),
-            waypoints: OnceLock::new(),
-            tangents: TangentCache::default(),
-            report: None,
-            notes: Vec::new(),
+            layout: layout.into(),
+            levels: levels.into(),
+            live: Live::new(planned.into(), setting),
+            medial,
+            report,
+            notes,
         }
     }
 
     /// Reads the contents of a `.nav` file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Ok(Self::new(file::decode(bytes)?, &mut Stages::default()))
+        let (layout, edit) = file::decode(bytes)?;
+        let mut map = Self::new(layout, &mut Stages::default());
+        map.edit(&edit).map(|_| map)
     }
 
     /// The contents of a `.nav` file: the same for any backend and any number of threads.
     pub fn to_bytes(&self) -> Vec<u8> {
-        file::encode(&self.layout)
+        file::encode(&self.layout, &self.live.ledger)
     }
 
     /// How the bake went. A loaded map has no report.
@@ -105,9 +109,8 @@ impl Map {
 
     /// The least and greatest corners of the box round every floor.
     pub fn bounds(&self) -> [Point; 2] {
-        let Layout { frame, mesh, ground, .. } = &self.layout;
-        let heights = || ground.steps.items().iter().map(|step| step.height);
-        let heights = [heights().min(), heights().max()].map(|height| in_cells(height.unwrap_or(0)));
+        let Layout { frame, mesh, .. } = &*self.layout;
+        let heights = self.live.setting.extent.map(|corner| corner.z);
         let corners =
             mesh.sites.iter().flat_map(|site| heights.map(|height| frame.to_upright(site.extend(height))));
         bounds(corners).map(|corner| frame.axes.point(corner))
@@ -131,21 +134,37 @@ impl Map {
     }
 
     fn waypoints(&self) -> &Waypoints {
-        self.waypoints.get_or_init(|| Waypoints::new(&self.layout, self.axis()))
+        self.medial.1.get_or_init(|| Waypoints::new(self.mesh(), self.axis()))
     }
 
     fn axis(&self) -> &Axis {
-        self.axis.get_or_init(|| Axis::new(&self.layout))
+        self.medial.0.get_or_init(|| Axis::new(self.mesh()))
+    }
+
+    /// With the obstacles cut out, unlike the layout's.
+    fn mesh(&self) -> &GateMesh {
+        self.live.mesh.planner().mesh
     }
 
     /// The one height of a triangle's island, if it is level.
     fn level_at(&self, triangle: u32) -> Option<u32> {
-        self.levels[self.rooms.island_of(triangle) as usize]
+        self.levels[self.live.mesh.planner().rooms.island_of(triangle) as usize]
     }
 
     /// In units.
     fn floor_height(&self, spot: Spot) -> u32 {
-        self.level_at(spot.triangle).unwrap_or_else(|| self.layout.height_at(spot))
+        let on_base = || Scratch::with(|scratch| self.live.mesh.planner().to_base(scratch, spot));
+        self.level_at(spot.triangle).unwrap_or_else(|| self.layout.height_at(on_base()))
+    }
+
+    /// Where an edge starts, with its height, in cells.
+    fn origin_position(&self, edge: u32) -> DVec3 {
+        let (mesh, site) = (self.mesh(), self.mesh().origin(edge));
+        if (site as usize) < self.layout.mesh.sites.len() {
+            return self.layout.site_position(site);
+        }
+        let inside = mesh.site(site).move_towards(mesh.middle(edge / 3).position, layout::INSIDE);
+        mesh.site(site).extend(in_cells(self.floor_height(Spot { triangle: edge / 3, position: inside })))
     }
 
     fn point_at(&self, spot: Spot) -> Point {

@@ -8,7 +8,8 @@ use super::Map;
 use super::drape::drape;
 use super::ground::in_cells;
 use super::locate::MapPlace;
-use crate::mesh::{Scratch, Spot};
+use crate::mesh::{Scratch, Spot, next_edge};
+use crate::route::live::ChangeLog;
 use crate::route::planner::Planner;
 use crate::route::terrain::Terrain;
 use crate::values::error::QueryError;
@@ -46,12 +47,11 @@ impl Terrain for &Map {
     }
 
     fn planner(&self) -> Planner<'_> {
-        Planner {
-            mesh: &self.layout.mesh,
-            rooms: &self.rooms,
-            tables: &self.tables,
-            tangents: &self.tangents,
-        }
+        self.live.mesh.planner()
+    }
+
+    fn changes(&self) -> &ChangeLog {
+        &self.live.ledger.log
     }
 
     fn radius(&self, query: &Query) -> f64 {
@@ -61,7 +61,12 @@ impl Terrain for &Map {
     fn locate(&self, scratch: &mut Scratch, point: DVec3, query: &Query) -> Option<MapPlace> {
         let radius = self.radius(query);
         let snap = query.snap.map(|snap| self.frame().to_cells(snap) + 2.0 * self.least_radius());
-        self.layout.locate(scratch, point, radius, self.layout.snap_limit(radius, snap))
+        self.layout.locate_by(
+            scratch,
+            point,
+            self.layout.snap_limit(radius, snap),
+            &|scratch, entry, limit| self.live.mesh.snap(scratch, entry, point.truncate(), radius, limit),
+        )
     }
 
     fn place_at(&self, _: &mut Scratch, spot: Spot) -> MapPlace {
@@ -96,13 +101,11 @@ impl Terrain for &Map {
     }
 
     fn disc(&self, scratch: &mut Scratch, triangle: u32) -> Disc {
-        self.disc_at(self.layout.mesh.roomiest(scratch, triangle))
+        self.disc_at(self.mesh().roomiest(scratch, triangle))
     }
 
     fn gate(&self, gate: u32) -> Gate {
-        let (layout, mesh) = (&self.layout, &self.layout.mesh);
-        let ends = [mesh.origin(gate), mesh.target(gate)]
-            .map(|site| layout.frame.to_world(layout.site_position(site)));
-        Gate { ends, width: mesh.width(gate) * self.cell_size() }
+        let ends = [gate, next_edge(gate)].map(|edge| self.frame().to_world(self.origin_position(edge)));
+        Gate { ends, width: self.mesh().width(gate) * self.cell_size() }
     }
 }

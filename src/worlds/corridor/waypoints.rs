@@ -7,9 +7,8 @@ use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
 use super::axis::Axis;
-use super::layout::Layout;
 use crate::base::geom::{TOLERANCE, closest_on_segment};
-use crate::mesh::{Scratch, Spot};
+use crate::mesh::{GateMesh, Scratch, Spot};
 use crate::route::planner::chains::{for_each_chain, narrowest};
 
 /// A dead end is on the axis if it reaches this share of a disc's radius beyond it. A square corner reaches 0.41.
@@ -22,7 +21,7 @@ pub struct Waypoint {
     pub centre: DVec2,
     /// The distance to the nearest wall.
     pub radius: f64,
-    /// The layout's triangle that holds the centre. While the graph is being built, the axis's whose disc does.
+    /// The map's triangle that holds the centre. While the graph is being built, the axis's whose disc does.
     triangle: u32,
 }
 
@@ -58,14 +57,14 @@ pub struct Waypoints {
 }
 
 impl Waypoints {
-    pub fn new(layout: &Layout, axis: &Axis) -> Self {
+    pub fn new(mesh: &GateMesh, axis: &Axis) -> Self {
         let discs: Vec<(DVec2, f64)> =
             axis.mesh.triangles().map(|triangle| axis.mesh.disc(triangle)).collect();
         let on_axis = prune_dead_ends(axis, &discs);
         let mut graph = Self::default();
         for_each_chain(&axis.mesh, &on_axis, |chain| graph.add_chain(axis, &discs, chain));
         // An island too compact to have a chain is one disc.
-        for island in &axis.rooms.islands {
+        for island in axis.rooms.islands.iter() {
             if on_axis[island.roomiest as usize]
                 && axis.mesh.gates(island.roomiest).all(|gate| !on_axis[axis.mesh.beyond(gate) as usize])
             {
@@ -80,11 +79,9 @@ impl Waypoints {
         graph.waypoints.par_iter_mut().with_min_len(1024).for_each_init(
             Scratch::default,
             |scratch, waypoint| {
-                let spot = axis.spot_on(layout, scratch, waypoint.triangle, waypoint.centre);
-                let radius = layout
-                    .mesh
-                    .nearest_wall(scratch, spot, f64::INFINITY)
-                    .map_or(0.0, |(_, distance)| distance);
+                let spot = axis.spot_on(mesh, scratch, waypoint.triangle, waypoint.centre);
+                let radius =
+                    mesh.nearest_wall(scratch, spot, f64::INFINITY).map_or(0.0, |(_, distance)| distance);
                 *waypoint = Waypoint { centre: spot.position, radius, triangle: spot.triangle };
             },
         );
@@ -176,7 +173,7 @@ fn prune_dead_ends(Axis { mesh, rooms, .. }: &Axis, discs: &[(DVec2, f64)]) -> V
     let mut on_axis = vec![true; discs.len()];
     // For each triangle: how far the floor below it in the tree extends, the largest disc there, and whether it opens out.
     let mut below: Vec<(f64, f64, bool)> = discs.iter().map(|&(_, radius)| (radius, radius, false)).collect();
-    for &triangle in &rooms.dead_ends {
+    for &triangle in rooms.dead_ends.iter() {
         let up = rooms.branches[triangle as usize].up;
         let parent = mesh.beyond(up) as usize;
         let (extent, widest, opens) = below[triangle as usize];

@@ -1,11 +1,13 @@
 //! A floor as lines and triangles.
 
-use super::Floor;
+use super::LiveFloor;
 use crate::base::NONE;
+use crate::route::planner::Planner;
+use crate::route::terrain::Terrain;
 use crate::values::debug::{DebugMesh, WALL};
 use crate::values::graph::Graph;
 
-impl Floor {
+impl LiveFloor {
     /// `piece` numbers each face's colour, or leaves the face out.
     pub fn debug_mesh(&self, graph: &Graph, piece: impl Fn(u32) -> Option<u32>) -> DebugMesh {
         let mut debug = DebugMesh::of_graph(graph);
@@ -18,6 +20,12 @@ impl Floor {
                     debug.add_line([corners[side], corners[(side + 1) % 3]], WALL);
                 }
             }
+        }
+        let Planner { mesh, overlay, .. } = self.live.mesh.planner();
+        for wall in
+            mesh.all_walls().filter(|&wall| overlay.is_some_and(|overlay| overlay.mesh.twin(wall).is_some()))
+        {
+            debug.add_line(self.gate(wall).ends, WALL);
         }
         debug
     }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{FacePlace, Floor, Walkable};
+use super::{FacePlace, LiveFloor, Walkable};
 use crate::base::NONE;
 use crate::base::geom::{Stroke, TOLERANCE};
 use crate::base::profile::simplify;
@@ -49,9 +49,9 @@ impl Walkable {
     }
 }
 
-impl Floor {
+impl LiveFloor {
     /// Gives heights to a polyline, with a point added wherever the slope changes.
-    pub(super) fn drape(
+    pub(super) fn lay_over_faces(
         &self,
         scratch: &mut Scratch,
         ends: [FacePlace; 2],
@@ -62,7 +62,7 @@ impl Floor {
             return Some(line.iter().map(|position| position.extend(first.z)).collect());
         }
         let (mut draped, mut profile) = (vec![first], Vec::new());
-        for pieces in self.walkable.as_ref()?.pieces(scratch, ends, line)?.chunk_by(|a, b| a.leg == b.leg) {
+        for pieces in self.walkable.pieces(scratch, ends, line)?.chunk_by(|a, b| a.leg == b.leg) {
             let (from, to) = (line[pieces[0].leg], line[pieces[0].leg + 1]);
             let length = from.distance(to).max(f64::MIN_POSITIVE);
             profile.clear();

@@ -1,6 +1,6 @@
 //! The pieces that a floor falls into for an agent.
 
-use super::{Floor, OpenFloor, Walkable};
+use super::LiveFloor;
 use crate::base::NONE;
 use crate::base::geom::{TOLERANCE, distance_to_segment};
 use crate::base::search::{Search, Visit};
@@ -10,14 +10,15 @@ use crate::values::error::QueryError;
 use crate::values::path::Island;
 use crate::values::query::check_distance;
 
-impl Walkable {
+impl LiveFloor {
     /// The most that `GateMesh::roomiest` can find in each triangle, without the cost of measuring each.
     ///
     /// That is the radius of its circle, unless a wall cuts the circle. Each wall spreads through the triangles
     /// whose circles it cuts, which keeps it to its own storey.
     fn room_bounds(&self, search: &mut Search) -> Vec<f64> {
-        let mesh = &self.mesh;
-        let mut bounds: Vec<f64> = mesh.triangles().map(|triangle| mesh.disc(triangle).1).collect();
+        let mesh = self.planner().mesh;
+        let mut bounds: Vec<f64> = vec![0.0; mesh.triangle_count()];
+        mesh.filled_triangles().for_each(|triangle| bounds[triangle as usize] = mesh.disc(triangle).1);
         let offer = |search: &mut Search, node: u32, wall: u32| {
             let (centre, radius) = mesh.disc(node);
             let gap = |position| distance_to_segment(position, mesh.ends(wall));
@@ -27,29 +28,29 @@ impl Walkable {
             }
         };
         search.restart();
-        mesh.walls.iter().for_each(|&wall| offer(search, wall / 3, wall));
+        mesh.all_walls().for_each(|wall| offer(search, wall / 3, wall));
         while let Some(Visit { node, edge: wall, cost, .. }) = search.pop() {
             bounds[node as usize] = cost;
             mesh.gates(node).for_each(|gate| offer(search, mesh.beyond(gate), wall));
         }
         bounds
     }
-}
 
-impl Floor {
     /// The least and greatest heights in each triangle of the gate mesh, whose corners miss the hills between walls.
-    fn height_ranges(&self, open: OpenFloor) -> Vec<[f64; 2]> {
-        let mesh = &open.walkable.mesh;
+    fn height_ranges(&self, scratch: &mut Scratch) -> Vec<[f64; 2]> {
+        let mesh = self.planner().mesh;
         let widen = |[low, high]: [f64; 2], height: f64| [low.min(height), high.max(height)];
         let at_corners = |triangle| {
             mesh.corners(triangle)
-                .map(|position| open.height_at(Spot { triangle, position }))
+                .map(|position| self.height_at(Spot { triangle, position }))
                 .into_iter()
                 .fold([f64::MAX, f64::MIN], widen)
         };
-        let mut ranges: Vec<[f64; 2]> = mesh.triangles().map(at_corners).collect();
-        for face in self.faces.triangles().filter(|&face| open.walkable.is_open(face)) {
-            let range = &mut ranges[open.walkable.triangles[face as usize] as usize];
+        let mut ranges: Vec<[f64; 2]> = vec![[0.0; 2]; mesh.triangle_count()];
+        mesh.filled_triangles().for_each(|triangle| ranges[triangle as usize] = at_corners(triangle));
+        for face in self.faces.triangles() {
+            let Some(place) = self.place_on(scratch, self.faces.middle(face)) else { continue };
+            let range = &mut ranges[place.spot.triangle as usize];
             *range = self.corners(face).map(|corner| corner.z).into_iter().fold(*range, widen);
         }
         ranges
@@ -58,12 +59,15 @@ impl Floor {
     /// The stretches of floor that an agent can stand on but not walk between, largest first.
     pub fn islands(&self, radius: f64) -> Result<Vec<Island>, QueryError> {
         check_distance("the radius", radius)?;
-        let Some(open @ OpenFloor { walkable, .. }) = self.open() else { return Ok(Vec::new()) };
-        let (mesh, radius, scratch) = (&walkable.mesh, self.frame.to_cells(radius), &mut Scratch::default());
+        if self.is_empty {
+            return Ok(Vec::new());
+        }
+        let (mesh, radius, scratch) =
+            (self.planner().mesh, self.frame.to_cells(radius), &mut Scratch::default());
         let (mut done, mut islands) = (vec![false; mesh.triangle_count()], Vec::new());
-        let (ranges, bounds) = (self.height_ranges(open), walkable.room_bounds(&mut scratch.search));
+        let (ranges, bounds) = (self.height_ranges(scratch), self.room_bounds(&mut scratch.search));
         let least = radius - TOLERANCE / 2.0;
-        for first in mesh.triangles() {
+        for first in mesh.filled_triangles() {
             if done[first as usize] {
                 continue;
             }
@@ -78,9 +82,9 @@ impl Floor {
                 if bounds[triangle as usize]
                     > widest.map_or(least, |(_, room)| room * (1.0 + 1e-4)) - TOLERANCE
                 {
-                    let (spot, room) = walkable.mesh.roomiest(scratch, triangle);
+                    let (spot, room) = mesh.roomiest(scratch, triangle);
                     let is_widest = room >= widest.map_or(least, |widest| widest.1);
-                    if is_widest && walkable.planner().connects([first, spot.triangle], radius) {
+                    if is_widest && self.planner().connects([first, spot.triangle], radius) {
                         widest = Some((spot, room));
                     }
                 }
@@ -88,7 +92,7 @@ impl Floor {
                     ranges[triangle as usize].map(|height| height * self.frame.cell + self.frame.origin.z);
                 heights = [heights[0].min(low), heights[1].max(high)];
             }
-            islands.extend(widest.map(|widest| Island { area, widest: open.disc_at(widest), heights }));
+            islands.extend(widest.map(|widest| Island { area, widest: self.disc_at(widest), heights }));
         }
         islands.sort_by(|a, b| b.area.total_cmp(&a.area));
         Ok(islands)

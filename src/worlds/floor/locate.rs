@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
-use super::Floor;
+use super::{Floor, LiveFloor};
 use crate::base::geom::{TOLERANCE, closest_in_triangle};
 use crate::mesh::{Scratch, Spot, TriMesh};
 use crate::values::point::Point;
@@ -110,13 +110,15 @@ impl Floor {
         self.nearest_face(point, 0.0, |spot| self.slack(point, spot, &query).is_some())
             .map(|spot| spot.triangle)
     }
+}
 
-    pub(super) fn locate(&self, scratch: &mut Scratch, point: DVec3, query: &Query) -> Option<FacePlace> {
-        let walkable = self.walkable.as_ref()?;
-        let entry = self.entry(point, query, |face| walkable.is_open(face))?;
+impl LiveFloor {
+    pub(super) fn find_place(&self, scratch: &mut Scratch, point: DVec3, query: &Query) -> Option<FacePlace> {
+        let entry =
+            self.entry(point, query, |face| self.walkable.is_open(face) && !self.live.is_shut(face))?;
         let (target, slack) = (point.truncate(), self.slack(point, entry, query)?);
         // Seen from very far off, rounding hides which place is nearest.
         let target: DVec2 = entry.position.move_towards(target, FAR);
-        walkable.settle(scratch, entry, target, self.frame.to_cells(query.radius), slack)
+        self.settle(scratch, entry, target, self.frame.to_cells(query.radius), slack)
     }
 }

@@ -7,19 +7,21 @@ mod debug;
 mod drape;
 pub mod file;
 mod islands;
+mod live;
 mod locate;
 mod path_ends;
 pub mod point_tree;
+mod relief;
 mod terrain;
 mod walkable;
 pub mod weld;
 
 use glam::{DVec2, DVec3};
 
+pub use self::live::LiveFloor;
 use self::locate::FaceIndex;
 pub use self::locate::FacePlace;
 pub use self::path_ends::PathEnds;
-pub use self::terrain::OpenFloor;
 pub use self::walkable::Walkable;
 use crate::base::geom::{bounds, orient};
 use crate::mesh::{Spot, TriMesh, edges_of, next_edge};
@@ -38,8 +40,6 @@ pub struct Floor {
     pub faces: TriMesh,
     /// The height at the start of each edge, in cells. Two faces differ at their gate where there is a step.
     pub heights: Vec<f64>,
-    /// Nothing if every face is closed.
-    pub walkable: Option<Walkable>,
     /// How far beyond its radius a point moves by default, in cells.
     reach: f64,
     /// The least and greatest corners of the box round the faces, in cells.
@@ -68,7 +68,7 @@ pub fn frame_around(axes: Axes, points: impl Iterator<Item = DVec3>) -> Result<F
 }
 
 impl Floor {
-    /// A floor with nothing walkable yet. `reach` is in world units.
+    /// `reach` is in world units.
     pub fn new(frame: Frame, faces: TriMesh, heights: Vec<f64>, reach: f64) -> Self {
         let corners =
             faces.origins.iter().zip(&heights).map(|(&site, &height)| faces.site(site).extend(height));
@@ -82,7 +82,6 @@ impl Floor {
             index: FaceIndex::new(&faces),
             faces,
             heights,
-            walkable: None,
             reach: reach / frame.cell,
         }
     }

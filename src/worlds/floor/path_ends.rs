@@ -2,10 +2,10 @@
 
 use glam::DVec2;
 
-use super::{FacePlace, Floor, Walkable};
+use super::{FacePlace, LiveFloor};
 use crate::base::geom::{TOLERANCE, distance_to_segment};
 use crate::mesh::{Scratch, Spot};
-use crate::route::terrain;
+use crate::route::terrain::{self, Terrain};
 use crate::values::error::QueryError;
 use crate::values::path::Path;
 use crate::values::point::Point;
@@ -14,7 +14,7 @@ use crate::values::query::{Query, Route};
 /// Two places that an agent can walk between. Distances are in cells.
 #[derive(Clone, Copy)]
 pub struct PathEnds<'a> {
-    pub walkable: &'a Walkable,
+    pub floor: &'a LiveFloor,
     pub ends: [FacePlace; 2],
     pub radius: f64,
     extra: f64,
@@ -27,13 +27,13 @@ impl PathEnds<'_> {
 
     /// The exact line if that is the route, and otherwise the short one.
     pub fn taut(&self, scratch: &mut Scratch, route: Route) -> Option<Vec<DVec2>> {
-        self.walkable.planner().taut_line(scratch, self.spots(), self.radius, route)
+        self.floor.planner().taut_line(scratch, self.spots(), self.radius, route)
     }
 
     /// Keeps the preferred clearance, and drops the points of a taut line that only rounding made corners.
     pub fn finish(&self, scratch: &mut Scratch, line: Vec<DVec2>) -> Vec<DVec2> {
         let mut kept: Vec<DVec2> = Vec::with_capacity(line.len());
-        for next in self.walkable.planner().widen(scratch, self.spots(), line, self.radius, self.extra) {
+        for next in self.floor.planner().widen(scratch, self.spots(), line, self.radius, self.extra) {
             if let [.., before, last] = kept[..]
                 && distance_to_segment(last, [before, next]) <= TOLERANCE / 1000.0
             {
@@ -45,7 +45,7 @@ impl PathEnds<'_> {
     }
 }
 
-impl Floor {
+impl LiveFloor {
     /// A path between two points by way of the line that `plan` gives.
     pub fn path<'a>(
         &'a self,
@@ -56,7 +56,7 @@ impl Floor {
         let open = self.terrain(query)?;
         let [radius, extra] = [query.radius, query.preferred_clearance].map(|it| self.frame.to_cells(it));
         terrain::path(open, ends, query, |scratch, ends| {
-            plan(scratch, PathEnds { walkable: open.walkable, ends, radius, extra })
+            plan(scratch, PathEnds { floor: open, ends, radius, extra })
         })
     }
 }

@@ -1,24 +1,18 @@
 //! Builds the gate mesh of the open faces, and converts positions between the faces and that mesh.
 
-use glam::DVec2;
+use std::sync::Arc;
 
-use super::FacePlace;
 use crate::base::NONE;
-use crate::base::geom::triangle_contains;
-use crate::mesh::{GateMesh, ON_SITE, Scratch, Spot, TangentCache, TriMesh, edges_of, previous_edge};
+use crate::mesh::{GateMesh, Scratch, Spot, TriMesh, edges_of, previous_edge};
 use crate::mesh::{delaunay, feet, inner_sites};
-use crate::route::planner::Planner;
-use crate::route::planner::rooms::Rooms;
-use crate::route::planner::tables::Tables;
+use crate::route::planner::planned::PlannedMesh;
 use crate::values::error::{Error, Result};
+use crate::values::progress::Stages;
 
 pub struct Walkable {
     /// Every face, with a wall wherever there is no way through.
     pub faces: TriMesh,
-    pub mesh: GateMesh,
-    rooms: Rooms,
-    tables: Tables,
-    tangents: TangentCache,
+    pub planned: Arc<PlannedMesh>,
     /// The triangle that holds each face's middle, or [`NONE`] for a closed face.
     pub(super) triangles: Vec<u32>,
     /// A face that holds each of the mesh's sites.
@@ -26,15 +20,8 @@ pub struct Walkable {
 }
 
 impl Walkable {
-    /// Joins the open faces through the gates that `passes` accepts. Returns nothing if no face is open.
-    pub fn new(
-        faces: &TriMesh,
-        is_open: impl Fn(u32) -> bool,
-        passes: impl Fn(u32) -> bool,
-    ) -> Result<Option<Self>> {
-        if !faces.triangles().any(&is_open) {
-            return Ok(None);
-        }
+    /// Joins the open faces through the gates that `passes` accepts. At least one must be open.
+    pub fn new(faces: &TriMesh, is_open: impl Fn(u32) -> bool, passes: impl Fn(u32) -> bool) -> Result<Self> {
         let joins =
             |edge: u32, twin: u32| is_open(edge / 3) && is_open(twin / 3) && passes(edge) && passes(twin);
         let twins =
@@ -43,86 +30,37 @@ impl Walkable {
             TriMesh { sites: faces.sites.clone(), origins: faces.origins.clone(), twins: twins.collect() };
         let (mesh, site_faces) = triangulate(&mut faces, is_open)
             .map_err(|fault| Error::invalid(format!("the faces make no floor: {fault}")))?;
-        let ((rooms, tables), triangles) = rayon::join(
-            || {
-                let rooms = Rooms::new(&mesh);
-                let tables = Tables::new(&mesh, &rooms);
-                (rooms, tables)
-            },
+        let (planned, triangles) = rayon::join(
+            || PlannedMesh::new(mesh.clone(), &mut Stages::default()).into(),
             || find_middles(&faces, &mesh, &site_faces),
         );
-        Ok(Some(Self {
-            faces,
-            mesh,
-            rooms,
-            tables,
-            tangents: TangentCache::default(),
-            triangles,
-            site_faces,
-        }))
-    }
-
-    pub fn planner(&self) -> Planner<'_> {
-        Planner { mesh: &self.mesh, rooms: &self.rooms, tables: &self.tables, tangents: &self.tangents }
+        Ok(Self { faces, planned, triangles, site_faces })
     }
 
     pub fn is_open(&self, face: u32) -> bool {
         self.triangles[face as usize] != NONE
     }
 
-    /// The place at a spot on an open face.
-    pub fn place_on(&self, scratch: &mut Scratch, on_face: Spot) -> Option<FacePlace> {
+    /// The spot on the mesh for one on an open face.
+    pub fn on_mesh(&self, scratch: &mut Scratch, on_face: Spot) -> Option<Spot> {
         let face = Some(on_face.triangle).filter(|&face| self.is_open(face))?;
         let middle = Spot { triangle: self.triangles[face as usize], ..self.faces.middle(face) };
-        Some(FacePlace { spot: step(&self.mesh, scratch, middle, on_face.position)?, face })
+        self.planned.mesh.step(scratch, middle, on_face.position)
     }
 
-    /// The place at a spot on the mesh.
-    pub fn place_at(&self, scratch: &mut Scratch, spot: Spot) -> FacePlace {
-        let sites = edges_of(spot.triangle).map(|edge| self.mesh.origin(edge));
-        let distance = |&site: &u32| self.mesh.site(site).distance_squared(spot.position).to_bits();
+    /// The face that a spot of the mesh is on.
+    pub fn face_at(&self, scratch: &mut Scratch, spot: Spot) -> u32 {
+        let mesh = &self.planned.mesh;
+        let sites = edges_of(spot.triangle).map(|edge| mesh.origin(edge));
+        let distance = |&site: &u32| mesh.site(site).distance_squared(spot.position).to_bits();
         let site = sites.into_iter().min_by_key(distance).unwrap_or(sites[0]);
-        let from = Spot { triangle: self.site_faces[site as usize], position: self.mesh.site(site) };
+        let from = Spot { triangle: self.site_faces[site as usize], position: mesh.site(site) };
         // Going by way of the inside keeps to the right side of a wall of no thickness.
-        let inside = spot.position.lerp(self.mesh.middle(spot.triangle).position, 0.01);
-        let reached = [inside, spot.position]
-            .into_iter()
-            .try_fold(from, |at, next| step(&self.faces, scratch, at, next));
-        FacePlace { spot, face: reached.unwrap_or(from).triangle }
+        let inside = spot.position.lerp(mesh.middle(spot.triangle).position, 0.01);
+        let reached =
+            [inside, spot.position].into_iter().try_fold(from, |at, next| self.faces.step(scratch, at, next));
+        reached.unwrap_or(from).triangle
     }
-
-    /// The place at a spot that a straight walk leads to.
-    pub fn place_after(&self, scratch: &mut Scratch, start: FacePlace, spot: Spot) -> FacePlace {
-        match step(&self.faces, scratch, start.on_face(), spot.position) {
-            Some(on_face) => FacePlace { spot, face: on_face.triangle },
-            None => self.place_at(scratch, spot),
-        }
-    }
-
-    /// The place nearest `target`, at most `limit` from it and in sight of `entry`, where an agent fits.
-    pub fn settle(
-        &self,
-        scratch: &mut Scratch,
-        entry: Spot,
-        target: DVec2,
-        radius: f64,
-        limit: f64,
-    ) -> Option<FacePlace> {
-        let entry = self.place_on(scratch, entry)?;
-        let spot = self.mesh.snap(scratch, entry.spot, target, radius, limit)?;
-        // On the edge of a step, rounding must not move a point to the other tread.
-        let has_stayed = spot.position.distance(entry.spot.position) <= ON_SITE
-            && triangle_contains(self.faces.corners(entry.face), spot.position);
-        Some(if has_stayed { FacePlace { spot, ..entry } } else { self.place_at(scratch, spot) })
-    }
-}
-
-/// Moves a point in a straight line, quickly if it stays in its triangle.
-fn step(tri_mesh: &TriMesh, scratch: &mut Scratch, from: Spot, to: DVec2) -> Option<Spot> {
-    if triangle_contains(tri_mesh.corners(from.triangle), to) {
-        return Some(Spot { position: to, ..from });
-    }
-    tri_mesh.walk(scratch, from, to, 0.0)
 }
 
 /// The gate mesh of the open faces, and a face for each of its sites.
@@ -186,12 +124,12 @@ fn find_middles(faces: &TriMesh, mesh: &GateMesh, site_faces: &[u32]) -> Vec<u32
             if triangles[face as usize] != NONE {
                 continue;
             }
-            let Some(middle) = step(mesh, scratch, entry, faces.middle(face).position) else { continue };
+            let Some(middle) = mesh.step(scratch, entry, faces.middle(face).position) else { continue };
             triangles[face as usize] = middle.triangle;
             for gate in faces.gates(face).filter(|&gate| triangles[faces.beyond(gate) as usize] == NONE) {
                 let [a, b] = faces.ends(gate);
                 pending.extend(
-                    step(mesh, scratch, middle, a.midpoint(b)).map(|entry| (faces.beyond(gate), entry)),
+                    mesh.step(scratch, middle, a.midpoint(b)).map(|entry| (faces.beyond(gate), entry)),
                 );
             }
         }

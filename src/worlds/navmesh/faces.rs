@@ -3,9 +3,10 @@
 use glam::DVec3;
 
 use super::Navmesh;
+use crate::base::geom::range_of;
+use crate::mesh::carve::distinct;
 use crate::values::error::{Error, Result};
 use crate::values::point::Point;
-use crate::worlds::floor::Walkable;
 
 /// The weights that a face may have.
 pub(super) const WEIGHTS: std::ops::RangeInclusive<f32> = 1e-3..=1e6;
@@ -89,25 +90,16 @@ impl Navmesh {
         Ok(())
     }
 
-    /// Opens or closes some faces. This works out the walls afresh, so change many faces in one call.
+    /// Opens or closes some faces. A few take as long as obstacles do. Many work out the walls afresh, so
+    /// change them in one call.
     pub fn set_open(&mut self, faces: &[FaceId], is_open: bool) -> Result<()> {
         self.check(faces)?;
-        let mut open = self.open.clone();
-        faces.iter().for_each(|face| open[face.0 as usize] = is_open);
-        if open != self.open { self.reopen(open) } else { Ok(()) }
+        let changed = faces.iter().map(|face| face.0).filter(|&face| self.open[face as usize] != is_open);
+        self.toggle(&distinct(changed.collect()))
     }
 
-    pub(super) fn reopen(&mut self, open: Vec<bool>) -> Result<()> {
-        self.floor.walkable = Walkable::new(&self.floor.faces, |face| open[face as usize], |_| true)?;
-        self.open = open;
-        self.weigh();
-        Ok(())
-    }
-
-    fn weigh(&mut self) {
-        let open =
-            || self.weights.iter().zip(&self.open).filter(|(_, open)| **open).map(|(&weight, _)| weight);
-        self.weight_range = [f32::min, f32::max].map(|pick| open().reduce(pick).map_or(1.0, f64::from));
+    pub(super) fn weigh(&mut self) {
+        self.weight_range = range_of(self.weights.iter().map(|&weight| weight.into()));
     }
 
     fn check(&self, faces: &[FaceId]) -> Result<()> {

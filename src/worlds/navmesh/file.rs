@@ -2,6 +2,7 @@
 
 use super::faces::WEIGHTS;
 use super::{DEFAULT_REACH, Navmesh};
+use crate::route::live::Ledger;
 use crate::values::error::Result;
 use crate::values::frame::{Axes, Up};
 use crate::values::scene::Part;
@@ -12,12 +13,13 @@ pub fn encode(navmesh: &Navmesh) -> Vec<u8> {
     let mut writer = Writer::new(Kind::Navmesh);
     floor::file::encode(&navmesh.floor, writer.value(u8::from(navmesh.up() == Up::Z)));
     let open: Vec<u8> = navmesh.open.iter().map(|&open| open.into()).collect();
-    writer.array(&navmesh.sources).array(&navmesh.weights).array(&open).list(
+    writer.array(&navmesh.sources).array(&navmesh.weights.to_vec()).array(&open).list(
         &navmesh.parts,
         |writer, part| {
             writer.text(&part.name).value([part.triangles.start, part.triangles.end]);
         },
     );
+    navmesh.floor.live.ledger.write(&mut writer);
     writer.finish()
 }
 
@@ -29,6 +31,7 @@ pub fn decode(bytes: &[u8]) -> Result<Navmesh> {
         (reader.array()?, reader.array()?, reader.array()?);
     let parts = reader
         .list(|reader| Ok(Part { name: reader.text()?, triangles: reader.value()?..reader.value()? }))?;
+    let edit = Ledger::read(&mut reader)?;
     reader.finish()?;
     if [sources.len(), weights.len(), open.len()] != [floor.faces.triangle_count(); 3]
         || !sources.is_sorted()
@@ -36,5 +39,7 @@ pub fn decode(bytes: &[u8]) -> Result<Navmesh> {
     {
         return Err(damaged("its faces' properties do not fit them"));
     }
-    Navmesh::assemble(floor, sources, parts, weights, open.into_iter().map(|open| open != 0).collect())
+    let mut navmesh =
+        Navmesh::assemble(floor, sources, parts, weights, open.into_iter().map(|open| open != 0).collect())?;
+    navmesh.edit(&edit).map(|_| navmesh)
 }

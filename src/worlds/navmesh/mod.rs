@@ -1,5 +1,6 @@
 //! The world of a navigation mesh that an artist or an engine already made.
 
+mod closing;
 mod faces;
 mod file;
 mod mend;
@@ -11,17 +12,21 @@ mod report;
 mod weighted;
 
 use std::fmt;
+use std::sync::Arc;
 
 pub use self::faces::{Face, FaceId};
 pub use self::options::NavmeshOptions;
 pub use self::report::{Flaw, FlawKind, NavmeshReport};
+use crate::base::paged::Paged;
+use crate::mesh::Scratch;
+use crate::route::terrain::Terrain;
 use crate::values::debug::DebugMesh;
 use crate::values::error::{Error, Result};
 use crate::values::frame::{Axes, Up};
 use crate::values::graph::{Edge, Graph, Node};
 use crate::values::point::Point;
 use crate::values::scene::{Part, Scene, Shape};
-use crate::worlds::floor::Floor;
+use crate::worlds::floor::{Floor, LiveFloor, Walkable};
 
 /// The most triangles in a navmesh. Each takes about 400 bytes while it is built.
 const MAX_TRIANGLES: usize = 20_000_000;
@@ -29,16 +34,19 @@ const MAX_TRIANGLES: usize = 20_000_000;
 const DEFAULT_REACH: f64 = 0.5;
 
 /// Walkable triangles, each with a weight and open or closed. It answers queries from any number of threads.
+///
+/// A clone is a snapshot: it shares the navmesh's memory, and does not see later changes.
+#[derive(Clone)]
 pub struct Navmesh {
-    floor: Floor,
+    pub(crate) floor: LiveFloor,
     /// The input triangle that each face came from, in rising order.
-    sources: Vec<u32>,
-    parts: Vec<Part>,
-    weights: Vec<f32>,
-    open: Vec<bool>,
+    sources: Arc<[u32]>,
+    parts: Arc<[Part]>,
+    weights: Paged<f32>,
+    open: Paged<bool>,
     /// The least and greatest weights of the open faces.
     weight_range: [f64; 2],
-    report: Option<NavmeshReport>,
+    report: Option<Arc<NavmeshReport>>,
     pub(crate) notes: Vec<String>,
 }
 
@@ -57,7 +65,7 @@ impl Navmesh {
         }
         let mend::Mended { floor, sources, parts, report } = mend::mend(mesh, options)?;
         let (weights, open) = (vec![1.0; sources.len()], vec![true; sources.len()]);
-        let (report, notes) = (Some(report), scene.notes.clone());
+        let (report, notes) = (Some(report.into()), scene.notes.clone());
         Ok(Self { report, notes, ..Self::assemble(floor, sources, parts, weights, open)? })
     }
 
@@ -68,17 +76,20 @@ impl Navmesh {
         weights: Vec<f32>,
         open: Vec<bool>,
     ) -> Result<Self> {
+        let walkable = Walkable::new(&floor.faces, |_| true, |_| true)?;
         let mut navmesh = Self {
-            floor,
-            sources,
-            parts,
-            weights,
-            open: Vec::new(),
+            floor: LiveFloor::new(floor, walkable),
+            open: Paged::filled(true, sources.len()),
+            sources: sources.into(),
+            parts: parts.into(),
+            weights: weights.into(),
             weight_range: [1.0; 2],
             report: None,
             notes: Vec::new(),
         };
-        navmesh.reopen(open)?;
+        navmesh.weigh();
+        let closed = (0..).zip(open.iter()).filter(|(_, is_open)| !**is_open).map(|(face, _)| face);
+        navmesh.toggle(&closed.collect::<Vec<u32>>())?;
         Ok(navmesh)
     }
 
@@ -94,7 +105,7 @@ impl Navmesh {
 
     /// What the import found and mended. A loaded navmesh has no report.
     pub fn report(&self) -> Option<&NavmeshReport> {
-        self.report.as_ref()
+        self.report.as_deref()
     }
 
     /// The axis that points up.
@@ -116,7 +127,8 @@ impl Navmesh {
         })
     }
 
-    /// A node at each face's centre, in the order of [`Self::faces`], and edges between open neighbours.
+    /// A node at each face's centre, in the order of [`Self::faces`], and edges between open neighbours
+    /// with no obstacle in the way.
     /// An edge costs the walk by way of the middle of their gate, times each face's weight.
     pub fn graph(&self) -> Graph {
         let (faces, mut graph) = (&self.floor.faces, Graph::new(self.floor.frame.axes));
@@ -127,7 +139,7 @@ impl Navmesh {
             let cost = |face: u32| {
                 faces.middle(face).position.distance(a.midpoint(b)) * f64::from(self.weights[face as usize])
             };
-            if sides.iter().all(|&face| self.open[face as usize]) {
+            if sides.iter().all(|&face| self.open[face as usize] && self.is_clear(face, a.midpoint(b))) {
                 let cost = (cost(sides[0]) + cost(sides[1])) * self.floor.frame.cell;
                 [sides, [sides[1], sides[0]]]
                     .into_iter()
@@ -135,6 +147,16 @@ impl Navmesh {
             }
         }
         graph
+    }
+
+    /// Whether no obstacle lies between a face's centre and a position on it.
+    fn is_clear(&self, face: u32, to: glam::DVec2) -> bool {
+        let floor = &self.floor;
+        let walk = |scratch: &mut Scratch| {
+            let centre = floor.place_on(scratch, floor.faces.middle(face))?;
+            floor.planner().mesh.step(scratch, centre.spot, to)
+        };
+        floor.planner().overlay.is_none() || Scratch::with(walk).is_some()
     }
 }
 

@@ -1,16 +1,14 @@
 //! Paths and islands on a navmesh.
 
-use glam::DVec2;
-
 use super::Navmesh;
 use super::weighted::Weighted;
-use crate::mesh::{Scratch, Spot};
+use crate::route::terrain::Terrain;
 use crate::values::error::QueryError;
 use crate::values::path::{Island, Path};
 use crate::values::point::Point;
 use crate::values::query::{Query, Route};
 use crate::values::store::Kind;
-use crate::worlds::floor::{OpenFloor, PathEnds};
+use crate::worlds::floor::LiveFloor;
 
 impl Navmesh {
     /// A path that follows the surface between two points, or why there is none.
@@ -31,13 +29,18 @@ impl Navmesh {
                 route if least < most => {
                     Weighted { path_ends, weights: &self.weights, least }.line(scratch, route)
                 }
-                Route::Centre => centre_line(scratch, path_ends),
+                Route::Centre => path_ends.floor.planner().line_by_middles(
+                    scratch,
+                    path_ends.spots(),
+                    path_ends.radius,
+                    0.0,
+                ),
                 route => path_ends.taut(scratch, route).map(|line| path_ends.finish(scratch, line)),
             }
         })
     }
 
-    pub(crate) fn terrain(&self, query: &Query) -> Result<OpenFloor<'_>, QueryError> {
+    pub(crate) fn terrain(&self, query: &Query) -> Result<&LiveFloor, QueryError> {
         self.floor.terrain(query)
     }
 
@@ -45,17 +48,4 @@ impl Navmesh {
     pub fn islands(&self, radius: f64) -> Result<Vec<Island>, QueryError> {
         self.floor.islands(radius)
     }
-}
-
-/// Goes through the middle of each wall-to-wall gate of the short route.
-fn centre_line(scratch: &mut Scratch, path_ends: PathEnds) -> Option<Vec<DVec2>> {
-    let (planner, [start, goal]) = (path_ends.walkable.planner(), path_ends.spots());
-    let sleeve = planner.short_sleeve(scratch, [start, goal], path_ends.radius)?;
-    let middle = |&gate: &u32| Spot {
-        triangle: gate / 3,
-        position: planner.mesh.ends(gate).into_iter().sum::<DVec2>() / 2.0,
-    };
-    let has_room = |&stop: &Spot| planner.mesh.has_room(scratch, stop, path_ends.radius);
-    let stops: Vec<Spot> = sleeve.iter().map(middle).filter(has_room).chain([goal]).collect();
-    planner.line_through(scratch, start, &stops, path_ends.radius)
 }

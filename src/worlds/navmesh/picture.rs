@@ -6,9 +6,9 @@ use petgraph::unionfind::UnionFind;
 use super::Navmesh;
 use crate::base::NONE;
 use crate::base::geom::bounds;
-use crate::mesh::Spot;
+use crate::mesh::{Scratch, Spot};
 use crate::values::error::Result;
-use crate::values::sketch::{Colour, Figure, Sketch};
+use crate::values::sketch::{Colour, Figure, OBSTACLE, Sketch};
 use crate::values::storeys::PathStoreys;
 use crate::values::view::View;
 
@@ -47,8 +47,21 @@ impl Navmesh {
             let [red, green, blue] = colours[face as usize].map(|channel| (channel * light) as u8);
             *pixel = [red, green, blue, 255];
         }
+        self.paint_edits(&mut sketch, &shown);
         sketch.shapes = self.edges(&sketch, &shown, view).into();
         Ok(sketch)
+    }
+
+    fn paint_edits(&self, sketch: &mut Sketch, shown: &[(u32, f32)]) {
+        let (scratch, width) = (&mut Scratch::default(), sketch.size[0] as usize);
+        let open =
+            shown.iter().enumerate().filter(|(_, shown)| shown.0 != NONE && self.open[shown.0 as usize]);
+        for (pixel, &(triangle, _)) in open.filter(|_| self.floor.live.ledger.obstacles().len() > 0) {
+            let position = sketch.to_grid(DVec2::new((pixel % width) as f64, (pixel / width) as f64) + 0.5);
+            if self.floor.place_on(scratch, Spot { triangle, position }).is_none() {
+                sketch.backdrop[pixel] = OBSTACLE;
+            }
+        }
     }
 
     fn is_in_view(&self, view: &View, height: f64) -> bool {
@@ -93,11 +106,12 @@ impl Navmesh {
     }
 
     fn colours(&self) -> Vec<[f64; 3]> {
-        let faces = self.floor.walkable.as_ref().map_or(&self.floor.faces, |walkable| &walkable.faces);
+        let faces = &self.floor.walkable.faces;
         let mut joined = UnionFind::<u32>::new(faces.triangle_count());
         faces
             .triangles()
             .flat_map(|face| faces.gates(face))
+            .filter(|&gate| self.open[gate as usize / 3] && self.open[faces.beyond(gate) as usize])
             .for_each(|gate| _ = joined.union(gate / 3, faces.beyond(gate)));
         let (islands, mut areas) = (joined.into_labeling(), vec![0.0; faces.triangle_count()]);
         faces.triangles().for_each(|face| areas[islands[face as usize] as usize] += faces.area(face));

@@ -23,6 +23,7 @@ mod picture;
 mod tracks;
 
 use std::fmt;
+use std::sync::Arc;
 
 pub use self::level::{Level, Material};
 use self::link::Link;
@@ -48,11 +49,12 @@ use crate::values::point::Point;
 /// assert_eq!(path.moves()[1].kind, MoveKind::Jump);
 /// # Ok::<(), clearway::Error>(())
 /// ```
+#[derive(Clone)]
 pub struct Platformer {
-    network: Network,
+    network: Arc<Network>,
     /// Where each waypoint's links start, and then their count.
     starts: Vec<u32>,
-    locator: Locator,
+    locator: Arc<Locator>,
     /// No link covers a unit of x in less time than this.
     pace: f64,
     pub(crate) notes: Vec<String>,
@@ -74,10 +76,10 @@ impl Platformer {
         };
         Self {
             starts: (0..=network.waypoints.len()).map(start).collect(),
-            locator: Locator::new(&network),
+            locator: Locator::new(&network).into(),
             pace: network.links.iter().map(pace).fold(level::LARGEST, f64::min),
             notes: Vec::new(),
-            network,
+            network: network.into(),
         }
     }
 

@@ -17,6 +17,7 @@ mod point_index;
 mod sample_points;
 
 use std::fmt;
+use std::sync::Arc;
 
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
@@ -56,11 +57,12 @@ struct Settings {
 /// assert_eq!(*path.normals()[1], [0.0, -1.0, 0.0]);
 /// # Ok::<(), clearway::Error>(())
 /// ```
+#[derive(Clone)]
 pub struct Surface {
     settings: Settings,
     mesh: Mesh,
-    face_tree: FaceTree,
-    point_index: PointIndex,
+    face_tree: Arc<FaceTree>,
+    point_index: Arc<PointIndex>,
     /// By the point that they leave: the point reached, and the distance.
     links: Groups<(u32, f32)>,
     /// Points with different labels have no route between them.
@@ -93,6 +95,7 @@ impl Surface {
         );
         let islands = sets.into_labeling();
         let bearings = landmarks::bearings(&point_index, &links, &islands);
+        let (face_tree, point_index) = (face_tree.into(), point_index.into());
         Self { settings, mesh, face_tree, point_index, links, islands, bearings, notes: Vec::new() }
     }
 

@@ -137,7 +137,8 @@ impl<Game> Worker<Game> {
 
     /// Changes the world for every later request, as by closing a gate, and returns the new version.
     ///
-    /// The change runs on the worker's thread. If the world is shared, it runs on this worker's own copy.
+    /// The change runs on the worker's thread. If the world is shared, it runs on this worker's own
+    /// snapshot. To get the edited world back, have the change return a clone of it.
     pub fn edit<T: Any + Send>(
         &mut self,
         change: impl FnOnce(&mut World) -> T + Send + 'static,

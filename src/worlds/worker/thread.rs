@@ -63,16 +63,10 @@ pub fn serve(
 }
 
 fn answer(world: &mut Arc<World>, request: Request) -> Result<JobResult, QueryError> {
-    let cannot_copy = || QueryError::invalid("the shared world could not be copied");
     Ok(match request {
         Request::Path(trip) => Box::new(world.path(trip.end(0), trip.end(1), &trip.query)?),
         Request::Run(job) => job(world),
-        Request::Edit(change) => {
-            if Arc::get_mut(world).is_none() {
-                *world = Arc::new(World::from_bytes(&world.to_bytes()).map_err(|_| cannot_copy())?);
-            }
-            change(Arc::get_mut(world).ok_or_else(cannot_copy)?)
-        }
+        Request::Edit(change) => change(Arc::make_mut(world)),
         Request::Swap(new) => {
             *world = new;
             Box::new(())

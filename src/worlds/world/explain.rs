@@ -1,9 +1,8 @@
 //! Says why a query has no route.
 
 use super::World;
-use crate::route::terrain::{self, Terrain};
+use crate::route::terrain;
 use crate::values::error::{QueryError, Result};
-use crate::values::path::Path;
 use crate::values::point::Point;
 use crate::values::query::Query;
 use crate::values::why::{Cause, Why};
@@ -21,18 +20,21 @@ macro_rules! explain {
             pub fn explain(&self, from: impl Into<Point>, to: impl Into<Point>, query: &Query) -> Result<Option<Why>, QueryError> {
                 let (ends @ [from, to], terrain) = ([from.into(), to.into()], self.terrain(query)?);
                 let why = terrain::explain(terrain, ends, query, self.path(from, to, &query.partial(true)))?;
-                let when_open = why.and_then(|_| self.with_all_open()?.path(from, to, query).ok());
-                Ok(when_open.map(|path| closed(terrain, &path, query)).or(why))
+                let Some(why) = why else { return Ok(None) };
+                let mut cleared = self.clone();
+                let had_obstacles = self.live().clearing().is_some_and(|edit| cleared.edit(&edit).is_ok());
+                let blamed = |cause: Cause, world: &Self| {
+                    let path = world.path(from, to, query).ok()?;
+                    Some(Why { cause, at: terrain::first_stop(terrain, &path, query), needs: None })
+                };
+                let by_obstacle = had_obstacles.then(|| blamed(Cause::Obstacle, &cleared)).flatten();
+                Ok(by_obstacle.or_else(|| blamed(Cause::Closed, &cleared.with_all_open()?)).or(Some(why)))
             }
         }
     )*};
 }
 
 explain!(Map, Navmesh, Areas);
-
-fn closed(terrain: impl Terrain, path: &Path, query: &Query) -> Why {
-    Why { cause: Cause::Closed, at: terrain::first_stop(terrain, path, query), needs: None }
-}
 
 impl Map {
     /// A map has nothing to close.
@@ -45,7 +47,7 @@ impl Navmesh {
     /// A copy with nothing closed, if anything is.
     fn with_all_open(&self) -> Option<Self> {
         let closed: Vec<_> = self.faces().filter(|face| !face.is_open).map(|face| face.id).collect();
-        let mut copy = closed.first().and_then(|_| Self::from_bytes(&self.to_bytes()).ok())?;
+        let mut copy = closed.first().map(|_| self.clone())?;
         copy.set_open(&closed, true).ok().map(|()| copy)
     }
 }
@@ -54,7 +56,7 @@ impl Areas {
     /// A copy with nothing closed, if anything is.
     fn with_all_open(&self) -> Option<Self> {
         let closed: Vec<_> = self.gates().filter(|gate| !gate.is_open).map(|gate| gate.name).collect();
-        let mut copy = closed.first().and_then(|_| Self::from_bytes(&self.to_bytes()).ok())?;
+        let mut copy = closed.first().map(|_| self.clone())?;
         closed.into_iter().try_for_each(|name| copy.set_open(name, true)).ok().map(|()| copy)
     }
 }

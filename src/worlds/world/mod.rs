@@ -1,5 +1,6 @@
 //! Any kind of world.
 
+mod edits;
 mod explain;
 mod route_graph;
 mod verbs;
@@ -26,7 +27,9 @@ use crate::worlds::platformer::Platformer;
 use crate::worlds::surface::Surface;
 
 /// Any kind of world.
-#[derive(Debug)]
+///
+/// A clone of one that can be edited is a snapshot, which shares its memory and does not see later edits.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 #[allow(clippy::large_enum_variant, reason = "a program holds few worlds, and boxes would show in the API")]
 pub enum World {

@@ -51,6 +51,7 @@ fn join(legs: Vec<Path>) -> Path {
     for mut leg in legs {
         let shared = usize::from(points.last() == leg.points().first());
         points.extend(&leg.points()[shared..]);
+        details.origin = leg.origin;
         details.moves.append(&mut leg.moves);
         details.normals.extend(leg.normals.iter().skip(shared));
         match (&mut details.corridor, leg.corridor) {
@@ -70,8 +71,5 @@ fn join(legs: Vec<Path>) -> Path {
             (whole, next) => *whole = whole.take().or(next),
         }
     }
-    let mut path = Path::new(points);
-    (path.moves, path.normals, path.corridor, path.passage) =
-        (details.moves, details.normals, details.corridor, details.passage);
-    path
+    details.along(points)
 }

@@ -13,6 +13,8 @@ use super::solids::Solids;
 use crate::base::groups::Groups;
 use crate::grid::MAX_HEIGHT;
 use crate::grid::outline::{HeightStep, Run};
+use crate::route::live::Ledger;
+use crate::values::edit::Edit;
 use crate::values::error::Result;
 use crate::values::frame::{Axes, Frame, Up};
 use crate::values::scene::check_size;
@@ -36,7 +38,7 @@ struct MapHeader {
 /// Each run with its number of steps, and the steps.
 type StoredGround = (Vec<(Run, u32)>, Vec<HeightStep>);
 
-pub fn encode(layout: &Layout) -> Vec<u8> {
+pub fn encode(layout: &Layout, ledger: &Ledger) -> Vec<u8> {
     let Layout { frame, ground, solids, .. } = layout;
     let header = MapHeader {
         origin: frame.origin.into(),
@@ -53,10 +55,11 @@ pub fn encode(layout: &Layout) -> Vec<u8> {
     writer.section(b"BAKE").value(layout.tolerance);
     format2::write_ground(&mut writer, ground, &names, &heights);
     format2::write_solids(&mut writer, &solids.triangles);
+    ledger.write(&mut writer);
     writer.finish()
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Layout> {
+pub fn decode(bytes: &[u8]) -> Result<(Layout, Edit)> {
     let mut reader = Reader::new(bytes, Kind::Corridors)?;
     let header: MapHeader = reader.value()?;
     let (frame, is_format_1) = (decode_frame(&header)?, reader.version == 1);
@@ -79,8 +82,9 @@ pub fn decode(bytes: &[u8]) -> Result<Layout> {
     if !(0.0..=1e6).contains(&tolerance) {
         return Err(damaged("its tolerance is unusable"));
     }
+    let edit = Ledger::read(&mut reader)?;
     reader.finish()?;
-    Layout::new(BakedMap { frame, mesh, heights, tolerance, ground, solids }).map_err(damaged)
+    Ok((Layout::new(BakedMap { frame, mesh, heights, tolerance, ground, solids }).map_err(damaged)?, edit))
 }
 
 fn decode_frame(header: &MapHeader) -> Result<Frame> {

@@ -5,8 +5,9 @@ use rayon::prelude::*;
 
 use crate::base::NONE;
 use crate::mesh::{Scratch, Spot};
+use crate::route::planner::Planner;
 use crate::values::error::{Error, Result};
-use crate::values::sketch::{Colour, Sketch};
+use crate::values::sketch::{Colour, OBSTACLE, Sketch};
 use crate::values::storeys::PathStoreys;
 use crate::values::view::{Stage, View};
 use crate::worlds::corridor::ground::in_cells;
@@ -36,6 +37,7 @@ const DISTANCE_BANDS: f64 = 16.0;
 
 pub struct Backdrop<'a> {
     layout: &'a Layout,
+    planner: Planner<'a>,
     view: &'a View,
     storeys: PathStoreys,
     /// The least and greatest corners of the floors in view, in cells.
@@ -46,14 +48,16 @@ pub struct Backdrop<'a> {
 #[derive(Clone, Copy)]
 struct PixelFloor {
     height: f64,
+    /// [`NONE`] under an obstacle.
     triangle: u32,
     clearance: f64,
 }
 
 impl<'a> Backdrop<'a> {
-    pub fn new(layout: &'a Layout, view: &'a View) -> Result<Self> {
+    pub fn new(layout: &'a Layout, planner: Planner<'a>, view: &'a View) -> Result<Self> {
         let storeys = PathStoreys::new(view, layout.frame);
-        let mut backdrop = Self { layout, view, storeys, bounds: [DVec3::INFINITY, DVec3::NEG_INFINITY] };
+        let mut backdrop =
+            Self { layout, planner, view, storeys, bounds: [DVec3::INFINITY, DVec3::NEG_INFINITY] };
         for (index, run) in (0..).zip(&layout.ground.runs) {
             for (columns, height) in layout.ground.levels_of(index) {
                 let [low, high] = [(columns.start, 0.0), (columns.end, 1.0)].map(|(x, shift)| {
@@ -114,6 +118,10 @@ impl<'a> Backdrop<'a> {
         let cell_in_pixels = sketch.scale.ceil() as usize;
         for (index, sample) in samples.iter().enumerate() {
             let Some(sample) = sample else { continue };
+            if sample.triangle == NONE {
+                sketch.backdrop[index] = OBSTACLE;
+                continue;
+            }
             let rise = (sample.height - self.bounds[0].z) / (self.bounds[1].z - self.bounds[0].z).max(1.0);
             // Lit from the top left.
             let behind = index.checked_sub((width + 1) * cell_in_pixels).and_then(|index| samples[index]);
@@ -168,7 +176,11 @@ impl<'a> Backdrop<'a> {
             if spot.position != position {
                 return None;
             }
-            let nearest = (reach > 0.0).then(|| mesh.nearest_wall(scratch, spot, reach)).flatten();
+            let Some(spot) = self.planner.spot_over(scratch, spot) else {
+                return Some(PixelFloor { height: in_cells(height), triangle: NONE, clearance: 0.0 });
+            };
+            let nearest =
+                (reach > 0.0).then(|| self.planner.mesh.nearest_wall(scratch, spot, reach)).flatten();
             let clearance = nearest.map_or(f64::MAX, |(_, distance)| distance);
             Some(PixelFloor { height: in_cells(height), triangle: spot.triangle, clearance })
         };

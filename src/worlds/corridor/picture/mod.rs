@@ -24,7 +24,7 @@ impl Map {
     pub fn sketch(&self, view: &View) -> Result<Sketch> {
         view.check()?;
         let pieces = self.pieces(view.radius)?;
-        let backdrop = Backdrop::new(&self.layout, view)?;
+        let backdrop = Backdrop::new(&self.layout, self.live.mesh.planner(), view)?;
         let mut sketch = backdrop.paint(&pieces);
         let pen =
             Pen { map: self, backdrop: &backdrop, sketch: &sketch, radius: view.radius / self.cell_size() };
@@ -77,8 +77,8 @@ impl Pen<'_> {
     fn walls(&self) -> Figure {
         /// How far onto the floor a wall is looked for, in cells.
         const INSET: f64 = 0.05;
-        let (mesh, mut lines) = (&self.map.layout.mesh, Vec::<Vec<DVec2>>::new());
-        for &wall in &mesh.walls {
+        let (mesh, mut lines) = (self.map.mesh(), Vec::<Vec<DVec2>>::new());
+        for wall in mesh.all_walls() {
             let [a, b] = mesh.ends(wall);
             let inset = (b - a).normalize().perp() * INSET;
             let [from, to] = [a.move_towards(b, INSET), b.move_towards(a, INSET)].map(|end| end + inset);
@@ -105,7 +105,7 @@ impl Pen<'_> {
         for (gate, sides) in gates.map(|gate| (gate, [gate / 3, mesh.beyond(gate)])) {
             let is_kept = sides.iter().all(|&side| on_axis[side as usize]);
             if is_kept || mesh.width(gate) > HAIR {
-                let start = axis.spot_on(&self.map.layout, scratch, sides[0], mesh.disc(sides[0]).0);
+                let start = axis.spot_on(self.map.mesh(), scratch, sides[0], mesh.disc(sides[0]).0);
                 if is_kept { &mut kept } else { &mut pruned }
                     .extend(self.line_on_floor(start, mesh.disc(sides[1]).0));
             }
@@ -117,7 +117,7 @@ impl Pen<'_> {
     }
 
     fn corridors(&self, bottlenecks: &[u32]) -> [Figure; 6] {
-        let (mesh, graph, scale) = (&self.map.layout.mesh, self.map.waypoints(), self.sketch.scale);
+        let (mesh, graph, scale) = (self.map.mesh(), self.map.waypoints(), self.sketch.scale);
         let usable = graph.waypoints.iter().filter(|waypoint| fits(self.radius, 2.0 * waypoint.radius));
         let shown = usable.filter(|waypoint| self.shows(waypoint.spot()));
         let discs: Vec<(DVec2, f64)> =

@@ -31,8 +31,8 @@ impl<const N: usize> GateSamples<N> {
 
 impl Weighted<'_> {
     pub(super) fn samples<const N: usize>(&self, scratch: &mut Scratch, gate: u32) -> GateSamples<N> {
-        let (walkable, radius) = (self.path_ends.walkable, self.path_ends.radius);
-        let (mesh, ends) = (&walkable.mesh, walkable.faces.ends(gate));
+        let (walkable, radius) = (self.path_ends.floor, self.path_ends.radius);
+        let (mesh, ends) = (walkable.live.mesh.planner().mesh, walkable.faces.ends(gate));
         let positions = std::array::from_fn(|index| ends[0].lerp(ends[1], index as f64 / (N - 1) as f64));
         let mut samples = GateSamples { gate, positions, usable: (1 << N) - 1, triangles: None };
         if is_point(radius) {
@@ -68,7 +68,7 @@ impl Weighted<'_> {
 
     /// Whether a step across a face goes through no gap too narrow for the agent.
     pub(super) fn can_step(&self, scratch: &mut Scratch, from: Spot, to: DVec2) -> bool {
-        let (mesh, radius) = (&self.path_ends.walkable.mesh, self.path_ends.radius);
+        let (mesh, radius) = (self.path_ends.floor.live.mesh.planner().mesh, self.path_ends.radius);
         let all_fit = |gates: Vec<u32>| gates.iter().all(|&gate| fits(radius, mesh.width(gate)));
         is_point(radius)
             || triangle_contains(mesh.corners(from.triangle), to)

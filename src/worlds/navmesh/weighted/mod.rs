@@ -18,7 +18,7 @@ const EXACT_SAMPLES: usize = 17;
 
 pub struct Weighted<'a> {
     pub path_ends: PathEnds<'a>,
-    pub weights: &'a [f32],
+    pub weights: &'a crate::base::paged::Paged<f32>,
     /// The least weight of any open face.
     pub least: f64,
 }
@@ -51,14 +51,14 @@ impl Weighted<'_> {
     }
 
     fn position(&self, GateSample { gate, share }: GateSample) -> DVec2 {
-        let [a, b] = self.path_ends.walkable.faces.ends(gate);
+        let [a, b] = self.path_ends.floor.walkable.faces.ends(gate);
         a.lerp(b, share)
     }
 
     /// The cost of a legal polyline. Along the border between two weights it pays the lesser.
     fn cost(&self, scratch: &mut Scratch, ends: [FacePlace; 2], line: &[DVec2]) -> Option<f64> {
-        let faces = &self.path_ends.walkable.faces;
-        let costs = self.path_ends.walkable.pieces(scratch, ends, line)?.into_iter().map(|piece| {
+        let faces = &self.path_ends.floor.walkable.faces;
+        let costs = self.path_ends.floor.walkable.pieces(scratch, ends, line)?.into_iter().map(|piece| {
             let own = self.weight(piece.face);
             let is_along = |gate: u32| {
                 piece.ends.iter().all(|&end| distance_to_segment(end, faces.ends(gate)) <= 4.0 * TOLERANCE)

@@ -70,7 +70,7 @@ impl Weighted<'_> {
 impl<const N: usize> Sweep<'_, N> {
     fn run(&mut self, scratch: &mut Scratch) {
         let (weighted, path_ends) = (self.weighted, self.weighted.path_ends);
-        let (faces, [start, goal]) = (&path_ends.walkable.faces, path_ends.ends);
+        let (faces, [start, goal]) = (&path_ends.floor.walkable.faces, path_ends.ends);
         self.search.restart();
         for gate in faces.gates(start.face) {
             let number = self.number(scratch, gate);
@@ -104,7 +104,7 @@ impl<const N: usize> Sweep<'_, N> {
     }
 
     fn number(&mut self, scratch: &mut Scratch, gate: u32) -> u32 {
-        let gate = gate.min(self.weighted.path_ends.walkable.faces.twins[gate as usize]);
+        let gate = gate.min(self.weighted.path_ends.floor.walkable.faces.twins[gate as usize]);
         *self.numbers.entry(gate).or_insert_with(|| {
             let samples = self.weighted.samples(scratch, gate);
             self.met.push(GateLabel {
@@ -153,7 +153,7 @@ impl<const N: usize> Sweep<'_, N> {
             return;
         }
         let (weighted, gate) = (self.weighted, self.met[number as usize].samples.gate);
-        let sides = [gate / 3, weighted.path_ends.walkable.faces.beyond(gate)];
+        let sides = [gate / 3, weighted.path_ends.floor.walkable.faces.beyond(gate)];
         // Turning back into the face just crossed pays only after a stretch along the edge of a cheaper one.
         let beyond = weighted.weight(sides[usize::from(sides[0] == by)]);
         let skirted = if beyond < weighted.weight(by) { self.skirt(scratch, number, beyond) } else { 0 };

@@ -43,7 +43,7 @@ impl Weighted<'_> {
             stops.push(Turn { place, sample, leg });
         }
         // A path bends where the weight changes, so stops there get their chance to slide first.
-        let faces = &self.path_ends.walkable.faces;
+        let faces = &self.path_ends.floor.walkable.faces;
         let is_plain = |GateSample { gate, .. }| self.weight(gate / 3) == self.weight(faces.beyond(gate));
         while self.skip_stops(scratch, &mut stops, is_plain) {}
         for sweep in 0..SWEEPS {
@@ -63,17 +63,18 @@ impl Weighted<'_> {
     fn place(&self, scratch: &mut Scratch, sample: GateSample) -> Option<FacePlace> {
         let (path_ends, position) = (self.path_ends, self.position(sample));
         let entry = Spot { triangle: sample.gate / 3, position };
-        let place =
-            path_ends.walkable.settle(scratch, entry, position, path_ends.radius, path_ends.radius)?;
+        let place = path_ends.floor.settle(scratch, entry, position, path_ends.radius, path_ends.radius)?;
         path_ends
-            .walkable
+            .floor
+            .live
+            .mesh
             .planner()
             .connects([path_ends.ends[0].spot.triangle, place.spot.triangle], path_ends.radius)
             .then_some(place)
     }
 
     fn leg(&self, scratch: &mut Scratch, ends: [FacePlace; 2]) -> Option<CostedLine> {
-        let line = self.path_ends.walkable.planner().line_through(
+        let line = self.path_ends.floor.live.mesh.planner().line_through(
             scratch,
             ends[0].spot,
             &[ends[1].spot],

@@ -1,0 +1,42 @@
+//! Changes to a world that is in use.
+
+use crate::values::obstacle::Obstacle;
+use crate::values::point::Point;
+
+/// A list of changes, which [`Map::edit`](crate::Map::edit) applies in order, whole or not at all.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[must_use]
+pub struct Edit {
+    /// Each id, and what it is to name from then on.
+    pub(crate) steps: Vec<(String, Option<Obstacle>)>,
+}
+
+impl Edit {
+    /// No changes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds an obstacle. One that has this id already is replaced, which is how it moves.
+    ///
+    /// It blocks each floor on which an agent would meet it, and nobody walks on its top. Its outline may be concave,
+    /// and with an infinite height it reaches every storey.
+    pub fn obstacle(mut self, id: impl Into<String>, obstacle: Obstacle) -> Self {
+        self.steps.push((id.into(), Some(obstacle)));
+        self
+    }
+
+    /// Removes what has this id. The edit fails if nothing does.
+    pub fn remove(mut self, id: impl Into<String>) -> Self {
+        self.steps.push((id.into(), None));
+        self
+    }
+}
+
+/// What an edit did.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Change {
+    /// The least and greatest corners of a box round the floor that it touched. Nothing if it was off the map.
+    pub bounds: Option<[Point; 2]>,
+}
