@@ -3,6 +3,7 @@
 mod areas;
 mod baking_cases;
 mod cli;
+mod edits;
 mod embedding;
 mod explain;
 mod files;
@@ -18,7 +19,6 @@ mod random_plans;
 mod real_data;
 mod releases;
 mod round_numbers;
-
 mod robots;
 mod stalls;
 mod steering;

@@ -56,3 +56,43 @@ impl LiveMesh {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mesh::GateMesh;
+    use crate::mesh::carve::{HeightBand, Ring};
+    use crate::base::NONE;
+
+    struct LevelGround;
+
+    impl Relief for LevelGround {
+        fn heights_in(&self, _: &mut Scratch, _: Spot, _: [DVec2; 2]) -> [f64; 2] {
+            [0.0; 2]
+        }
+
+        fn heights_along(&self, _: &mut Scratch, _: Spot, _: &[DVec2]) -> [f64; 2] {
+            [0.0; 2]
+        }
+    }
+
+    #[test]
+    fn a_hundred_thousand_changes_leave_memory_level() {
+        let square = |low: DVec2, side: f64| [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| low + corner * side);
+        let floor = GateMesh::new(square(DVec2::ZERO, 100.0).into(), vec![0, 1, 2, 0, 2, 3], vec![NONE, NONE, 3, 2, NONE, NONE]);
+        let mut mesh = LiveMesh::new(PlannedMesh::new(floor.unwrap(), &mut Default::default()).into());
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut cut = |number: u64| {
+            let ring = Ring::new(&square(DVec2::new(random.f64(), random.f64()) * 130.0 - 20.0, 10.0));
+            [Arc::new(Cut { number, ring, band: HeightBand::ALL, sheet: None })]
+        };
+        mesh.change(&LevelGround, [&[], &[Arc::new(Cut { ring: Ring::new(&square(DVec2::splat(40.0), 20.0)), ..Cut::clone(&cut(0)[0]) })]]);
+        for cut in (1..=50_000).map(cut) {
+            mesh.change(&LevelGround, [&[], &cut]);
+            mesh.change(&LevelGround, [&cut, &[]]);
+        }
+        let Planner { mesh, rooms, .. } = mesh.planner();
+        let slots = [mesh.sites.len(), mesh.triangle_count(), rooms.rooms.len(), rooms.ports.len()];
+        assert!(slots.into_iter().all(|count| count < 100), "{slots:?}");
+    }
+}

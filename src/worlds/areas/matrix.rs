@@ -54,7 +54,7 @@ impl Enclosures {
 
     /// The walks with a floor's obstacles in the way, if it has any.
     pub fn walks_among(&self, floor: &mut LiveFloor) -> Option<Groups<Walk>> {
-        floor.live.clearing()?;
+        _ = floor.live.clearing()?;
         floor.change(|live, relief| live.rebase(relief, (self.walkable.planned.clone(), live.setting), &[]));
         Some(measure_walks(floor.live.mesh.planner(), &self.doorways, self.counts))
     }

@@ -2,7 +2,7 @@
 
 pub type Xy = [f64; 2];
 
-fn cross(a: Xy, b: Xy, c: Xy) -> f64 {
+pub fn cross(a: Xy, b: Xy, c: Xy) -> f64 {
     (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 }
 
@@ -10,7 +10,7 @@ pub fn distance(a: Xy, b: Xy) -> f64 {
     (a[0] - b[0]).hypot(a[1] - b[1])
 }
 
-fn crosses(a: Xy, b: Xy, c: Xy, d: Xy) -> bool {
+pub fn crosses(a: Xy, b: Xy, c: Xy, d: Xy) -> bool {
     cross(a, b, c) * cross(a, b, d) < 0.0 && cross(c, d, a) * cross(c, d, b) < 0.0
 }
 

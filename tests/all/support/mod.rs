@@ -3,6 +3,7 @@
 mod barriers;
 pub mod brute_force;
 pub mod damage;
+pub mod polygons;
 pub mod quilt;
 pub mod soup;
 pub mod walked;

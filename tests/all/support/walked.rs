@@ -26,7 +26,7 @@ impl Placing {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Walked {
     /// With the number of components in its points.
     Map(Box<Map>, usize),
@@ -85,7 +85,15 @@ impl Walked {
         [navmesh, areas, Self::Map(clearway::bake(&scene(quads), &options).unwrap().into(), 3)]
     }
 
-    fn point(&self, DVec2 { x, y }: DVec2) -> Point {
+    pub fn edit(&mut self, edit: &clearway::Edit) -> clearway::Change {
+        each!(self, world => world.edit(edit)).unwrap()
+    }
+
+    pub fn world(&self) -> clearway::World {
+        each!(self, world => (**world).clone().into())
+    }
+
+    pub fn point(&self, DVec2 { x, y }: DVec2) -> Point {
         match self {
             Self::Areas(_) | Self::Map(_, 2) => [x, y].into(),
             _ => [x, 0.0, y].into(),
