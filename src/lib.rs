@@ -38,8 +38,10 @@ pub use values::cone::Cone;
 pub use values::debug::{DebugMesh, DebugVertex};
 pub use values::edit::{Change, Edit};
 pub use values::error::{Error, QueryError, Result};
+pub use values::filter::Filter;
 pub use values::frame::Up;
 pub use values::graph::{Edge, Graph, Node};
+pub use values::link::Link;
 pub use values::obstacle::Obstacle;
 #[cfg(feature = "__gpu")]
 pub use values::obstacle::ObstacleId;

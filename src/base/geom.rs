@@ -74,6 +74,29 @@ pub fn boxes_meet([low, high]: [DVec2; 2], other: [DVec2; 2]) -> bool {
     (low.cmple(other[1]) & other[0].cmple(high)).all()
 }
 
+/// The distance between two boxes.
+#[inline]
+pub fn gap_between([low, high]: [DVec2; 2], other: [DVec2; 2]) -> f64 {
+    (low - other[1]).max(other[0] - high).max(DVec2::ZERO).length()
+}
+
+/// A box with a margin round it.
+pub fn padded([low, high]: [DVec2; 2], margin: f64) -> [DVec2; 2] {
+    [low - margin, high + margin]
+}
+
+/// The part of a range in which a linear function is not negative, given its value at 0 and its slope.
+/// An empty range starts after it ends.
+#[inline]
+pub fn clip_range([low, high]: [f64; 2], value: f64, slope: f64) -> [f64; 2] {
+    match -value / slope {
+        root if slope > 0.0 => [low.max(root), high],
+        root if slope < 0.0 => [low, high.min(root)],
+        _ if value >= 0.0 => [low, high],
+        _ => [f64::INFINITY, f64::NEG_INFINITY],
+    }
+}
+
 /// Whether a segment meets a box.
 pub fn segment_meets_box([a, b]: [DVec2; 2], [low, high]: [DVec2; 2]) -> bool {
     boxes_meet([a.min(b), a.max(b)], [low, high])
@@ -221,6 +244,26 @@ impl Stroke {
             || self.squared_gap(p).min(self.squared_gap(q)) <= reach * reach
             || near(DVec2::ZERO)
             || near(DVec2::new(self.length, 0.0))
+    }
+
+    /// The distances along the stroke's line at which it is within `reach` of a segment, if there are any.
+    pub fn range_near(&self, segment: [DVec2; 2], reach: f64) -> Option<[f64; 2]> {
+        let ends @ [p, q] = segment.map(|point| self.local(point));
+        let side = Stroke::between(p, q);
+        let (at, slope) = (side.local(DVec2::ZERO), DVec2::new(side.direction.x, -side.direction.y));
+        let limits = [
+            (at.x, slope.x),
+            (side.length - at.x, -slope.x),
+            (reach + at.y, slope.y),
+            (reach - at.y, -slope.y),
+        ];
+        let whole = [f64::NEG_INFINITY, f64::INFINITY];
+        let beside = limits.into_iter().fold(whole, |range, (value, slope)| clip_range(range, value, slope));
+        let round_ends =
+            ends.map(|end| [-1.0, 1.0].map(|sign| end.x + sign * (reach * reach - end.y * end.y).sqrt()));
+        // A miss is NaN, which fails the test.
+        let ranges = round_ends.into_iter().chain([beside]).filter(|range| range[0] <= range[1]);
+        ranges.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
     }
 
     /// How far a disc of radius `reach` travels along the stroke before it touches a segment.

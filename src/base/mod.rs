@@ -1,5 +1,6 @@
 //! Plane geometry, search and containers. Nothing here knows about worlds or files.
 
+pub mod box_tree;
 pub mod funnel;
 pub mod geom;
 pub mod groups;

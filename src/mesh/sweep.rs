@@ -98,6 +98,21 @@ impl<P: List<DVec2>, I: List<u32>> TriMesh<P, I> {
         self.sweep(reached, triangle, stroke, reach(radius), on_wall).is_continue()
     }
 
+    /// Visits the walls within `reach` of a stroke that starts in or near `triangle`.
+    pub fn walls_beside(
+        &self,
+        scratch: &mut Scratch,
+        triangle: u32,
+        stroke: &Stroke,
+        reach: f64,
+        mut visit: impl FnMut(u32),
+    ) {
+        let _ = self.sweep::<()>(&mut scratch.reached, triangle, stroke, reach, |wall| {
+            visit(wall);
+            ControlFlow::Continue(())
+        });
+    }
+
     /// Which of the reached triangles a position lies in.
     fn find_in(&self, reached: &Reached, position: DVec2) -> Option<usize> {
         reached.met.iter().rposition(|&(triangle, ..)| triangle_contains(self.corners(triangle), position))

@@ -1,5 +1,7 @@
 //! The results of queries: paths, hits, walls, corridors and islands.
 
+use glam::DVec3;
+
 use crate::values::point::Point;
 
 /// A polyline that an agent can follow as it stands.
@@ -12,6 +14,20 @@ pub struct Path {
     pub(crate) corridor: Option<Box<Corridor>>,
     pub(crate) passage: Option<Box<Passage>>,
     pub(crate) origin: PathOrigin,
+    /// What zones and links add to its length to make its cost.
+    pub(crate) surcharge: f64,
+    pub(crate) hops: Vec<Hop>,
+    pub(crate) low_stretches: Vec<[Point; 2]>,
+}
+
+/// A segment of a path that is a link, a jump or a drop.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Hop {
+    /// The index of the point that it starts at.
+    pub index: usize,
+    pub link: Option<String>,
+    /// Where its link starts and ends on the grid, which tells that from any other.
+    pub anchors: [DVec3; 2],
 }
 
 /// What tells whether a change concerns a path. It is no part of the path's value, so all are equal.
@@ -47,8 +63,8 @@ pub(crate) struct Passage {
 impl Path {
     pub(crate) fn new(points: Vec<Point>) -> Self {
         let length = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-        let (moves, normals, corridor, passage, origin) = Default::default();
-        Self { points, length, moves, normals, corridor, passage, origin }
+        let (moves, normals, corridor, passage, origin, surcharge, hops, low_stretches) = Default::default();
+        Self { points, length, moves, normals, corridor, passage, origin, surcharge, hops, low_stretches }
     }
 
     /// The same details with other points.
@@ -67,7 +83,23 @@ impl Path {
         self.length
     }
 
-    /// In a [`Platformer`](crate::Platformer), what the character does, in order. Empty in other worlds.
+    /// Its length, with each stretch in a zone multiplied by that zone's weight, and each link counted at its cost.
+    pub fn cost(&self) -> f64 {
+        (self.length + self.surcharge).max(0.0)
+    }
+
+    /// The id of the link that each of its moves of [`MoveKind::Link`] takes, in order.
+    pub fn links(&self) -> impl Iterator<Item = &str> {
+        self.hops.iter().filter_map(|hop| hop.link.as_deref())
+    }
+
+    /// Where each stretch starts and ends in which the agent is under a ceiling too low to stand under.
+    pub fn low_stretches(&self) -> &[[Point; 2]] {
+        &self.low_stretches
+    }
+
+    /// What the agent does from start to goal, in order. Outside a [`Platformer`](crate::Platformer) it is empty
+    /// unless the path takes a link, a jump or a drop.
     pub fn moves(&self) -> &[Move] {
         &self.moves
     }
@@ -159,7 +191,7 @@ pub struct Island {
     pub heights: [f64; 2],
 }
 
-/// One step of a path through a side-view level.
+/// One step of a path. Only a side-view level gives it a velocity and a duration; elsewhere they are 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Move {
@@ -175,7 +207,14 @@ pub struct Move {
     pub duration: f64,
 }
 
-/// A way of moving in a side-view level. It displays as its name in lower case.
+impl Move {
+    pub(crate) fn between(kind: MoveKind, [from, to]: [Point; 2]) -> Self {
+        let velocity = if from.len() == 2 { [0.0; 2].into() } else { [0.0; 3].into() };
+        Self { kind, from, to, velocity, duration: 0.0 }
+    }
+}
+
+/// A way of moving. It displays as its name in lower case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum MoveKind {
@@ -190,6 +229,8 @@ pub enum MoveKind {
     Climb,
     /// Down through the one-way platform underfoot, with no upward speed.
     DropThrough,
+    /// By a [`Link`](crate::Link).
+    Link,
 }
 
 impl std::fmt::Display for MoveKind {
@@ -200,6 +241,7 @@ impl std::fmt::Display for MoveKind {
             Self::Drop => "drop",
             Self::Climb => "climb",
             Self::DropThrough => "drop_through",
+            Self::Link => "link",
         })
     }
 }

@@ -28,7 +28,7 @@ pub enum Cause {
     Headroom,
     /// A crack needs [`BakeOptions::close_cracks`](crate::BakeOptions::close_cracks) of this width.
     Crack,
-    /// A face or a gate is closed.
+    /// A face, gate, zone or link is closed.
     Closed,
     /// An obstacle from an edit is in the way.
     Obstacle,

@@ -1,6 +1,7 @@
 //! Lays a shape over the floors that it reaches, and takes it off again.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use glam::DVec2;
 
@@ -35,12 +36,17 @@ pub struct HeightBand {
 impl HeightBand {
     pub const ALL: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY, top: f64::INFINITY };
 
-    fn meets(self, [low, high]: [f64; 2]) -> bool {
+    pub fn meets(self, [low, high]: [f64; 2]) -> bool {
         high > self.low && low < self.high
     }
 
-    fn holds(self, [low, high]: [f64; 2]) -> bool {
+    pub fn holds(self, [low, high]: [f64; 2]) -> bool {
         low > self.low && high < self.high
+    }
+
+    /// From one height to another, both included.
+    pub fn between([low, high]: [f64; 2], margin: f64) -> Self {
+        Self { low: low - margin, high: high + margin, top: high + margin }
     }
 
     fn to_top(self) -> Self {
@@ -48,7 +54,7 @@ impl HeightBand {
     }
 }
 
-/// A shape on the grid.
+/// A shape on the grid. One with only two corners is a *slit*: a wall of no thickness.
 #[derive(Clone, Debug)]
 pub struct Cut {
     /// No other cut on the same overlay has it.
@@ -67,6 +73,9 @@ impl Cutter<'_> {
 
     pub fn add(&mut self, tree: &TriangleTree, relief: &dyn Relief, cut: &Cut) {
         let Cut { number, ring, band, .. } = cut;
+        if let [there, back] = ring.sides[..] {
+            return self.set_slit(tree, cut, [there.from, back.from], true);
+        }
         for spot in self.sheets(tree, cut) {
             let is_bounded = band.low.is_finite() || band.high.is_finite();
             let heights =
@@ -87,7 +96,34 @@ impl Cutter<'_> {
         }
     }
 
+    fn set_slit(&mut self, tree: &TriangleTree, cut: &Cut, ends: [DVec2; 2], is_present: bool) {
+        let (start, spots) = (self.touched.len(), self.sheets(tree, cut));
+        let set = |cutter: &mut Self, is_present| {
+            Arc::make_mut(&mut cutter.overlay.slits).set(cut.ring.bounds, ends, is_present)
+        };
+        if is_present {
+            set(self, true);
+        }
+        for spot in spots {
+            if is_present {
+                let sheet = self.sheet(spot, cut.ring.bounds);
+                self.conform(&sheet, &cut.ring);
+            }
+            let mut beside = self.sheet(spot, cut.ring.bounds);
+            beside
+                .retain(|&triangle| self.overlay.mesh.gates(triangle).any(|gate| self.overlay.is_slit(gate)));
+            self.touched.extend(beside);
+        }
+        if !is_present {
+            set(self, false);
+        }
+        self.tidy(start);
+    }
+
     pub fn remove(&mut self, tree: &TriangleTree, cut: &Cut) {
+        if let [there, back] = cut.ring.sides[..] {
+            return self.set_slit(tree, cut, [there.from, back.from], false);
+        }
         for spot in self.sheets(tree, cut) {
             let start = self.touched.len();
             for triangle in self.sheet(spot, cut.ring.bounds) {

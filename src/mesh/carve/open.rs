@@ -66,10 +66,11 @@ impl Mirror<'_> {
             self.changed.push(triangle);
             for edge in edges_of(triangle) {
                 let twin = overlay.mesh.twin(edge).filter(|twin| !overlay.is_covered(twin / 3));
+                let is_joined = is_open && !overlay.is_slit(edge);
                 open.origins[edge as usize] = NONE;
-                open.twins[edge as usize] = twin.filter(|_| is_open).unwrap_or(NONE);
+                open.twins[edge as usize] = twin.filter(|_| is_joined).unwrap_or(NONE);
                 if let Some(twin) = twin {
-                    open.twins[twin as usize] = if is_open { edge } else { NONE };
+                    open.twins[twin as usize] = if is_joined { edge } else { NONE };
                     self.changed.push(twin / 3);
                 }
             }

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use glam::DVec2;
 use smallvec::SmallVec;
 
+use super::ring::ON_OUTLINE;
 use crate::base::NONE;
-use crate::base::geom::{TOLERANCE, orient};
+use crate::base::box_tree::BoxTree;
+use crate::base::geom::{TOLERANCE, distance_to_segment, orient};
 use crate::base::paged::Paged;
 use crate::mesh::{GateMesh, PagedMesh, Scratch, Spot, edges_of, next_edge, previous_edge};
 
@@ -14,7 +16,7 @@ use crate::mesh::{GateMesh, PagedMesh, Scratch, Spot, edges_of, next_edge, previ
 pub type Cover = SmallVec<[u64; 2]>;
 pub type Fan = SmallVec<[u32; 16]>;
 
-/// Delaunay between its walls and its *fixed* edges, which are those between different covers.
+/// Delaunay between its walls and its *fixed* edges, which are those between different covers or along slits.
 ///
 /// It keeps every site of its base, by the same number. A triangle that no cut has touched keeps its number too.
 #[derive(Clone, Debug)]
@@ -22,6 +24,8 @@ pub struct Overlay {
     pub base: Arc<GateMesh>,
     pub mesh: PagedMesh,
     pub covers: Paged<Cover, 64>,
+    /// Walls of no thickness, on every storey.
+    pub(super) slits: Arc<BoxTree<[DVec2; 2]>>,
     /// An edge out of each site, or [`NONE`] if no triangle uses it.
     pub(super) spokes: Paged<u32>,
     /// For each site after the base's own, a triangle of the base that holds it.
@@ -35,6 +39,7 @@ impl Overlay {
         Self {
             mesh: PagedMesh::clone(&base),
             covers: Paged::filled(Cover::new(), base.triangle_count()),
+            slits: Arc::default(),
             spokes: base.walls.clone(),
             homes: Paged::default(),
             spare_triangles: Vec::new(),
@@ -51,9 +56,17 @@ impl Overlay {
     /// Whether an edge is a wall or part of an outline.
     #[inline]
     pub(super) fn is_fixed(&self, edge: u32) -> bool {
-        self.mesh
-            .twin(edge)
-            .is_none_or(|twin| self.covers[edge as usize / 3] != self.covers[twin as usize / 3])
+        let differs = |twin: u32| self.covers[edge as usize / 3] != self.covers[twin as usize / 3];
+        self.mesh.twin(edge).is_none_or(differs) || self.is_slit(edge)
+    }
+
+    #[inline]
+    pub(super) fn is_slit(&self, edge: u32) -> bool {
+        let lies_on_one = |ends @ [from, to]: [DVec2; 2]| {
+            let mut slits = self.slits.meeting([from.midpoint(to); 2]);
+            slits.any(|&slit| ends.into_iter().all(|end| distance_to_segment(end, slit) <= ON_OUTLINE))
+        };
+        !self.slits.is_empty() && lies_on_one(self.mesh.ends(edge))
     }
 
     /// The edges out of a site, counter-clockwise, starting at its wall if it has one.

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::base::geom::{Stroke, bounds};
+use crate::base::geom::{Stroke, bounds, orient};
 
 /// A corner this near a site or a wall, in cells, goes onto it. So shapes that nearly touch leave no slivers.
 pub const WELD: f64 = 1e-4;
@@ -23,6 +23,24 @@ impl Ring {
         let ends = corners.iter().zip(corners.iter().cycle().skip(1));
         let sides = ends.map(|(&from, &to)| Stroke::between(from, to)).filter(|side| side.length > 0.0);
         Self { sides: sides.collect(), bounds: [low - 4.0 * WELD, high + 4.0 * WELD] }
+    }
+
+    pub fn corners(&self) -> impl Iterator<Item = DVec2> + '_ {
+        self.sides.iter().map(|side| side.from)
+    }
+
+    /// The ends of each side.
+    pub fn segments(&self) -> impl Iterator<Item = [DVec2; 2]> + '_ {
+        self.corners().zip(self.corners().skip(1).chain(self.corners().take(1))).map(<[DVec2; 2]>::from)
+    }
+
+    /// Of two outlines that share a side, just one holds a point on it.
+    pub fn contains(&self, point: DVec2) -> bool {
+        let is_crossed = |&[a, b]: &[DVec2; 2]| {
+            let [low, high] = if a.y < b.y { [a, b] } else { [b, a] };
+            low.y <= point.y && point.y < high.y && orient(low, high, point) > 0.0
+        };
+        self.segments().filter(is_crossed).count() % 2 == 1
     }
 
     /// How far inside the outline a point is. Outside it is negative.

@@ -14,9 +14,9 @@ use crate::values::path::Path;
 /// How many boxes are remembered. A path that is older than them all counts as changed.
 const REMEMBERED: usize = 1 << 14;
 
-/// A number that no other call in this process gets. Later ones are greater.
+/// A number that no other call in this process gets. Later ones are greater, and all are above any index.
 pub fn unique_number() -> u64 {
-    static NEXT: AtomicU64 = AtomicU64::new(1);
+    static NEXT: AtomicU64 = AtomicU64::new(1 << 32);
     NEXT.fetch_add(1, Relaxed)
 }
 

@@ -1,89 +1,142 @@
-//! A world's obstacles by id, and the cuts that they make.
+//! A world's obstacles, zones and links by id, and their places on the grid.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use rpds::RedBlackTreeMapSync;
+use smallvec::SmallVec;
 
 use super::changes::{ChangeLog, unique_number};
-use crate::base::geom::{bounds, boxes_meet, clip_to_box, orient};
-use crate::mesh::carve::{Cut, HeightBand, Ring, WELD};
-use crate::values::edit::{Change, Edit};
+use super::links::OffMeshLink;
+use super::setting::Setting;
+use super::zones::Zone;
+use crate::base::geom::bounds;
+use crate::mesh::carve::Cut;
+use crate::values::edit::{Change, Edit, Item};
 use crate::values::error::{Error, Result};
+use crate::values::filter::check_weight;
 use crate::values::frame::Frame;
 use crate::values::obstacle::Obstacle;
 
-/// Heights that differ by less than this, in cells, are equal. A map rounds its own to 1/256.
-const SAME_HEIGHT: f64 = 0.01;
-/// A cylinder's sides stand outside it by at most this many cells, and this share of its radius.
-const ROUNDNESS: [f64; 2] = [1.0 / 16.0, 1.0 / 450.0];
-
-/// What a shape's place on the grid depends on. Distances are in cells.
-#[derive(Clone, Copy)]
-pub struct Setting {
-    pub frame: Frame,
-    /// The box round every floor.
-    pub extent: [DVec3; 2],
-    /// The agent's.
-    pub step: f64,
-    pub headroom: f64,
+/// An item on the grid.
+#[derive(Clone)]
+pub enum Placement {
+    Obstacle(Arc<Cut>),
+    Zone(Arc<Zone>),
+    /// One for each way that it leads.
+    Link(SmallVec<[Arc<OffMeshLink>; 2]>),
 }
 
-/// An obstacle, and its cut unless it is off the map.
-type Entry = (Obstacle, Option<Arc<Cut>>);
+#[derive(Clone)]
+pub struct Entry {
+    pub item: Item,
+    /// Greater for what was added later.
+    pub order: u64,
+    /// Nothing if it is off the map.
+    pub placement: Option<Placement>,
+}
 
 #[derive(Clone, Default)]
 pub struct Ledger {
-    obstacles: RedBlackTreeMapSync<String, Entry>,
+    entries: RedBlackTreeMapSync<String, Entry>,
+    pub weights: Arc<BTreeMap<String, f64>>,
     pub log: ChangeLog,
 }
 
-/// The cuts to put back, and those to make.
-pub type CutChanges = [Vec<Arc<Cut>>; 2];
+/// What to take off the grid, and what to put on it.
+pub type Replacements = [Vec<Placement>; 2];
+
+/// Gives a zone's cut the islands on which it need not check heights.
+pub type IslandFinder<'a> = &'a dyn Fn(&Cut) -> SmallVec<[u32; 4]>;
 
 impl Ledger {
     /// In order of id.
-    pub fn obstacles(&self) -> impl ExactSizeIterator<Item = (&str, &Obstacle)> {
-        self.obstacles.iter().map(|(id, entry)| (id.as_str(), &entry.0))
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &Entry)> {
+        self.entries.iter().map(|(id, entry)| (id.as_str(), entry))
     }
 
-    pub fn cuts(&self) -> Vec<Arc<Cut>> {
-        self.obstacles.values().filter_map(|entry| entry.1.clone()).collect()
+    pub fn obstacles(&self) -> impl Iterator<Item = (&str, &Obstacle)> {
+        self.entries().filter_map(|(id, entry)| {
+            if let Item::Obstacle(obstacle) = &entry.item { Some((id, obstacle)) } else { None }
+        })
+    }
+
+    /// Each with its id and kind, in the order in which they were added.
+    pub fn zones(&self) -> impl Iterator<Item = (&str, &str, &Obstacle)> {
+        let mut zones: Vec<_> =
+            self.entries().filter(|(_, entry)| matches!(entry.item, Item::Zone(..))).collect();
+        zones.sort_unstable_by_key(|(_, entry)| entry.order);
+        zones.into_iter().filter_map(|(id, entry)| {
+            if let Item::Zone(kind, shape) = &entry.item { Some((id, kind.as_str(), shape)) } else { None }
+        })
+    }
+
+    pub fn links(&self) -> impl Iterator<Item = (&str, &crate::values::link::Link)> {
+        self.entries().filter_map(
+            |(id, entry)| if let Item::Link(link) = &entry.item { Some((id, link)) } else { None },
+        )
+    }
+
+    pub fn placements(&self) -> impl Iterator<Item = &Placement> {
+        self.entries.values().filter_map(|entry| entry.placement.as_ref())
+    }
+
+    pub fn obstacle_cuts(&self) -> impl Iterator<Item = &Arc<Cut>> {
+        self.placements()
+            .filter_map(|placement| if let Placement::Obstacle(cut) = placement { Some(cut) } else { None })
     }
 
     /// Enters all of an edit or, with an error, none of it.
-    pub fn apply(&mut self, edit: &Edit, setting: Setting) -> Result<(CutChanges, Change)> {
-        let (mut obstacles, [mut removed, mut added]) = (self.obstacles.clone(), CutChanges::default());
-        let first_new = unique_number();
-        for (id, obstacle) in &edit.steps {
-            let old = obstacles.get(id).cloned();
-            match obstacle {
-                Some(obstacle) if old.as_ref().is_some_and(|old| old.0 == *obstacle) => continue,
-                Some(obstacle) => {
-                    let cut = setting
-                        .cut(obstacle)
-                        .map_err(|fault| Error::invalid(format!("obstacle {id:?}: {fault}")))?;
-                    added.extend(cut.clone());
-                    obstacles.insert_mut(id.clone(), (obstacle.clone(), cut));
+    pub fn apply(
+        &mut self,
+        edit: &Edit,
+        setting: Setting,
+        islands: IslandFinder,
+    ) -> Result<(Replacements, Change)> {
+        edit.weights.iter().try_for_each(|(kind, weight)| check_weight(kind, *weight))?;
+        let mut entries = self.entries.clone();
+        for (id, item) in &edit.steps {
+            match item {
+                // A zone that is added again comes to the top.
+                Some(item)
+                    if !matches!(item, Item::Zone(..))
+                        && entries.get(id).is_some_and(|old| old.item == *item) => {}
+                Some(item) => {
+                    let order = unique_number();
+                    let placement = place((id, item, order), setting, islands)?;
+                    entries.insert_mut(id.clone(), Entry { item: item.clone(), order, placement });
                 }
-                None if obstacles.remove_mut(id) => {}
+                None if entries.remove_mut(id) => {}
                 None => {
                     return Err(Error::unknown_name(
-                        "obstacle",
+                        "obstacle, zone or link",
                         id,
-                        obstacles.keys().map(String::as_str).collect(),
+                        entries.keys().map(String::as_str).collect(),
                     ));
                 }
             }
-            match old.and_then(|old| old.1) {
-                Some(cut) if cut.number > first_new => added.retain(|other| other.number != cut.number),
-                cut => removed.extend(cut),
+        }
+        let mut ids: SmallVec<[&String; 4]> = edit.steps.iter().map(|step| &step.0).collect();
+        ids.sort_unstable();
+        ids.dedup();
+        let mut replacements = Replacements::default();
+        for both @ [old, new] in ids.into_iter().map(|id| [self.entries.get(id), entries.get(id)]) {
+            if old.map(|old| old.order) != new.map(|new| new.order) {
+                replacements
+                    .iter_mut()
+                    .zip(both)
+                    .for_each(|(list, entry)| list.extend(entry.and_then(|entry| entry.placement.clone())));
             }
         }
-        self.obstacles = obstacles;
-        let touched: Vec<[DVec3; 2]> =
-            removed.iter().chain(&added).filter_map(|cut| setting.box_round(cut)).collect();
-        Ok(([removed, added], self.record(setting.frame, &touched)))
+        self.entries = entries;
+        let mut touched: Vec<[DVec3; 2]> =
+            replacements.iter().flatten().flat_map(|placement| placement.boxes(setting)).flatten().collect();
+        if edit.weights.iter().any(|(kind, weight)| self.weights.get(kind) != Some(weight)) {
+            Arc::make_mut(&mut self.weights).extend(edit.weights.iter().cloned());
+            touched.push(setting.extent);
+        }
+        Ok((replacements, self.record(setting.frame, &touched)))
     }
 
     /// Logs a change to some boxes on the grid.
@@ -96,60 +149,53 @@ impl Ledger {
         Change { bounds: (!touched.is_empty()).then(round_all) }
     }
 
-    /// Places every obstacle again, after the floor's box or frame has changed.
-    pub fn reset(&mut self, setting: Setting) {
-        let place = |(id, (obstacle, _)): (&String, &Entry)| {
-            (id.clone(), (obstacle.clone(), setting.cut(obstacle).ok().flatten()))
+    /// Places everything again, after the floor has changed.
+    pub fn reset(&mut self, setting: Setting, islands: IslandFinder) {
+        let again = |(id, entry): (&String, &Entry)| {
+            let placement = place((id, &entry.item, entry.order), setting, islands).ok().flatten();
+            (id.clone(), Entry { placement, ..entry.clone() })
         };
-        self.obstacles = self.obstacles.iter().map(place).collect();
+        self.entries = self.entries.iter().map(again).collect();
     }
 }
 
-impl Setting {
-    fn cut(&self, obstacle: &Obstacle) -> Result<Option<Arc<Cut>>, String> {
-        obstacle.check_simple().map_err(|fault| format!("its {fault}"))?;
-        let frame = self.frame;
-        let tolerance = |radius: f64| (ROUNDNESS[0] * frame.cell).min(ROUNDNESS[1] * radius);
-        let (mut corners, foot) = obstacle.on_grid(frame, tolerance).map_err(|error| error.to_string())?;
-        let [low, high] = [self.extent[0].truncate() - 1.0, self.extent[1].truncate() + 1.0];
-        let round @ [least, most] = bounds(corners.iter().copied());
-        if !boxes_meet(round, [low, high]) {
-            return Ok(None);
+fn place(
+    (id, item, order): (&str, &Item, u64),
+    setting: Setting,
+    islands: IslandFinder,
+) -> Result<Option<Placement>> {
+    let (noun, placement) = match item {
+        Item::Obstacle(obstacle) => {
+            ("obstacle", setting.blocked_by(obstacle).map(|cut| cut.map(Placement::Obstacle)))
         }
-        let sides = || corners.iter().zip(corners.iter().cycle().skip(1));
-        let area: f64 = sides().map(|(&from, &to)| orient(corners[0], from, to)).sum::<f64>().abs();
-        if area < 4.0 * WELD * sides().map(|(from, &to)| from.distance(to)).sum::<f64>() {
-            return Err(format!(
-                "it is too thin for this world; it must be over {:.1e} across",
-                8.0 * WELD * frame.cell
-            ));
+        Item::Zone(kind, shape) => {
+            let zone = |cut: Arc<Cut>| Zone {
+                id: id.into(),
+                kind: kind.as_str().into(),
+                weight: None,
+                order,
+                whole_on: islands(&cut),
+                cut,
+            };
+            ("zone", setting.inside(shape).map(|cut| cut.map(|cut| Placement::Zone(zone(cut).into()))))
         }
-        // Corners that are very far out would round the sides near the floor.
-        if (least - low).min(high - most).min_element() < -1e4 {
-            let lifted = corners.iter().map(|corner| corner.extend(0.0)).collect();
-            corners = clip_to_box(lifted, low.extend(0.0), high.extend(0.0))
-                .into_iter()
-                .map(DVec3::truncate)
-                .collect::<Vec<DVec2>>();
+        Item::Link(link) => {
+            ("link", OffMeshLink::each_way(id, link, setting.frame).map(|ways| Some(Placement::Link(ways))))
         }
-        let top = foot + obstacle.height / frame.cell;
-        let band = if frame.axes.is_flat() || top.is_infinite() {
-            HeightBand::ALL
-        } else {
-            HeightBand {
-                low: foot - self.headroom + SAME_HEIGHT,
-                high: top - self.step - SAME_HEIGHT,
-                top: top - SAME_HEIGHT,
-            }
-        };
-        Ok(Some(Cut { number: unique_number(), ring: Ring::new(&corners), band, sheet: None }.into()))
-    }
+    };
+    placement.map_err(|fault| Error::invalid(format!("{noun} {id:?}: {fault}")))
+}
 
-    /// The box round the floors that a cut may cover, if there are any.
-    pub fn box_round(&self, Cut { ring, band, .. }: &Cut) -> Option<[DVec3; 2]> {
-        let [low, high] = bounds(ring.sides.iter().map(|side| side.from));
-        let (low, high) =
-            (low.extend(band.low).max(self.extent[0]), high.extend(band.top).min(self.extent[1]));
-        (low.cmple(high + 4.0 * WELD).all() && band.high >= self.extent[0].z).then_some([low, high])
+impl Placement {
+    /// The boxes round the floor that it touches.
+    fn boxes(&self, setting: Setting) -> [Option<[DVec3; 2]>; 2] {
+        match self {
+            Self::Obstacle(cut) => [setting.box_round(cut), None],
+            Self::Zone(zone) => [setting.box_round(&zone.cut), None],
+            Self::Link(ways) => {
+                let snap = DVec3::new(setting.snap, setting.snap, setting.headroom);
+                ways[0].anchors().map(|end| Some([end - snap, end + snap]))
+            }
+        }
     }
 }

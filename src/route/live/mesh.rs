@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::changes::unique_number;
 use crate::mesh::carve::{Cut, Relief};
 use crate::mesh::{Scratch, Spot};
 use crate::route::planner::Planner;
@@ -16,11 +17,17 @@ pub struct LiveMesh {
     /// Kept when its last cut goes, so that the next one finds its pages ready.
     carved: Option<Arc<CarvedPlan>>,
     cuts: usize,
+    state: u64,
 }
 
 impl LiveMesh {
     pub fn new(base: Arc<PlannedMesh>) -> Self {
-        Self { base, carved: None, cuts: 0 }
+        Self { base, carved: None, cuts: 0, state: unique_number() }
+    }
+
+    /// It differs whenever the triangles may.
+    pub fn state(&self) -> u64 {
+        self.state
     }
 
     fn carved(&self) -> Option<&CarvedPlan> {
@@ -53,6 +60,7 @@ impl LiveMesh {
             let carved = Arc::make_mut(self.carved.get_or_insert_with(|| CarvedPlan::new(&self.base).into()));
             Scratch::with(|scratch| carved.change(scratch, &self.base, relief, cuts));
             self.cuts = self.cuts + added.len() - removed.len();
+            self.state = unique_number();
         }
     }
 }
@@ -60,9 +68,9 @@ impl LiveMesh {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::NONE;
     use crate::mesh::GateMesh;
     use crate::mesh::carve::{HeightBand, Ring};
-    use crate::base::NONE;
 
     struct LevelGround;
 
@@ -78,15 +86,30 @@ mod tests {
 
     #[test]
     fn a_hundred_thousand_changes_leave_memory_level() {
-        let square = |low: DVec2, side: f64| [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| low + corner * side);
-        let floor = GateMesh::new(square(DVec2::ZERO, 100.0).into(), vec![0, 1, 2, 0, 2, 3], vec![NONE, NONE, 3, 2, NONE, NONE]);
+        let square = |low: DVec2, side: f64| {
+            [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| low + corner * side)
+        };
+        let floor = GateMesh::new(
+            square(DVec2::ZERO, 100.0).into(),
+            vec![0, 1, 2, 0, 2, 3],
+            vec![NONE, NONE, 3, 2, NONE, NONE],
+        );
         let mut mesh = LiveMesh::new(PlannedMesh::new(floor.unwrap(), &mut Default::default()).into());
         let mut random = fastrand::Rng::with_seed(1);
         let mut cut = |number: u64| {
             let ring = Ring::new(&square(DVec2::new(random.f64(), random.f64()) * 130.0 - 20.0, 10.0));
             [Arc::new(Cut { number, ring, band: HeightBand::ALL, sheet: None })]
         };
-        mesh.change(&LevelGround, [&[], &[Arc::new(Cut { ring: Ring::new(&square(DVec2::splat(40.0), 20.0)), ..Cut::clone(&cut(0)[0]) })]]);
+        mesh.change(
+            &LevelGround,
+            [
+                &[],
+                &[Arc::new(Cut {
+                    ring: Ring::new(&square(DVec2::splat(40.0), 20.0)),
+                    ..Cut::clone(&cut(0)[0])
+                })],
+            ],
+        );
         for cut in (1..=50_000).map(cut) {
             mesh.change(&LevelGround, [&[], &cut]);
             mesh.change(&LevelGround, [&cut, &[]]);

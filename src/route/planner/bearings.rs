@@ -12,7 +12,22 @@ use super::tables::LANDMARKS;
 use crate::mesh::{Scratch, Spot};
 
 impl Planner<'_> {
-    /// The distances to some positions in a row, given a spot between them. With no landmarks, all are 0.
+    /// The distance from each landmark to a spot.
+    pub fn bearings_of(&self, scratch: &mut Scratch, spot: Spot) -> [f32; LANDMARKS] {
+        let spot = self.to_base(scratch, spot);
+        self.base.planner().bearings_at(scratch, &mut Exits::default(), spot)
+    }
+
+    /// With no landmarks, all are 0.
+    fn bearings_at(&self, scratch: &mut Scratch, exits: &mut Exits, spot: Spot) -> [f32; LANDMARKS] {
+        exits.find(*self, scratch, spot, 0.0);
+        let by_doors = exits.iter().map(|exit| self.by_door(exit.port, exit.costs, spot.position.as_vec2()));
+        by_doors
+            .reduce(|a, b| std::array::from_fn(|landmark| lesser(a[landmark], b[landmark])))
+            .unwrap_or_default()
+    }
+
+    /// The distances to some positions in a row, given a spot between them.
     pub(super) fn bearings(
         &self,
         scratch: &mut Scratch,
@@ -23,12 +38,7 @@ impl Planner<'_> {
         let mut bearings = [[0.0; SAMPLES]; LANDMARKS];
         for (sample, position) in positions.into_iter().enumerate() {
             let spot = self.mesh.step(scratch, middle, position).unwrap_or(middle);
-            exits.find(*self, scratch, spot, 0.0);
-            let by_doors =
-                exits.iter().map(|exit| self.by_door(exit.port, exit.costs, spot.position.as_vec2()));
-            let least =
-                by_doors.reduce(|a, b| std::array::from_fn(|landmark| lesser(a[landmark], b[landmark])));
-            for (lanes, distance) in bearings.iter_mut().zip(least.unwrap_or_default()) {
+            for (lanes, distance) in bearings.iter_mut().zip(self.bearings_at(scratch, exits, spot)) {
                 lanes[sample] = distance;
             }
         }

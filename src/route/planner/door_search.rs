@@ -119,7 +119,7 @@ impl DoorSearch {
 /// A parabola through each three finds the best place between them, so that routes need not zigzag from
 /// sample to sample. The answer is never below `floor`, so that no loop can gain.
 #[inline(always)]
-fn lowest_each(totals: &[Lanes; SAMPLES], floor: f32) -> Lanes {
+pub fn lowest_each(totals: &[Lanes; SAMPLES], floor: f32) -> Lanes {
     let mut best = UNREACHED;
     for totals in totals {
         best = lanes(|to| lesser(best[to], totals[to]));

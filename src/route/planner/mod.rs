@@ -3,8 +3,8 @@
 mod arms;
 mod bearings;
 pub mod chains;
-mod door_search;
-mod doors;
+pub mod door_search;
+pub mod doors;
 mod exits;
 mod landmarks;
 mod partial;
@@ -16,7 +16,7 @@ mod redraw;
 pub mod rooms;
 mod route;
 mod short;
-mod tables;
+pub mod tables;
 
 use std::collections::VecDeque;
 
@@ -37,7 +37,7 @@ use crate::values::query::Route;
 pub struct Planner<'a> {
     pub mesh: &'a GateMesh,
     pub rooms: &'a Rooms,
-    tables: &'a Tables,
+    pub tables: &'a Tables,
     reach: &'a RoomReach,
     tangents: &'a TangentCache,
     /// The mesh before any shape was cut out of it.

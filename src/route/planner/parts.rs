@@ -13,7 +13,7 @@ const GATES_TRIED: usize = 64;
 
 impl Planner<'_> {
     /// A polyline between two legal spots, given a sleeve whose gates the agent fits.
-    pub(super) fn pull_in_parts(
+    pub fn pull_in_parts(
         &self,
         scratch: &mut Scratch,
         ends: [Spot; 2],

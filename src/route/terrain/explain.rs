@@ -1,6 +1,6 @@
 //! The reasons for having no route that a world's own geometry shows.
 
-use super::{Terrain, nearest, trace};
+use super::{Terrain, hops, nearest, trace};
 use crate::base::NONE;
 use crate::base::search::Visit;
 use crate::mesh::{GateMesh, Scratch, Spot};
@@ -76,5 +76,10 @@ pub fn first_stop(terrain: impl Terrain, path: &Path, query: &Query) -> Point {
         }),
         Err(_) => Some(leg[0]),
     };
-    path.points().windows(2).find_map(stop).unwrap_or(path.points()[path.points().len() - 1])
+    let hop_at = |index: usize| path.hops.iter().find(|hop| hop.index == index);
+    let stop = |(index, leg): (usize, &[Point])| match hop_at(index) {
+        Some(hop) => (!hops::is_open(terrain, hop, hop.anchors, query)).then_some(leg[0]),
+        None => stop(leg),
+    };
+    path.points().windows(2).enumerate().find_map(stop).unwrap_or(path.points()[path.points().len() - 1])
 }

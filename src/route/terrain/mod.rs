@@ -5,6 +5,9 @@
 
 mod corners;
 mod explain;
+mod hops;
+mod journey;
+mod low;
 mod paths;
 mod probes;
 mod sides;
@@ -17,13 +20,14 @@ use std::ops::RangeInclusive;
 use glam::{DVec2, DVec3};
 
 pub use self::explain::{explain, first_stop};
+pub use self::hops::takes_link_end;
 pub use self::paths::path;
 pub use self::probes::{nearest, random_point, trace, trace_cone};
 pub use self::slide::slide;
 pub use self::steering::{holds, steer};
 pub use self::walls::{clearance, walls_near};
 use crate::mesh::{ON_SITE, Scratch, Spot};
-use crate::route::live::ChangeLog;
+use crate::route::live::{ChangeLog, Live};
 use crate::route::planner::Planner;
 use crate::values::error::QueryError;
 use crate::values::frame::Frame;
@@ -43,7 +47,11 @@ pub trait Terrain: Copy {
 
     fn planner(&self) -> Planner<'_>;
 
-    fn changes(&self) -> &ChangeLog;
+    fn state(&self) -> &Live;
+
+    fn changes(&self) -> &ChangeLog {
+        &self.state().ledger.log
+    }
 
     /// The radius that a query's agent keeps.
     fn radius(&self, query: &Query) -> f64;

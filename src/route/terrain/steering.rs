@@ -5,11 +5,11 @@ use std::f64::consts::FRAC_PI_3;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
-use super::Terrain;
+use super::{Terrain, hops};
 use crate::base::geom::{angle_between, distance_to_segment, orient};
 use crate::mesh::{Scratch, Spot};
 use crate::values::error::QueryError;
-use crate::values::path::Path;
+use crate::values::path::{Hop, Path};
 use crate::values::point::Point;
 use crate::values::query::Query;
 
@@ -31,6 +31,8 @@ struct Follower<T: Terrain> {
     terrain: T,
     radius: f64,
     points: Vec<DVec3>,
+    /// The index of the point that each link starts at.
+    take_offs: SmallVec<[usize; 4]>,
     start: T::Place,
 }
 
@@ -45,10 +47,19 @@ struct Rejoin<Place> {
 
 pub fn holds(terrain: impl Terrain, path: &Path, position: Point, query: &Query) -> Result<bool, QueryError> {
     Scratch::with(|scratch| {
+        let crossing = hops::under_way(terrain, scratch, path, position, query);
+        let position = crossing.map_or(position, |hop| path.points()[hop.index + 1]);
         let follower = Follower::new(terrain, scratch, path, position, query)?;
-        Ok(follower.rejoin(scratch).is_some_and(|Rejoin { place, next, .. }| {
-            follower.can_follow(scratch, place, &follower.points[next..], ROUNDING)
-        }))
+        let Some(Rejoin { place, next, .. }) = follower.rejoin(scratch) else { return Ok(false) };
+        let rest_of_walk = |next: usize| &follower.points[next..=follower.end_of_walk(next)];
+        Ok(follower.can_follow(scratch, place, rest_of_walk(next), ROUNDING)
+            && path.hops.iter().filter(|hop| hop.index >= next).all(|hop| {
+                let landing = terrain.start(scratch, path.points()[hop.index + 1], query);
+                follower.can_take(hop, query)
+                    && landing.is_ok_and(|place| {
+                        follower.can_follow(scratch, place, rest_of_walk(hop.index + 1), ROUNDING)
+                    })
+            }))
     })
 }
 
@@ -59,11 +70,26 @@ pub fn steer(
     query: &Query,
 ) -> Result<Point, QueryError> {
     Scratch::with(|scratch| {
+        if let Some(hop) = hops::under_way(terrain, scratch, path, position, query) {
+            return Ok(path.points()[hop.index + 1]);
+        }
         let follower = Follower::new(terrain, scratch, path, position, query)?;
+        let is_at_start = |hop: &&Hop| {
+            let take_off = follower.points[hop.index];
+            take_off.xy().distance(follower.start.into().position) <= DRIFT
+                && follower.is_at(follower.start, take_off)
+        };
+        if let Some(hop) = path.hops.iter().rfind(is_at_start) {
+            return follower
+                .can_take(hop, query)
+                .then(|| path.points()[hop.index + 1])
+                .ok_or(QueryError::Unreachable);
+        }
         let Rejoin { place, next, nearest } = follower.rejoin(scratch).ok_or(QueryError::Unreachable)?;
         let (points, here) = (&follower.points, follower.start.into().position);
+        let nearest = nearest.min(follower.end_of_walk(next));
         let is_passed = |point: &&DVec3| point.xy().distance(here) <= DRIFT;
-        let first = next + points[next..points.len() - 1].iter().take_while(is_passed).count();
+        let first = next + points[next..follower.end_of_walk(next)].iter().take_while(is_passed).count();
         let seen = follower.furthest_in_sight(scratch, first);
         // Going back to the path is no use if it has been blocked since it was found.
         if seen.is_none_or(|seen| seen < nearest)
@@ -94,7 +120,22 @@ impl<T: Terrain> Follower<T> {
         for &point in path.points() {
             points.push(frame.to_grid(point)?);
         }
-        Ok(Self { terrain, radius: terrain.radius(query), points, start })
+        Ok(Self {
+            terrain,
+            radius: terrain.radius(query),
+            points,
+            start,
+            take_offs: path.hops.iter().map(|hop| hop.index).collect(),
+        })
+    }
+
+    /// The index of the last point that the agent can walk to from one.
+    fn end_of_walk(&self, point: usize) -> usize {
+        self.take_offs.iter().copied().find(|&take_off| take_off >= point).unwrap_or(self.points.len() - 1)
+    }
+
+    fn can_take(&self, hop: &Hop, query: &Query) -> bool {
+        hops::is_open(self.terrain, hop, [self.points[hop.index], self.points[hop.index + 1]], query)
     }
 
     /// How far a height is beyond the storey of a place. Within one, a difference is only the ground's roughness.
@@ -123,7 +164,7 @@ impl<T: Terrain> Follower<T> {
     fn furthest_in_sight(&self, scratch: &mut Scratch, first: usize) -> Option<usize> {
         let cut = |last: usize| Some((last, self.short_cut(scratch, &self.points[first - 1..=last])?));
         let cuts: SmallVec<[_; LOOK_AHEAD]> =
-            (first..self.points.len()).take(LOOK_AHEAD).map_while(cut).collect();
+            (first..=self.end_of_walk(first)).take(LOOK_AHEAD).map_while(cut).collect();
         // Following the ground costs more than finding walls, so only the point to be taken has its storey checked.
         cuts.into_iter().rev().find_map(|(last, spot)| {
             self.is_at(self.terrain.place_after(scratch, self.start, spot), self.points[last]).then_some(last)
@@ -156,7 +197,7 @@ impl<T: Terrain> Follower<T> {
     fn rejoin(&self, scratch: &mut Scratch) -> Option<Rejoin<T::Place>> {
         let (here, ground) = (self.start.into().position, self.terrain.height_of(self.start));
         let mut ranked = [(f64::INFINITY, 0); SEGMENTS_TRIED];
-        for next in 1..self.points.len() {
+        for next in (1..self.points.len()).filter(|next| !self.take_offs.contains(&(next - 1))) {
             let point = self.closest(next, here);
             let gap = point.xy().distance(here) + HEIGHT_WEIGHT * self.height_gap(ground, point.z);
             if let Some(rank) = ranked.iter().position(|&(other, _)| gap < other) {
@@ -164,7 +205,7 @@ impl<T: Terrain> Follower<T> {
                 ranked[rank] = (gap, next);
             }
         }
-        ranked.iter().take(self.points.len() - 1).find_map(|&(_, next)| {
+        ranked.iter().take(self.points.len() - 1 - self.take_offs.len()).find_map(|&(_, next)| {
             Some(Rejoin { place: self.meet(scratch, next)?, next, nearest: ranked[0].1 })
         })
     }

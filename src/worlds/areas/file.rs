@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::Areas;
 use super::plan::{AreaOutline, AreaPlan, ExitOutline, GateOutline};
-use crate::route::live::Ledger;
+use crate::route::live::SavedEdits;
 use crate::values::error::Result;
 use crate::values::store::{Kind, Reader, Writer, damaged};
 
@@ -36,7 +36,7 @@ pub fn encode(Areas { plan, matrix, floor, .. }: &Areas) -> Vec<u8> {
             .map(|(number, _)| number)
             .collect::<Vec<_>>(),
     );
-    floor.live.ledger.write(&mut writer);
+    floor.live.write(&mut writer);
     writer.finish()
 }
 
@@ -57,12 +57,12 @@ pub fn decode(bytes: &[u8]) -> Result<Areas> {
         })
     })?;
     let closed: Vec<u32> = reader.array()?;
-    let edit = Ledger::read(&mut reader)?;
+    let edit = SavedEdits::read(&mut reader)?;
     reader.finish()?;
     if areas.iter().any(|area| area.rings.is_empty()) || closed.len() > super::plan::MAX_GATES {
         return Err(damaged("its areas and gates are incomplete"));
     }
     let mut areas =
         Areas::with_closed(AreaPlan { areas, gates: has_gates.then_some(gates), exits, y_is_up }, &closed)?;
-    areas.edit(&edit).map(|_| areas)
+    areas.floor.change(|live, relief| live.restore(relief, edit)).map(|()| areas)
 }

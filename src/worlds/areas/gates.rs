@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::borders::{WELD, Wanted, encloses};
 use super::plan::{AreaPlan, MAX_GATES, check_limit};
 use crate::base::geom::{Stroke, closest_on_segment, distance_to_segment};
-use crate::mesh::carve::{self, Cut, HeightBand, Ring};
+use crate::mesh::carve::{Cut, HeightBand, Ring};
 use crate::mesh::{Spot, TriMesh};
 use crate::route::live::unique_number;
 use crate::values::error::{Error, Result};
@@ -28,17 +28,9 @@ impl Gateway {
         Self { name: name.into(), areas, ends, edges: edges.into() }
     }
 
-    /// What closes it: a shape too thin to see, which reaches just into the walls at its ends.
+    /// The wall that closes it.
     pub fn bar(&self) -> Cut {
-        let [from, to] = self.ends;
-        let along = (to - from).normalize() * 4.0 * carve::WELD;
-        let corners = [
-            from - along - along.perp(),
-            to + along - along.perp(),
-            to + along + along.perp(),
-            from - along + along.perp(),
-        ];
-        Cut { number: unique_number(), ring: Ring::new(&corners), band: HeightBand::ALL, sheet: None }
+        Cut { number: unique_number(), ring: Ring::new(&self.ends), band: HeightBand::ALL, sheet: None }
     }
 
     pub fn width(&self) -> f64 {

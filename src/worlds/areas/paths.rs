@@ -1,11 +1,8 @@
 //! Paths, islands and what lies at a point in a scene of areas.
 
-use glam::DVec2;
-
 use super::Areas;
-use super::borders::{encloses, in_cells};
+use super::borders::encloses;
 use super::plan::ExitOutline;
-use crate::mesh::Scratch;
 use crate::values::error::QueryError;
 use crate::values::path::{Island, Passage, Path};
 use crate::values::point::Point;
@@ -27,23 +24,16 @@ impl Areas {
         query.check_route(Kind::Areas)?;
         let to = to.into();
         let exit = self.exit_holding(to);
-        let (mut crossed, mut located) = (Vec::new(), None);
+        let mut crossed = Vec::new();
         let ends = [from.into(), exit.map_or(to, |exit| exit.walk_to.to_array().into())];
-        let mut answer = self.floor.path(ends, query, |scratch, path_ends| {
-            let line = self.line(scratch, path_ends, query.route)?;
-            (crossed, located) = (self.gates_crossed(scratch, path_ends, &line), Some(path_ends));
-            Some(line)
-        });
+        let mut answer = self.floor.path(
+            ends,
+            query,
+            |scratch, path_ends| self.line(scratch, path_ends, query.route),
+            |scratch, path_ends, line| crossed.extend(self.gates_crossed(scratch, path_ends, line)),
+        );
         let exit = exit.filter(|_| answer.is_ok()).map(|exit| exit.id.clone());
         if let Ok(path) | Err(QueryError::Partial(path)) = &mut answer {
-            // A corner lies outside its arc, which may take it through other gates.
-            if let Some(path_ends) =
-                located.filter(|_| query.corners && query.radius + query.preferred_clearance > 0.0)
-            {
-                let on_grid = |point: &Point| in_cells(self.floor.frame, point.vector().truncate());
-                let line: Vec<DVec2> = path.points().iter().map(on_grid).collect();
-                crossed = Scratch::with(|scratch| self.gates_crossed(scratch, path_ends, &line));
-            }
             let gates = crossed.iter().map(|&gate| &self.gates[gate as usize]);
             let (names, ends) =
                 gates.map(|gate| (gate.name.clone(), gate.ends.map(|end| self.point(end)))).unzip();

@@ -53,7 +53,7 @@ impl Areas {
                 .extend(rings.iter().map(|ring| ring.iter().chain(&ring[..1]).copied().collect::<Vec<_>>()));
             shapes.push(Figure::Polygon { rings, colour });
         }
-        for cut in self.floor.live.ledger.cuts() {
+        for cut in self.floor.live.ledger.obstacle_cuts() {
             let rings = vec![cut.ring.sides.iter().map(|side| sketch.to_page(side.from)).collect()];
             shapes.push(Figure::Polygon { rings, colour: OBSTACLE });
         }

@@ -24,10 +24,10 @@ struct BakedFloor<'a> {
 
 impl Map {
     pub(crate) fn change<T>(&mut self, change: impl FnOnce(&mut Live, &dyn Relief) -> T) -> T {
-        let (planned, stamp) = (self.live.mesh.base.clone(), self.live.ledger.log.stamp());
+        let (planned, stamp) = (self.live.mesh.base.clone(), self.live.mesh.state());
         let baked = BakedFloor { layout: &self.layout, planned, levels: &self.levels };
         let result = change(&mut self.live, &baked);
-        if self.live.ledger.log.stamp() != stamp {
+        if self.live.mesh.state() != stamp {
             self.medial = Arc::default();
         }
         result

@@ -30,7 +30,7 @@ impl From<MapPlace> for Spot {
 /// How far a point may move, in cells.
 #[derive(Clone, Copy)]
 pub struct SnapLimit {
-    distance: f64,
+    pub distance: f64,
     /// With no snap distance given, a point anywhere up the agent's body finds the floor under it.
     free_fall: f64,
 }

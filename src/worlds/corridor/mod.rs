@@ -63,7 +63,13 @@ impl Map {
         let (levels, extent) =
             rayon::join(|| levels::of_islands(&layout, &planned.rooms), || levels::extent(&layout));
         let [step, headroom] = [layout.ground.climb, layout.ground.headroom].map(in_cells);
-        let setting = Setting { frame: layout.frame, extent, step, headroom };
+        let setting = Setting {
+            frame: layout.frame,
+            extent,
+            step,
+            headroom,
+            snap: layout.snap_limit(0.0, None).distance,
+        };
         let (medial, report, notes) = Default::default();
         Self {
             layout: layout.into(),
@@ -79,12 +85,12 @@ impl Map {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let (layout, edit) = file::decode(bytes)?;
         let mut map = Self::new(layout, &mut Stages::default());
-        map.edit(&edit).map(|_| map)
+        map.change(|live, relief| live.restore(relief, edit)).map(|()| map)
     }
 
     /// The contents of a `.nav` file: the same for any backend and any number of threads.
     pub fn to_bytes(&self) -> Vec<u8> {
-        file::encode(&self.layout, &self.live.ledger)
+        file::encode(&self.layout, &self.live)
     }
 
     /// How the bake went. A loaded map has no report.

@@ -1,6 +1,8 @@
 //! Paths through a map.
 
 use super::Map;
+use super::locate::MapPlace;
+use crate::mesh::Scratch;
 use crate::route::terrain::{self, Terrain};
 use crate::values::error::QueryError;
 use crate::values::path::Path;
@@ -23,13 +25,14 @@ impl Map {
 
     fn path_between(&self, ends: [Point; 2], query: &Query) -> Result<Path, QueryError> {
         query.check_route(Kind::Corridors)?;
-        terrain::path(self.terrain(query)?, ends, query, |scratch, ends| {
+        let plan = |scratch: &mut Scratch, ends: [MapPlace; 2]| {
             let (planner, ends, radius) = (self.planner(), ends.map(|end| end.spot), self.radius(query));
             let line = match query.route {
                 Route::Centre => return self.centre_line(scratch, ends, radius),
                 route => planner.taut_line(scratch, ends, radius, route)?,
             };
             Some(planner.widen(scratch, ends, line, radius, self.frame().to_cells(query.preferred_clearance)))
-        })
+        };
+        terrain::path(self.terrain(query)?, ends, query, plan, |_, _, _| ())
     }
 }

@@ -9,7 +9,7 @@ use super::drape::drape;
 use super::ground::in_cells;
 use super::locate::MapPlace;
 use crate::mesh::{Scratch, Spot, next_edge};
-use crate::route::live::ChangeLog;
+use crate::route::live::Live;
 use crate::route::planner::Planner;
 use crate::route::terrain::Terrain;
 use crate::values::error::QueryError;
@@ -50,8 +50,8 @@ impl Terrain for &Map {
         self.live.mesh.planner()
     }
 
-    fn changes(&self) -> &ChangeLog {
-        &self.live.ledger.log
+    fn state(&self) -> &Live {
+        &self.live
     }
 
     fn radius(&self, query: &Query) -> f64 {

@@ -39,6 +39,10 @@ impl LiveFloor {
         }
     }
 
+    pub fn shared(&self) -> Arc<Floor> {
+        self.floor.clone()
+    }
+
     pub fn change<T>(&mut self, change: impl FnOnce(&mut Live, &dyn Relief) -> T) -> T {
         change(&mut self.live, &FaceRelief { floor: &self.floor, walkable: &self.walkable })
     }

@@ -46,17 +46,23 @@ impl PathEnds<'_> {
 }
 
 impl LiveFloor {
-    /// A path between two points by way of the line that `plan` gives.
+    /// As [`terrain::path`].
     pub fn path<'a>(
         &'a self,
         ends: [Point; 2],
         query: &Query,
-        plan: impl FnOnce(&mut Scratch, PathEnds<'a>) -> Option<Vec<DVec2>>,
+        plan: impl Fn(&mut Scratch, PathEnds<'a>) -> Option<Vec<DVec2>>,
+        mut on_walk: impl FnMut(&mut Scratch, PathEnds<'a>, &[DVec2]),
     ) -> Result<Path, QueryError> {
-        let open = self.terrain(query)?;
+        let floor = self.terrain(query)?;
         let [radius, extra] = [query.radius, query.preferred_clearance].map(|it| self.frame.to_cells(it));
-        terrain::path(open, ends, query, |scratch, ends| {
-            plan(scratch, PathEnds { floor: open, ends, radius, extra })
-        })
+        let between = |ends| PathEnds { floor, ends, radius, extra };
+        terrain::path(
+            floor,
+            ends,
+            query,
+            |scratch, ends| plan(scratch, between(ends)),
+            |scratch, ends, line| on_walk(scratch, between(ends), line),
+        )
     }
 }

@@ -20,7 +20,7 @@ pub struct FaceRelief<'a> {
 impl Floor {
     pub(super) fn setting(&self) -> Setting {
         let [step, headroom] = AGENT.map(|size| size / self.frame.cell);
-        Setting { frame: self.frame, extent: self.extent, step, headroom }
+        Setting { frame: self.frame, extent: self.extent, step, headroom, snap: self.reach }
     }
 }
 
@@ -51,7 +51,7 @@ impl LiveFloor {
     pub fn cut_of(&self, face: u32) -> Option<Cut> {
         let sheet = Scratch::with(|scratch| self.walkable.on_mesh(scratch, self.faces.middle(face)))?;
         let [low, high] = bounds(self.corners(face));
-        let band = HeightBand { low: low.z - FOOTHOLD, high: high.z + FOOTHOLD, top: high.z + FOOTHOLD };
+        let band = HeightBand::between([low.z, high.z], FOOTHOLD);
         Some(Cut {
             number: unique_number(),
             ring: Ring::new(&self.faces.corners(face)),

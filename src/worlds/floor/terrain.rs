@@ -8,7 +8,7 @@ use super::locate::FOOTHOLD;
 use super::{FacePlace, LiveFloor};
 use crate::base::geom::{TOLERANCE, distance_to_segment};
 use crate::mesh::{Scratch, Spot};
-use crate::route::live::ChangeLog;
+use crate::route::live::Live;
 use crate::route::planner::Planner;
 use crate::route::terrain::Terrain;
 use crate::values::error::QueryError;
@@ -41,8 +41,8 @@ impl Terrain for &LiveFloor {
         self.live.mesh.planner()
     }
 
-    fn changes(&self) -> &ChangeLog {
-        &self.live.ledger.log
+    fn state(&self) -> &Live {
+        &self.live
     }
 
     fn radius(&self, query: &Query) -> f64 {

@@ -3,7 +3,8 @@
 use glam::DVec3;
 
 use super::Navmesh;
-use crate::base::geom::range_of;
+use super::patches::faces_of;
+use crate::base::geom::bounds;
 use crate::mesh::carve::distinct;
 use crate::values::error::{Error, Result};
 use crate::values::point::Point;
@@ -60,11 +61,8 @@ impl Navmesh {
         if parts.peek().is_none() {
             return Err(Error::unknown_name("group or material", name, self.names()));
         }
-        let first_face = |triangle: u32| self.sources.partition_point(|&source| source < triangle) as u32;
-        let mut faces: Vec<FaceId> = parts
-            .flat_map(|part| first_face(part.triangles.start)..first_face(part.triangles.end))
-            .map(FaceId)
-            .collect();
+        let mut faces: Vec<FaceId> =
+            parts.flat_map(|part| faces_of(&self.sources, part)).map(FaceId).collect();
         faces.sort_unstable();
         faces.dedup();
         if faces.is_empty() {
@@ -86,7 +84,8 @@ impl Navmesh {
             )));
         }
         faces.iter().for_each(|face| self.weights[face.0 as usize] = weight as f32);
-        self.weigh();
+        let touched = bounds(faces.iter().flat_map(|face| self.floor.corners(face.0)));
+        self.share_faces(&[touched][..faces.len().min(1)]);
         Ok(())
     }
 
@@ -96,10 +95,6 @@ impl Navmesh {
         self.check(faces)?;
         let changed = faces.iter().map(|face| face.0).filter(|&face| self.open[face as usize] != is_open);
         self.toggle(&distinct(changed.collect()))
-    }
-
-    pub(super) fn weigh(&mut self) {
-        self.weight_range = range_of(self.weights.iter().map(|&weight| weight.into()));
     }
 
     fn check(&self, faces: &[FaceId]) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use super::faces::WEIGHTS;
 use super::{DEFAULT_REACH, Navmesh};
-use crate::route::live::Ledger;
+use crate::route::live::SavedEdits;
 use crate::values::error::Result;
 use crate::values::frame::{Axes, Up};
 use crate::values::scene::Part;
@@ -19,7 +19,7 @@ pub fn encode(navmesh: &Navmesh) -> Vec<u8> {
             writer.text(&part.name).value([part.triangles.start, part.triangles.end]);
         },
     );
-    navmesh.floor.live.ledger.write(&mut writer);
+    navmesh.floor.live.write(&mut writer);
     writer.finish()
 }
 
@@ -31,7 +31,7 @@ pub fn decode(bytes: &[u8]) -> Result<Navmesh> {
         (reader.array()?, reader.array()?, reader.array()?);
     let parts = reader
         .list(|reader| Ok(Part { name: reader.text()?, triangles: reader.value()?..reader.value()? }))?;
-    let edit = Ledger::read(&mut reader)?;
+    let edit = SavedEdits::read(&mut reader)?;
     reader.finish()?;
     if [sources.len(), weights.len(), open.len()] != [floor.faces.triangle_count(); 3]
         || !sources.is_sorted()
@@ -41,5 +41,5 @@ pub fn decode(bytes: &[u8]) -> Result<Navmesh> {
     }
     let mut navmesh =
         Navmesh::assemble(floor, sources, parts, weights, open.into_iter().map(|open| open != 0).collect())?;
-    navmesh.edit(&edit).map(|_| navmesh)
+    navmesh.floor.change(|live, relief| live.restore(relief, edit)).map(|()| navmesh)
 }

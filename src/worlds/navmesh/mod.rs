@@ -5,11 +5,11 @@ mod faces;
 mod file;
 mod mend;
 mod options;
+mod patches;
 mod paths;
 #[cfg(feature = "draw")]
 mod picture;
 mod report;
-mod weighted;
 
 use std::fmt;
 use std::sync::Arc;
@@ -44,8 +44,6 @@ pub struct Navmesh {
     parts: Arc<[Part]>,
     weights: Paged<f32>,
     open: Paged<bool>,
-    /// The least and greatest weights of the open faces.
-    weight_range: [f64; 2],
     report: Option<Arc<NavmeshReport>>,
     pub(crate) notes: Vec<String>,
 }
@@ -83,11 +81,10 @@ impl Navmesh {
             sources: sources.into(),
             parts: parts.into(),
             weights: weights.into(),
-            weight_range: [1.0; 2],
             report: None,
             notes: Vec::new(),
         };
-        navmesh.weigh();
+        navmesh.share_faces(&[]);
         let closed = (0..).zip(open.iter()).filter(|(_, is_open)| !**is_open).map(|(face, _)| face);
         navmesh.toggle(&closed.collect::<Vec<u32>>())?;
         Ok(navmesh)

@@ -56,7 +56,7 @@ impl Navmesh {
         let (scratch, width) = (&mut Scratch::default(), sketch.size[0] as usize);
         let open =
             shown.iter().enumerate().filter(|(_, shown)| shown.0 != NONE && self.open[shown.0 as usize]);
-        for (pixel, &(triangle, _)) in open.filter(|_| self.floor.live.ledger.obstacles().len() > 0) {
+        for (pixel, &(triangle, _)) in open.filter(|_| self.floor.live.mesh.planner().overlay.is_some()) {
             let position = sketch.to_grid(DVec2::new((pixel % width) as f64, (pixel / width) as f64) + 0.5);
             if self.floor.place_on(scratch, Spot { triangle, position }).is_none() {
                 sketch.backdrop[pixel] = OBSTACLE;

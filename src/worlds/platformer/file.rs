@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use super::flight::Gravity;
 use super::level::{LARGEST, Material, Polygon, Segment};
-use super::link::Link;
+use super::link::PlatformLink;
 use super::network::{Network, PlatformWaypoint};
 use crate::values::error::Result;
 use crate::values::frame::Axes;
@@ -103,7 +103,7 @@ pub fn decode(bytes: &[u8]) -> Result<Network> {
             if from.max(to) as usize >= waypoints.len() || duration < 0.0 {
                 return Err(damaged("a link is out of range"));
             }
-            Ok(Link { from, to, kind: named(&KINDS, kind)?, velocity: DVec2::new(x, y), duration })
+            Ok(PlatformLink { from, to, kind: named(&KINDS, kind)?, velocity: DVec2::new(x, y), duration })
         })?;
     let max_fall_speed = if reader.is_at_end() { None } else { Some(reader.value::<f64>()?) };
     reader.finish()?;

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::boxes::Boxes;
 use super::flight::Flight;
-use super::link::Link;
+use super::link::PlatformLink;
 use super::marks::{Footing, Mark, WaypointPlacer};
 use super::tracks::Track;
 use crate::base::NONE;
@@ -30,7 +30,7 @@ pub struct GroundGraph {
     pub stops: Vec<GroundNode>,
     pub boxes: Boxes,
     /// By the stop that they leave.
-    pub links: Groups<Link>,
+    pub links: Groups<PlatformLink>,
     /// By stop, the landings that probes found.
     pub probed: Groups<u32>,
 }
@@ -70,7 +70,8 @@ impl GroundGraph {
             .collect();
         steps.sort_unstable();
         steps.dedup_by_key(|(ends, _)| *ends);
-        let links: Vec<Link> = steps.par_iter().filter_map(|&step| link(marker, &stops, step)).collect();
+        let links: Vec<PlatformLink> =
+            steps.par_iter().filter_map(|&step| link(marker, &stops, step)).collect();
 
         let launch = |from: DVec2| boxes.near([from; 2], 0.0).next().map(|mark| stop_of[mark as usize]);
         let probed: Vec<(u32, u32)> = marks
@@ -86,7 +87,7 @@ impl GroundGraph {
         }
     }
 
-    pub fn walks(&self, stop: u32) -> impl Iterator<Item = &Link> {
+    pub fn walks(&self, stop: u32) -> impl Iterator<Item = &PlatformLink> {
         self.links.get(stop).iter().filter(|link| link.kind == MoveKind::Walk)
     }
 
@@ -96,7 +97,7 @@ impl GroundGraph {
     }
 
     /// Whether walking and climbing get between a link's ends within this time.
-    pub fn walks_within(&self, search: &mut Search, link: &Link, time: f64) -> bool {
+    pub fn walks_within(&self, search: &mut Search, link: &PlatformLink, time: f64) -> bool {
         search.restart();
         // The search's memory follows the largest id, so ids count from the link's start, in turn left and right.
         let id =
@@ -143,7 +144,7 @@ fn link(
     marker: &WaypointPlacer,
     stops: &[GroundNode],
     ([from, to], is_ladder): ([u32; 2], bool),
-) -> Option<Link> {
+) -> Option<PlatformLink> {
     let [start, end] = [from, to].map(|stop| stops[stop as usize]);
     let (kind, speed) = match is_ladder {
         true => (MoveKind::Climb, marker.options.ladder_speed()),
@@ -161,5 +162,5 @@ fn link(
             return None;
         }
     }
-    Some(Link::straight([from, to], end.shown - start.shown, kind, speed))
+    Some(PlatformLink::straight([from, to], end.shown - start.shown, kind, speed))
 }

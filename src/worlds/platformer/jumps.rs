@@ -10,7 +10,7 @@ use super::aim::Aim;
 use super::ground::GroundGraph;
 use super::landings;
 use super::level::Material;
-use super::link::Link;
+use super::link::PlatformLink;
 use super::marks::{Footing, WaypointPlacer, search_depth};
 use crate::base::geom::bounds;
 use crate::base::search::Search;
@@ -57,7 +57,7 @@ struct JumpPlanner<'a> {
     depth: f64,
 }
 
-pub fn links(marker: &WaypointPlacer, ground: &GroundGraph) -> Result<Vec<Link>> {
+pub fn links(marker: &WaypointPlacer, ground: &GroundGraph) -> Result<Vec<PlatformLink>> {
     let (platforms, places) = find_platforms(ground);
     let worth =
         1.01 * marker.outline.spacing / marker.options.run_speed() + marker.options.gravity().timestep;
@@ -80,7 +80,7 @@ fn find_platforms(ground: &GroundGraph) -> (Vec<Vec<u32>>, Vec<PlatformPlace>) {
     let (mut platforms, mut places): (Vec<Vec<u32>>, Vec<PlatformPlace>) = (Vec::new(), Vec::new());
     let kind_at = |stop: u32| ground.links.get(stop).iter().map(|link| link.kind).min();
     for stop in 0..ground.stops.len() as u32 {
-        let continues = |back: &&Link| {
+        let continues = |back: &&PlatformLink| {
             back.to < stop
                 && [stop, back.to].map(kind_at) == [Some(back.kind); 2]
                 && platforms[places[back.to as usize].platform as usize].last() == Some(&back.to)
@@ -145,7 +145,7 @@ impl JumpPlanner<'_> {
         near.chain(probed).filter(|&stop| self.landings[stop as usize])
     }
 
-    fn leaving(&self, search: &mut Search, stretch: &[u32]) -> Vec<Link> {
+    fn leaving(&self, search: &mut Search, stretch: &[u32]) -> Vec<PlatformLink> {
         let platform = |stop: u32| self.places[stop as usize].platform;
         let mut targets: Vec<u32> = self.targets(stretch).collect();
         targets.sort_unstable_by_key(|&stop| (platform(stop), stop));
@@ -190,7 +190,7 @@ impl JumpPlanner<'_> {
         ends.into_iter().any(|stop| self.ground.is_rung(stop))
     }
 
-    fn beats_the_ground(&self, search: &mut Search, link: &Link) -> bool {
+    fn beats_the_ground(&self, search: &mut Search, link: &PlatformLink) -> bool {
         let reluctance = if self.uses_ladder([link.from, link.to]) { LADDER_RELUCTANCE } else { 1.0 };
         !self.ground.walks_within(search, link, (link.duration + self.worth) * reluctance)
     }
@@ -222,7 +222,7 @@ impl JumpPlanner<'_> {
         (by_ground > times[0] + self.worth).then_some(Candidate { from, to, kind, times, is_awkward, delay })
     }
 
-    fn choose(&self, aim: &mut Aim, candidate: &Candidate, chosen: &[Link]) -> Option<Link> {
+    fn choose(&self, aim: &mut Aim, candidate: &Candidate, chosen: &[PlatformLink]) -> Option<PlatformLink> {
         let &Candidate { from, to, kind, times, is_awkward, .. } = candidate;
         let options = self.marker.options;
         let worth = if is_awkward {
@@ -230,7 +230,8 @@ impl JumpPlanner<'_> {
         } else {
             self.worth
         };
-        let by_way_of = |link: &Link| self.along(from, link.from) + link.duration + self.along(link.to, to);
+        let by_way_of =
+            |link: &PlatformLink| self.along(from, link.from) + link.duration + self.along(link.to, to);
         let to_beat = chosen.iter().map(by_way_of).fold(f64::INFINITY, f64::min) - worth;
         if times[0] >= to_beat {
             return None;
@@ -252,6 +253,6 @@ impl JumpPlanner<'_> {
         if duration == times[1] {
             velocity.y = most.y;
         }
-        (duration < to_beat).then_some(Link { from, to, kind, velocity, duration })
+        (duration < to_beat).then_some(PlatformLink { from, to, kind, velocity, duration })
     }
 }

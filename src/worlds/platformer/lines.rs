@@ -4,13 +4,13 @@ use rayon::prelude::*;
 
 use super::flight::Flight;
 use super::ground::GroundGraph;
-use super::link::{Link, MAX_LINKS};
+use super::link::{MAX_LINKS, PlatformLink};
 use super::marks::WaypointPlacer;
 use crate::base::search::Search;
 use crate::values::error::{Error, Result};
 use crate::values::path::MoveKind;
 
-pub fn links(marker: &WaypointPlacer, ground: &GroundGraph, distance: f64) -> Result<Vec<Link>> {
+pub fn links(marker: &WaypointPlacer, ground: &GroundGraph, distance: f64) -> Result<Vec<PlatformLink>> {
     let (options, weld) = (marker.options, marker.outline.weld);
     let near = |from: usize| ground.boxes.near([ground.stops[from].position; 2], distance + 2.0 * weld);
     if (0..ground.stops.len()).flat_map(near).nth(MAX_LINKS).is_some() {
@@ -18,7 +18,7 @@ pub fn links(marker: &WaypointPlacer, ground: &GroundGraph, distance: f64) -> Re
             "over {MAX_LINKS} pairs of waypoints are within reach; lower --link-distance or raise --spacing"
         )));
     }
-    let leaving = |search: &mut Search, from: usize| -> Vec<Link> {
+    let leaving = |search: &mut Search, from: usize| -> Vec<PlatformLink> {
         let start = ground.stops[from];
         let link = |to: u32| {
             let end = ground.stops[to as usize];
@@ -34,7 +34,7 @@ pub fn links(marker: &WaypointPlacer, ground: &GroundGraph, distance: f64) -> Re
             } else {
                 MoveKind::Jump
             };
-            Some(Link::straight([from as u32, to], offset, kind, options.run_speed()))
+            Some(PlatformLink::straight([from as u32, to], offset, kind, options.run_speed()))
                 .filter(|link| !ground.walks_within(search, link, link.duration * 1.001))
         };
         near(from).filter_map(link).collect()

@@ -7,7 +7,7 @@ use crate::values::path::MoveKind;
 pub const MAX_LINKS: usize = 50_000_000;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Link {
+pub struct PlatformLink {
     pub from: u32,
     pub to: u32,
     pub kind: MoveKind,
@@ -15,7 +15,7 @@ pub struct Link {
     pub duration: f64,
 }
 
-impl Link {
+impl PlatformLink {
     pub fn straight([from, to]: [u32; 2], offset: DVec2, kind: MoveKind, speed: f64) -> Self {
         Self {
             from,

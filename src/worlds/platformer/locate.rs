@@ -4,14 +4,14 @@ use glam::DVec2;
 
 use super::boxes::Boxes;
 use super::level::Material;
-use super::link::Link;
+use super::link::PlatformLink;
 use super::network::Network;
 use crate::base::geom::{Stroke, closest_on_segment};
 
 /// A position part of the way along a walk or climb.
 #[derive(Clone, Copy)]
 pub struct LinkPoint {
-    pub link: Link,
+    pub link: PlatformLink,
     pub position: DVec2,
 }
 

@@ -26,7 +26,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use self::level::{Level, Material};
-use self::link::Link;
+use self::link::PlatformLink;
 use self::locate::Locator;
 use self::network::Network;
 pub use self::options::PlatformerOptions;
@@ -70,7 +70,7 @@ impl Platformer {
     fn assemble(network: Network) -> Self {
         let start =
             |waypoint: usize| network.links.partition_point(|link| (link.from as usize) < waypoint) as u32;
-        let pace = |link: &Link| {
+        let pace = |link: &PlatformLink| {
             let [from, to] = network.ends(link);
             link.duration / (to.x - from.x).abs()
         };
@@ -127,13 +127,13 @@ impl Platformer {
     }
 
     /// The links that leave a waypoint, with their numbers.
-    fn leaving(&self, waypoint: u32) -> impl Iterator<Item = (u32, &Link)> {
+    fn leaving(&self, waypoint: u32) -> impl Iterator<Item = (u32, &PlatformLink)> {
         let numbers = self.starts[waypoint as usize]..self.starts[waypoint as usize + 1];
         numbers.map(|number| (number, &self.network.links[number as usize]))
     }
 
     /// The walk or climb that undoes another.
-    fn reverse(&self, link: &Link) -> Option<&Link> {
+    fn reverse(&self, link: &PlatformLink) -> Option<&PlatformLink> {
         let mut back = self.leaving(link.to).map(|(_, back)| back);
         back.find(|back| back.to == link.from && back.is_airborne() == link.is_airborne())
     }

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::flight::{Flight, Gravity};
 use super::ground::GroundGraph;
 use super::level::{Level, Material, Polygon, Segment, flip};
-use super::link::Link;
+use super::link::PlatformLink;
 use super::marks::WaypointPlacer;
 use super::obstacles::Obstacles;
 use super::options::PlatformerOptions;
@@ -36,7 +36,7 @@ pub struct Network {
     pub polygons: Vec<Polygon>,
     pub waypoints: Vec<PlatformWaypoint>,
     /// In order of `from`, then `to`.
-    pub links: Vec<Link>,
+    pub links: Vec<PlatformLink>,
 }
 
 impl Network {
@@ -75,7 +75,7 @@ impl Network {
         Ok((network, notes))
     }
 
-    pub fn ends(&self, link: &Link) -> [DVec2; 2] {
+    pub fn ends(&self, link: &PlatformLink) -> [DVec2; 2] {
         [link.from, link.to].map(|waypoint| self.waypoints[waypoint as usize].position)
     }
 
@@ -85,7 +85,7 @@ impl Network {
     }
 
     /// The points of a link between its ends.
-    pub fn arc(&self, link: &Link) -> impl Iterator<Item = DVec2> + use<> {
+    pub fn arc(&self, link: &PlatformLink) -> impl Iterator<Item = DVec2> + use<> {
         let flight = Flight { from: self.ends(link)[0], velocity: link.velocity, gravity: self.gravity };
         let chords = if link.is_airborne() && self.gravity.pull > 0.0 { CHORDS } else { 1 };
         let step = link.duration / f64::from(chords);

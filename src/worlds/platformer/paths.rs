@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::Platformer;
 use super::level::{LARGEST, flip};
-use super::link::Link;
+use super::link::PlatformLink;
 use super::locate::LinkPoint;
 use crate::base::NONE;
 use crate::base::geom::closest_on_segment;
@@ -20,7 +20,7 @@ use crate::values::store::Kind;
 const AIR_COST: f64 = 1.0 + 1e-7;
 
 /// All or part of a link.
-type Leg = (Link, [DVec2; 2]);
+type Leg = (PlatformLink, [DVec2; 2]);
 
 impl Platformer {
     /// The quickest [`moves`](Path::moves) between two points, or why there are none.
@@ -71,7 +71,7 @@ impl Platformer {
     }
 
     /// The one or two directions in which a spot can be passed.
-    fn through(&self, spot: LinkPoint) -> impl Iterator<Item = Link> + use<> {
+    fn through(&self, spot: LinkPoint) -> impl Iterator<Item = PlatformLink> + use<> {
         std::iter::once(spot.link).chain(self.reverse(&spot.link).copied())
     }
 
@@ -105,7 +105,7 @@ impl Platformer {
         let arrivals: Vec<(u32, Leg)> = goal.into_iter().flat_map(|goal| self.beside(goal, 0)).collect();
         if let Some(goal) = goal {
             let ends = [start.position, goal.position];
-            let is_direct = |link: &Link| {
+            let is_direct = |link: &PlatformLink| {
                 self.through(goal).any(|other| [other.from, other.to] == [link.from, link.to])
                     && link.velocity.dot(ends[1] - ends[0]) >= 0.0
             };

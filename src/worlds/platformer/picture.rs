@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 
 use super::Platformer;
 use super::level::{Material, Polygon, flip};
-use super::link::Link;
+use super::link::PlatformLink;
 use crate::base::geom::bounds;
 use crate::values::error::Result;
 use crate::values::frame::Frame;
@@ -155,7 +155,7 @@ impl SidePage<'_> {
         for (shade, colour) in GROUPS.into_iter().enumerate() {
             let is_shade =
                 |waypoint: u32| network.waypoints[waypoint as usize].group as usize % GROUPS.len() == shade;
-            let floor = |link: &Link| network.ends(link).map(|end| self.place(end)).to_vec();
+            let floor = |link: &PlatformLink| network.ends(link).map(|end| self.place(end)).to_vec();
             let walks =
                 network.links.iter().filter(|link| link.kind == MoveKind::Walk && is_shade(link.from));
             self.stroke(walks.map(floor).collect(), 2.5, colour);

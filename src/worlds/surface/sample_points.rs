@@ -24,7 +24,7 @@ const SPECK: f64 = 0.5;
 pub fn sample_points(face_tree: &FaceTree, spacing: f64, two_sided: bool) -> Vec<FacePoint> {
     let cover = |patch: &[u32], known: Vec<FacePoint>| {
         let mut points =
-            Patch { face_tree, spacing, two_sided, cells: HashMap::new(), face_points: Vec::new() };
+            PatchSampler { face_tree, spacing, two_sided, cells: HashMap::new(), face_points: Vec::new() };
         known.into_iter().for_each(|face_point| points.add(face_point));
         let faces = || patch.iter().map(|&face| &face_tree.faces[face as usize]);
         faces().for_each(|face| points.lay_grid(face));
@@ -48,7 +48,7 @@ pub fn sample_points(face_tree: &FaceTree, spacing: f64, two_sided: bool) -> Vec
     face_points
 }
 
-struct Patch<'a> {
+struct PatchSampler<'a> {
     face_tree: &'a FaceTree,
     spacing: f64,
     two_sided: bool,
@@ -57,7 +57,7 @@ struct Patch<'a> {
     face_points: Vec<FacePoint>,
 }
 
-impl Patch<'_> {
+impl PatchSampler<'_> {
     fn cell(&self, point: DVec3) -> I64Vec3 {
         ((point - self.face_tree.bounds[0]) / (2.0 * self.spacing)).floor().as_i64vec3()
     }

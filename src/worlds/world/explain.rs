@@ -3,6 +3,7 @@
 use super::World;
 use crate::route::terrain;
 use crate::values::error::{QueryError, Result};
+use crate::values::filter::Filter;
 use crate::values::point::Point;
 use crate::values::query::Query;
 use crate::values::why::{Cause, Why};
@@ -28,7 +29,11 @@ macro_rules! explain {
                     Some(Why { cause, at: terrain::first_stop(terrain, &path, query), needs: None })
                 };
                 let by_obstacle = had_obstacles.then(|| blamed(Cause::Obstacle, &cleared)).flatten();
-                Ok(by_obstacle.or_else(|| blamed(Cause::Closed, &cleared.with_all_open()?)).or(Some(why)))
+                let filter = &self.live().costs.filter;
+                let reopened = || (!filter.closed.is_empty()).then(|| cleared.filtered(&Filter { closed: Default::default(), ..Filter::clone(filter) }).ok())?;
+                let by_closure = || blamed(Cause::Closed, &reopened()?);
+                let by_face = || blamed(Cause::Closed, &cleared.with_all_open()?);
+                Ok(by_obstacle.or_else(by_closure).or_else(by_face).or(Some(why)))
             }
         }
     )*};

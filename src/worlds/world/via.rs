@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::values::error::QueryError;
-use crate::values::path::Path;
+use crate::values::path::{Hop, Move, MoveKind, Path};
 use crate::values::point::Point;
 use crate::values::query::Query;
 use crate::worlds::areas::Areas;
@@ -48,8 +48,17 @@ fn through(
 fn join(legs: Vec<Path>) -> Path {
     let mut points: Vec<Point> = Vec::new();
     let mut details = Path::new(Vec::new());
+    let has_hops = legs.iter().any(|leg| !leg.hops.is_empty());
     for mut leg in legs {
         let shared = usize::from(points.last() == leg.points().first());
+        let first = points.len() - shared;
+        details.hops.extend(leg.hops.iter().map(|hop| Hop { index: first + hop.index, ..hop.clone() }));
+        details.surcharge += leg.surcharge;
+        details.low_stretches.append(&mut leg.low_stretches);
+        if has_hops && leg.moves.is_empty() {
+            leg.moves
+                .push(Move::between(MoveKind::Walk, [leg.points()[0], leg.points()[leg.points().len() - 1]]));
+        }
         points.extend(&leg.points()[shared..]);
         details.origin = leg.origin;
         details.moves.append(&mut leg.moves);

@@ -1,5 +1,5 @@
 //! Obstacles on worlds that are in use.
 
-mod cases;
+pub mod cases;
 pub mod random;
 mod snapshots;

@@ -31,7 +31,9 @@ fn a_snapshot_answers_as_it_did_while_another_thread_edits() {
 fn a_worker_edits_a_shared_world_and_hands_it_back() {
     let shared: std::sync::Arc<World> = plan([40.0, 10.0], 0.5, |_, _| true).into();
     let (mut worker, mut returned) = (Worker::new(shared.clone(), 4).unwrap(), None);
-    let keep = |returned: &mut Option<World>, answer: Answer<clearway::Result<World>>| *returned = answer.result.unwrap().ok();
+    let keep = |returned: &mut Option<World>, answer: Answer<clearway::Result<World>>| {
+        *returned = answer.result.unwrap().ok()
+    };
     worker.edit(|world| world.edit(&pillar(20.0)).map(|_| world.clone()), keep).unwrap();
     while worker.pending() > 0 {
         worker.poll(&mut returned);

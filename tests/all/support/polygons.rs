@@ -15,7 +15,9 @@ pub fn sides(polygon: &[DVec2]) -> impl Iterator<Item = Side> + '_ {
 }
 
 pub fn is_inside(polygon: &[DVec2], point: DVec2) -> bool {
-    let is_left = |&[a, b]: &Side| (a.y > point.y) != (b.y > point.y) && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y);
+    let is_left = |&[a, b]: &Side| {
+        (a.y > point.y) != (b.y > point.y) && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y)
+    };
     sides(polygon).filter(is_left).count() % 2 == 1
 }
 
@@ -25,7 +27,12 @@ fn cut(one: Side, other: Side) -> bool {
 
 /// The point of each side that is nearest to the other.
 fn nearest_pair(one @ [a, b]: Side, other @ [c, d]: Side) -> Side {
-    let pairs = [[a, nearest_on(a, other)], [b, nearest_on(b, other)], [nearest_on(c, one), c], [nearest_on(d, one), d]];
+    let pairs = [
+        [a, nearest_on(a, other)],
+        [b, nearest_on(b, other)],
+        [nearest_on(c, one), c],
+        [nearest_on(d, one), d],
+    ];
     let best = pairs.into_iter().min_by_key(|pair| pair[0].distance_squared(pair[1]).to_bits()).unwrap();
     if cut(one, other) && best[0].distance(best[1]) > 1e-9 {
         return [a.lerp(b, (c - a).perp_dot(d - c) / (b - a).perp_dot(d - c)); 2];
@@ -48,7 +55,9 @@ impl Yard {
     /// Off the floor it is 0 or less.
     pub fn clearance(&self, point: DVec2) -> f64 {
         let signed = |polygon: &[DVec2]| {
-            let gap = sides(polygon).map(|side| nearest_on(point, side).distance(point)).fold(f64::INFINITY, f64::min);
+            let gap = sides(polygon)
+                .map(|side| nearest_on(point, side).distance(point))
+                .fold(f64::INFINITY, f64::min);
             if is_inside(polygon, point) { gap } else { -gap }
         };
         self.solids.iter().map(|solid| -signed(solid)).fold(signed(&self.outline), f64::min)
@@ -77,21 +86,29 @@ impl Yard {
             }
             let [near, far] = nearest_pair(one, two);
             let link = [[a, near], [near, far], [far, c]];
-            (near.distance(far) < 2.0 * radius).then(|| link.into_iter().filter(|&leg| cut(leg, ends)).count())
+            (near.distance(far) < 2.0 * radius)
+                .then(|| link.into_iter().filter(|&leg| cut(leg, ends)).count())
         })
     }
 
     /// Places where a disc fits, in a ring round each corner.
     pub fn turning_points(&self, radius: f64) -> Vec<DVec2> {
         let step = std::f64::consts::TAU / 16.0;
-        let ring = (0..16).map(|index| DVec2::from_angle(step * f64::from(index)) * radius * 1.0001 / (step / 2.0).cos());
-        let points = self.solids.iter().flatten().flat_map(|&corner| ring.clone().map(move |offset| corner + offset));
+        let ring = (0..16)
+            .map(|index| DVec2::from_angle(step * f64::from(index)) * radius * 1.0001 / (step / 2.0).cos());
+        let points =
+            self.solids.iter().flatten().flat_map(|&corner| ring.clone().map(move |offset| corner + offset));
         points.filter(|&point| self.clearance(point) > radius).collect()
     }
 
     /// The length of a legal path by way of those places, if there is one. It is near the least.
     pub fn short_way(&self, [start, goal]: Side, radius: f64) -> Option<f64> {
-        let mut open: Vec<_> = self.turning_points(radius).into_iter().chain([goal]).map(|point| (f64::INFINITY, point)).collect();
+        let mut open: Vec<_> = self
+            .turning_points(radius)
+            .into_iter()
+            .chain([goal])
+            .map(|point| (f64::INFINITY, point))
+            .collect();
         let mut at = (0.0_f64, start);
         while at.1 != goal && at.0.is_finite() {
             for (cost, point) in &mut open {
@@ -100,7 +117,10 @@ impl Yard {
                     *cost = through;
                 }
             }
-            at = open.swap_remove((0..open.len()).min_by_key(|&index| (open[index].0 + open[index].1.distance(goal)).to_bits())?);
+            at = open.swap_remove(
+                (0..open.len())
+                    .min_by_key(|&index| (open[index].0 + open[index].1.distance(goal)).to_bits())?,
+            );
         }
         at.0.is_finite().then_some(at.0)
     }

@@ -89,6 +89,12 @@ impl Walked {
         each!(self, world => world.edit(edit)).unwrap()
     }
 
+    pub fn filtered(&self, filter: &clearway::Filter) -> Self {
+        let mut copy = self.clone();
+        each!(&mut copy, world => **world = world.filtered(filter).unwrap());
+        copy
+    }
+
     pub fn world(&self) -> clearway::World {
         each!(self, world => (**world).clone().into())
     }

@@ -13,8 +13,7 @@ use super::solids::Solids;
 use crate::base::groups::Groups;
 use crate::grid::MAX_HEIGHT;
 use crate::grid::outline::{HeightStep, Run};
-use crate::route::live::Ledger;
-use crate::values::edit::Edit;
+use crate::route::live::{Live, SavedEdits};
 use crate::values::error::Result;
 use crate::values::frame::{Axes, Frame, Up};
 use crate::values::scene::check_size;
@@ -38,7 +37,7 @@ struct MapHeader {
 /// Each run with its number of steps, and the steps.
 type StoredGround = (Vec<(Run, u32)>, Vec<HeightStep>);
 
-pub fn encode(layout: &Layout, ledger: &Ledger) -> Vec<u8> {
+pub fn encode(layout: &Layout, live: &Live) -> Vec<u8> {
     let Layout { frame, ground, solids, .. } = layout;
     let header = MapHeader {
         origin: frame.origin.into(),
@@ -55,11 +54,11 @@ pub fn encode(layout: &Layout, ledger: &Ledger) -> Vec<u8> {
     writer.section(b"BAKE").value(layout.tolerance);
     format2::write_ground(&mut writer, ground, &names, &heights);
     format2::write_solids(&mut writer, &solids.triangles);
-    ledger.write(&mut writer);
+    live.write(&mut writer);
     writer.finish()
 }
 
-pub fn decode(bytes: &[u8]) -> Result<(Layout, Edit)> {
+pub fn decode(bytes: &[u8]) -> Result<(Layout, SavedEdits)> {
     let mut reader = Reader::new(bytes, Kind::Corridors)?;
     let header: MapHeader = reader.value()?;
     let (frame, is_format_1) = (decode_frame(&header)?, reader.version == 1);
@@ -82,7 +81,7 @@ pub fn decode(bytes: &[u8]) -> Result<(Layout, Edit)> {
     if !(0.0..=1e6).contains(&tolerance) {
         return Err(damaged("its tolerance is unusable"));
     }
-    let edit = Ledger::read(&mut reader)?;
+    let edit = SavedEdits::read(&mut reader)?;
     reader.finish()?;
     Ok((Layout::new(BakedMap { frame, mesh, heights, tolerance, ground, solids }).map_err(damaged)?, edit))
 }

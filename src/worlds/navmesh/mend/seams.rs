@@ -14,13 +14,13 @@ use crate::worlds::floor::point_tree::PointTree;
 use crate::worlds::floor::weld::points_along;
 
 /// A vertex on another face's wall, and that face's height there.
-type Cut = (u32, f64);
+type SeamCut = (u32, f64);
 
 /// The vertices of other faces that lie on one wall.
 #[derive(Default)]
 struct Touches {
     /// In order along the wall.
-    cuts: Vec<Cut>,
+    cuts: Vec<SeamCut>,
     /// Pairs of an end of the wall and a vertex a step above or below it.
     stacked: Vec<[u32; 2]>,
 }
@@ -43,7 +43,7 @@ impl Soup {
         let mut same = UnionFind::<u32>::new(self.vertices.len());
         touches.iter().flat_map(|(_, found)| &found.stacked).for_each(|&[a, b]| _ = same.union(a, b));
         let names = same.into_labeling();
-        let mut cuts: HashMap<u32, Vec<Cut>> =
+        let mut cuts: HashMap<u32, Vec<SeamCut>> =
             touches.into_iter().map(|(wall, found)| (wall, found.cuts)).collect();
         for on_wall in cuts.values_mut() {
             on_wall.iter_mut().for_each(|cut| cut.0 = names[cut.0 as usize]);
@@ -96,7 +96,7 @@ impl Soup {
     }
 
     /// Appends the pieces of a triangle with some cuts on each edge. Those with no area are left out.
-    fn split(&self, triangle: SoupTriangle, cuts: [&[Cut]; 3], pieces: &mut Vec<SoupTriangle>) {
+    fn split(&self, triangle: SoupTriangle, cuts: [&[SeamCut]; 3], pieces: &mut Vec<SoupTriangle>) {
         let Some(side) = (0..3).find(|&side| !cuts[side].is_empty()) else {
             return pieces.extend(Some(triangle).filter(|triangle| self.thickness(triangle) > FLAT / 100.0));
         };

@@ -1,0 +1,135 @@
+//! The cheapest journey through zones and by links.
+//!
+//! Only the triangles that a zone touches are cut into convex *cells* of one weight each, and only as the search reaches
+//! them. The search crosses those from *window* to window, refracting at borders (Mitchell and Papadimitriou, 1991),
+//! and crosses all other rooms by the planner's tables. Its route is then pulled taut between the places where it must bend.
+
+mod beam;
+mod cells;
+mod outlook;
+mod retrace;
+mod search;
+mod smooth;
+mod traveller;
+mod weigh;
+mod windows;
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use glam::DVec2;
+use smallvec::{SmallVec, smallvec};
+
+use self::outlook::Outlook;
+use self::search::{BeamSearch, SearchMemory};
+use self::smooth::Stroll;
+pub use self::traveller::Traveller;
+use crate::base::geom::length_of;
+use crate::mesh::{Scratch, Spot};
+use crate::route::live::OffMeshLink;
+
+/// Costs that differ by less than this share are equal.
+const SAME_COST: f64 = 1e-6;
+
+/// A polyline on the floor.
+pub struct WalkedLeg {
+    pub ends: [Spot; 2],
+    pub line: Vec<DVec2>,
+    /// Whether it is simply a short line between its ends.
+    pub is_taut: bool,
+}
+
+/// Walks, with a link between each two.
+pub struct Journey {
+    pub legs: SmallVec<[WalkedLeg; 1]>,
+    /// Each with its cost in cells, after its weight.
+    pub hops: Vec<(Arc<OffMeshLink>, f64)>,
+}
+
+/// What a search found.
+pub enum Outcome {
+    Found(Journey),
+    /// There is no way. These are the places that links lead to from the start.
+    Landings(Vec<Spot>),
+}
+
+impl Journey {
+    pub fn walking(ends: [Spot; 2], line: Vec<DVec2>) -> Self {
+        Self { legs: smallvec![WalkedLeg { ends, line, is_taut: true }], hops: Vec::new() }
+    }
+}
+
+thread_local!(static SPARE: RefCell<SearchMemory> = RefCell::default());
+
+impl Traveller<'_> {
+    /// `taut` is the short line between the ends, if they are joined on foot. With no goal, it looks for every landing.
+    pub fn cheapest(
+        &self,
+        scratch: &mut Scratch,
+        start: Spot,
+        goal: Option<Spot>,
+        taut: Option<Vec<DVec2>>,
+    ) -> Outcome {
+        let length = taut.as_deref().map(length_of);
+        let bound = taut.as_ref().map_or(f64::INFINITY, |line| self.cost_of(scratch, start, line));
+        let walk = taut.zip(goal).map(|(line, goal)| Journey::walking([start, goal], line));
+        let outlook = Outlook::new(self, scratch, start, goal, bound);
+        let is_settled = outlook.estimate(start.position) >= bound * (1.0 - SAME_COST)
+            || (!outlook.has_shortcuts && length.is_some_and(|length| bound <= length * (1.0 + SAME_COST)));
+        if is_settled {
+            return walk.map_or(Outcome::Landings(Vec::new()), Outcome::Found);
+        }
+        let span =
+            length.or(goal.map(|goal| goal.position.distance(start.position))).unwrap_or(f64::INFINITY);
+        // Without zones the search is exact about what can be reached, so it settles any doubt.
+        let modes = [self.costs.summary().has_weights && goal.is_some(), false];
+        let mut landings = Vec::new();
+        for sees_zones in modes.into_iter().take(if modes[0] && walk.is_none() { 2 } else { 1 }) {
+            let found = SPARE.with_borrow_mut(|memory| {
+                let mut search = BeamSearch::new(self, memory, &outlook, (start, goal), (span, sees_zones));
+                let route = search.run(scratch, bound * (1.0 - SAME_COST)).map(|last| search.retrace(last));
+                landings = if route.is_none() { search.landings() } else { Vec::new() };
+                route
+            });
+            let Some((drafts, links)) = found else { continue };
+            let strolls = drafts.into_iter().map(|draft| Stroll::new(self, scratch, draft));
+            if let Some((journey, cost)) =
+                strolls.collect::<Option<Vec<_>>>().map(|strolls| self.polish(scratch, strolls, links))
+                && cost < bound * (1.0 - SAME_COST)
+            {
+                return Outcome::Found(journey);
+            }
+        }
+        walk.map_or(Outcome::Landings(landings), Outcome::Found)
+    }
+
+    /// Also returns the journey's cost.
+    fn polish(
+        &self,
+        scratch: &mut Scratch,
+        mut strolls: Vec<Stroll>,
+        links: Vec<Arc<OffMeshLink>>,
+    ) -> (Journey, f64) {
+        const SLIDES: usize = 3;
+        strolls.iter_mut().for_each(|stroll| stroll.smooth(self, scratch));
+        for (index, link) in
+            (0..SLIDES).flat_map(|_| links.iter().enumerate()).filter(|(_, link)| link.is_ledge())
+        {
+            if let [before, after, ..] = &mut strolls[index..] {
+                smooth::slide_along_ledge(self, scratch, link, [before, after]);
+            }
+        }
+        let hop = |(link, pair): (Arc<OffMeshLink>, &[Stroll])| {
+            let cost = self.link_cost(&link, [pair[0].ends()[1], pair[1].ends()[0]]);
+            (link, cost)
+        };
+        let hops: Vec<_> = links.into_iter().zip(strolls.windows(2)).map(hop).collect();
+        let cost = strolls.iter().map(Stroll::cost).chain(hops.iter().map(|hop| hop.1)).sum();
+        let leg = |stroll: &Stroll| WalkedLeg {
+            ends: stroll.ends(),
+            line: stroll.line(),
+            is_taut: stroll.is_taut(),
+        };
+        (Journey { legs: strolls.iter().map(leg).collect(), hops }, cost)
+    }
+}

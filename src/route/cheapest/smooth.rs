@@ -1,0 +1,272 @@
+//! Pulls a walk taut between its turns, and then moves or drops those for as long as that makes it cheaper.
+
+use glam::DVec2;
+
+use super::beam::refraction;
+use super::cells::THIN;
+use super::traveller::Traveller;
+use crate::base::NONE;
+use crate::base::geom::Stroke;
+use crate::mesh::{Scratch, Spot, is_point};
+use crate::route::live::OffMeshLink;
+
+const ROUNDS: usize = 6;
+/// A turn is moved only if that promises this share of the walk's cost.
+const WORTH_GAINING: f64 = 5e-5;
+
+/// Where a zone bends a walk, or where the walk ends.
+#[derive(Clone, Copy)]
+pub struct Turn {
+    pub spot: Spot,
+    /// Before it and after it.
+    pub weights: [f64; 2],
+    /// On a border, it may slide along this.
+    pub window: Stroke,
+}
+
+impl Turn {
+    pub fn end(spot: Spot) -> Self {
+        Self { spot, weights: [1.0; 2], window: Stroke::default() }
+    }
+}
+
+/// Each turn of a walk, with the gates on the way to it.
+pub type Draft = Vec<(Vec<u32>, Turn)>;
+
+/// The taut line from one turn to the next.
+struct TautLeg {
+    sleeve: Vec<u32>,
+    line: Vec<DVec2>,
+    cost: f64,
+}
+
+pub struct Stroll {
+    turns: Vec<Turn>,
+    legs: Vec<TautLeg>,
+}
+
+/// New turns from some index on, and the legs that touch them.
+struct Amendment {
+    first: usize,
+    spots: Vec<Spot>,
+    legs: Vec<TautLeg>,
+    gain: f64,
+}
+
+fn pull(
+    traveller: &Traveller,
+    scratch: &mut Scratch,
+    ends: [Spot; 2],
+    gates: impl IntoIterator<Item = u32>,
+) -> Option<TautLeg> {
+    let (planner, mut sleeve) = (traveller.planner, Vec::new());
+    gates.into_iter().for_each(|gate| planner.mesh.extend_sleeve(&mut sleeve, gate));
+    let line = planner.pull_in_parts(scratch, ends, &sleeve, traveller.radius)?;
+    Some(TautLeg { cost: traveller.cost_of(scratch, ends[0], &line), sleeve, line })
+}
+
+impl Stroll {
+    pub fn new(traveller: &Traveller, scratch: &mut Scratch, draft: Draft) -> Option<Self> {
+        let (mut stroll, mut gates, last) =
+            (Self { turns: vec![draft.first()?.1], legs: Vec::new() }, Vec::new(), draft.len() - 1);
+        for (index, (sleeve, turn)) in draft.into_iter().enumerate().skip(1) {
+            gates.extend(sleeve);
+            let before = stroll.turns.last_mut()?;
+            if index < last && before.spot.position.distance(turn.spot.position) <= THIN {
+                before.weights[1] = turn.weights[1];
+            } else if index == last || traveller.planner.mesh.has_room(scratch, turn.spot, traveller.radius) {
+                stroll.legs.push(pull(traveller, scratch, [before.spot, turn.spot], gates.drain(..))?);
+                stroll.turns.push(turn);
+            }
+        }
+        Some(stroll)
+    }
+
+    pub fn ends(&self) -> [Spot; 2] {
+        [self.turns[0].spot, self.turns[self.legs.len()].spot]
+    }
+
+    pub fn cost(&self) -> f64 {
+        self.legs.iter().map(|leg| leg.cost).sum()
+    }
+
+    pub fn is_taut(&self) -> bool {
+        self.legs.len() == 1
+    }
+
+    pub fn line(&self) -> Vec<DVec2> {
+        [self.turns[0].spot.position]
+            .into_iter()
+            .chain(self.legs.iter().flat_map(|leg| leg.line[1..].iter().copied()))
+            .collect()
+    }
+
+    /// The point of the line before a turn that is not the first.
+    fn before(&self, turn: usize) -> DVec2 {
+        let line = &self.legs[turn - 1].line;
+        line[line.len() - 2]
+    }
+
+    fn after(&self, turn: usize) -> DVec2 {
+        self.legs[turn].line[1]
+    }
+
+    pub fn smooth(&mut self, traveller: &Traveller, scratch: &mut Scratch) {
+        let least_gain = WORTH_GAINING * self.cost();
+        // A turn that would not go is tried again only once a neighbour has changed.
+        let mut kept: Vec<[DVec2; 3]> = Vec::new();
+        for _ in 0..ROUNDS {
+            let (mut has_changed, mut turn) = (false, 1);
+            while turn < self.legs.len() {
+                let (bend, [before, after]) = (
+                    [self.before(turn), self.turns[turn].spot.position, self.after(turn)],
+                    self.turns[turn].weights,
+                );
+                if kept.contains(&bend) {
+                    turn += 1;
+                    continue;
+                }
+                if before == after && self.drop_turn(traveller, scratch, turn) {
+                    has_changed = true;
+                    continue;
+                }
+                let has_slid = [1, 2]
+                    .map(|count| self.slide(traveller, scratch, turn, count, least_gain))
+                    .contains(&true);
+                kept.extend((!has_slid).then_some(bend));
+                (has_changed, turn) = (has_changed || has_slid, turn + 1);
+            }
+            if !has_changed {
+                break;
+            }
+        }
+    }
+
+    fn drop_turn(&mut self, traveller: &Traveller, scratch: &mut Scratch, turn: usize) -> bool {
+        let (old, ends) =
+            (&self.legs[turn - 1..=turn], [turn - 1, turn + 1].map(|turn| self.turns[turn].spot));
+        let leg = pull(traveller, scratch, ends, old.iter().flat_map(|leg| leg.sleeve.iter().copied()));
+        let Some(leg) = leg.filter(|leg| leg.cost <= (old[0].cost + old[1].cost) * (1.0 + 1e-9)) else {
+            return false;
+        };
+        self.legs.splice(turn - 1..=turn, [leg]);
+        self.turns.remove(turn);
+        true
+    }
+
+    /// Moves some turns in a row together along the first one's border. Those of a thin strip can hardly move one at a time.
+    fn slide(
+        &mut self,
+        traveller: &Traveller,
+        scratch: &mut Scratch,
+        first: usize,
+        count: usize,
+        least_gain: f64,
+    ) -> bool {
+        let (last, Turn { spot, window, weights: [before, between] }) =
+            (first + count - 1, self.turns[first]);
+        if last >= self.legs.len()
+            || before == between
+            || self.turns[last].window.direction.perp_dot(window.direction).abs() > 1e-6
+        {
+            return false;
+        }
+        let ends = [self.before(first), self.after(last) + spot.position - self.turns[last].spot.position]
+            .map(|end| window.local(end));
+        let (weights, now) = ([before, self.turns[last].weights[1]], window.local(spot.position).x);
+        let cost =
+            |place: f64| (0..2).map(|end| weights[end] * ends[end].distance(DVec2::X * place)).sum::<f64>();
+        let best = refraction(ends, weights);
+        let mut places = vec![best, best.max(0.0).min(window.length), best.midpoint(now)];
+        places.dedup();
+        places.into_iter().filter(|&place| cost(now) - cost(place) > least_gain).any(|place| {
+            let positions = self.turns[first..=last]
+                .iter()
+                .map(|turn| turn.spot.position + window.direction * (place - now));
+            let amendment = self.moved(traveller, scratch, first, &positions.collect::<Vec<_>>());
+            amendment
+                .filter(|amendment| amendment.gain > 0.0)
+                .map(|amendment| self.amend(amendment))
+                .is_some()
+        })
+    }
+
+    /// What it would take to move some turns in a row straight to new positions.
+    fn moved(
+        &self,
+        traveller: &Traveller,
+        scratch: &mut Scratch,
+        first: usize,
+        positions: &[DVec2],
+    ) -> Option<Amendment> {
+        let (mesh, radius) = (traveller.planner.mesh, traveller.radius);
+        let mut moves = Vec::new();
+        for (turn, &position) in self.turns[first..].iter().zip(positions) {
+            let gates: Vec<u32> = mesh
+                .follow(scratch, turn.spot, &[position], None)?
+                .into_iter()
+                .filter(|&gate| gate != NONE)
+                .collect();
+            let spot = Spot {
+                triangle: gates.last().map_or(turn.spot.triangle, |&gate| mesh.beyond(gate)),
+                position,
+            };
+            let is_legal = is_point(radius)
+                || (mesh.has_room(scratch, spot, radius)
+                    && gates.iter().all(|&gate| crate::mesh::fits(radius, mesh.width(gate))));
+            moves.push(is_legal.then_some((spot, gates))?);
+        }
+        let end = |turn: usize| {
+            turn.checked_sub(first)
+                .and_then(|index| moves.get(index))
+                .map_or((self.turns[turn].spot, &[][..]), |(spot, gates)| (*spot, gates))
+        };
+        let (mut legs, mut gain) = (Vec::new(), 0.0);
+        for leg in first.saturating_sub(1)..self.legs.len().min(first + moves.len()) {
+            let [(from, back), (to, onward)] = [end(leg), end(leg + 1)];
+            let gates = back
+                .iter()
+                .rev()
+                .map(|&gate| mesh.twins[gate as usize])
+                .chain(self.legs[leg].sleeve.iter().chain(onward).copied());
+            legs.push(pull(traveller, scratch, [from, to], gates)?);
+            gain += self.legs[leg].cost - legs[legs.len() - 1].cost;
+        }
+        Some(Amendment { first, spots: moves.iter().map(|moved| moved.0).collect(), legs, gain })
+    }
+
+    fn amend(&mut self, Amendment { first, spots, legs, .. }: Amendment) {
+        self.turns[first..].iter_mut().zip(spots).for_each(|(turn, spot)| turn.spot = spot);
+        self.legs[first.saturating_sub(1)..].iter_mut().zip(legs).for_each(|(old, new)| *old = new);
+    }
+}
+
+/// Moves a jump or a drop to the place along its ledge that makes the least detour.
+pub fn slide_along_ledge(
+    traveller: &Traveller,
+    scratch: &mut Scratch,
+    link: &OffMeshLink,
+    [before, after]: [&mut Stroll; 2],
+) {
+    const HALVINGS: usize = 16;
+    let (last, old) = (before.legs.len(), [before.ends()[1], after.ends()[0]]);
+    let cost = |share: f64| {
+        let [from, to] = link.ends(share, traveller.radius).map(|end| end.truncate());
+        from.distance(before.before(last)) + from.distance(to) + to.distance(after.after(0))
+    };
+    let [low, high] = (0..HALVINGS).fold([0.0_f64, 1.0], |[low, high], _| {
+        let middle = low.midpoint(high);
+        if cost(middle + 1e-6) < cost(middle) { [middle, high] } else { [low, middle] }
+    });
+    for share in [0.0, 0.25, 0.6].map(|back| low.midpoint(high) * (1.0 - back) + 0.5 * back) {
+        if let Some(ends @ [from, to]) = traveller.link_ends_at(scratch, link, share)
+            && let Some(up_to) = before.moved(traveller, scratch, last, &[from.position])
+            && let Some(on_from) = after.moved(traveller, scratch, 0, &[to.position])
+            && up_to.gain + on_from.gain + traveller.link_cost(link, old) - traveller.link_cost(link, ends)
+                > 0.0
+        {
+            before.amend(up_to);
+            return after.amend(on_from);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! What a polyline costs.
+
+use glam::DVec2;
+use smallvec::{SmallVec, smallvec};
+
+use super::cells::FINEST;
+use super::traveller::Traveller;
+use crate::base::geom::{Stroke, TOLERANCE, bounds, distance_to_segment, padded};
+use crate::mesh::{Scratch, Spot};
+
+/// A line this near a border, in cells, runs along it, and pays the lesser weight.
+const ON_BORDER: f64 = 100.0 * TOLERANCE;
+/// The most heights that one segment is checked at, besides one between each two borders.
+const MOST_SAMPLES: f64 = 64.0;
+
+/// Keeps a spot on a polyline, and moves it only when a storey or a wall matters.
+struct LineWalker<'a> {
+    at: Spot,
+    line: &'a [DVec2],
+    /// The index of the last point that it has passed.
+    passed: usize,
+}
+
+impl LineWalker<'_> {
+    fn spot(&mut self, traveller: &Traveller, scratch: &mut Scratch, leg: usize, position: DVec2) -> Spot {
+        for &next in self.line[self.passed + 1..=leg.max(self.passed)].iter().chain([&position]) {
+            self.at = traveller.planner.mesh.step(scratch, self.at, next).unwrap_or(self.at);
+        }
+        self.passed = leg;
+        self.at
+    }
+}
+
+impl Traveller<'_> {
+    pub fn cost_of(&self, scratch: &mut Scratch, start: Spot, line: &[DVec2]) -> f64 {
+        let mut cost = 0.0;
+        self.weigh(scratch, start, line, |leg, weight| cost += line[leg].distance(line[leg + 1]) * weight);
+        cost
+    }
+
+    /// Gives the index and the mean weight of each segment of a legal polyline.
+    pub fn weigh(
+        &self,
+        scratch: &mut Scratch,
+        start: Spot,
+        line: &[DVec2],
+        mut visit: impl FnMut(usize, f64),
+    ) {
+        /// Testing this many segments at once passes quickly over those far from any zone.
+        const BATCH: usize = 8;
+        let (mut walker, count) = (LineWalker { at: start, line, passed: 0 }, line.len().saturating_sub(1));
+        let has_zones = |points: &[DVec2]| {
+            self.costs.summary().has_weights
+                && self.has_zones_in(padded(bounds(points.iter().copied()), ON_BORDER))
+        };
+        for legs in (0..count).step_by(BATCH).map(|first| first..count.min(first + BATCH)) {
+            let is_near = has_zones(&line[legs.start..=legs.end]);
+            for leg in legs {
+                visit(
+                    leg,
+                    if is_near && has_zones(&line[leg..leg + 2]) {
+                        self.mean_weight(scratch, &mut walker, leg)
+                    } else {
+                        1.0
+                    },
+                );
+            }
+        }
+    }
+
+    fn mean_weight(&self, scratch: &mut Scratch, walker: &mut LineWalker, leg: usize) -> f64 {
+        let ends @ [from, to] = [walker.line[leg], walker.line[leg + 1]];
+        let (stroke, mut cuts): (_, SmallVec<[f64; 16]>) = (Stroke::between(from, to), smallvec![0.0, 1.0]);
+        let mut beside = SmallVec::<[[DVec2; 2]; 4]>::new();
+        for border in self.borders_meeting(padded(bounds(ends), ON_BORDER)) {
+            let [p, q] = border.map(|end| stroke.local(end));
+            if p.y.min(q.y) <= ON_BORDER && p.y.max(q.y) >= -ON_BORDER {
+                let is_along = (p.y - q.y).abs() <= 1e-4 * p.distance(q);
+                let crossing = p.x + (q.x - p.x) * (p.y / (p.y - q.y)).clamp(0.0, 1.0);
+                let places = [crossing, p.x, q.x].into_iter().take(if is_along { 3 } else { 1 });
+                cuts.extend(
+                    places.map(|place| place / stroke.length).filter(|share| *share > 0.0 && *share < 1.0),
+                );
+                beside.extend(is_along.then_some(border));
+            }
+        }
+        cuts.sort_unstable_by(f64::total_cmp);
+        let island = self.planner.rooms.island_of(walker.at.triangle);
+        let checks_heights = |&share: &f64| self.weight_at(island, from.lerp(to, share), || 0.0).1;
+        let middles: SmallVec<[f64; 16]> =
+            cuts.windows(2).map(|shares| shares[0].midpoint(shares[1])).collect();
+        // Where the floor may rise out of a zone, the border is found by sampling.
+        if let Some(size) = middles.iter().filter_map(checks_heights).reduce(f64::min) {
+            let count = (stroke.length / FINEST[0].max(FINEST[1] * size / 4.0)).min(MOST_SAMPLES).ceil();
+            cuts.extend((1..count as u32).map(|index| f64::from(index) / count));
+            cuts.sort_unstable_by(f64::total_cmp);
+        }
+        let mut piece = |shares: &[f64]| {
+            let middle = from.lerp(to, shares[0].midpoint(shares[1]));
+            let mut weight_at = |position: DVec2| {
+                self.weight_at(island, position, || (self.height_at)(walker.spot(self, scratch, leg, middle)))
+                    .0
+            };
+            if !beside.iter().any(|&border| distance_to_segment(middle, border) <= ON_BORDER) {
+                return weight_at(middle);
+            }
+            let mut sides = [2.0, -2.0]
+                .map(|by| middle + stroke.direction.perp() * by * ON_BORDER)
+                .map(|side| (weight_at(side), side));
+            sides.sort_by(|a, b| a.0.total_cmp(&b.0));
+            // The cheaper side may be inside a wall.
+            let spot = walker.spot(self, scratch, leg, middle);
+            sides[usize::from(self.planner.mesh.step(scratch, spot, sides[0].1).is_none())].0
+        };
+        cuts.windows(2)
+            .filter(|shares| shares[1] > shares[0])
+            .map(|shares| (shares[1] - shares[0]) * piece(shares))
+            .sum()
+    }
+}

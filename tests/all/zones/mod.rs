@@ -1,0 +1,6 @@
+//! Zones, filters and links.
+
+mod cases;
+mod lattice;
+mod links;
+mod random;
