@@ -36,6 +36,7 @@ pub use grid::driver::Adapter;
 pub use io::import::{ByteOrder, ImageKind, LevelOptions, QueryLine, read_queries, read_queries_with_notes};
 pub use values::cone::Cone;
 pub use values::debug::{DebugMesh, DebugVertex};
+pub use values::edit::Change;
 pub use values::error::{Error, QueryError, Result};
 pub use values::frame::Up;
 pub use values::graph::{Edge, Graph, Node};

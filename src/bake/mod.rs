@@ -8,6 +8,7 @@ mod obstacles;
 mod options;
 mod patches;
 pub(crate) mod quantise;
+mod rebake;
 mod section;
 
 use std::time::Instant;
@@ -110,11 +111,9 @@ impl Job {
                 Solids::default()
             };
             let tolerance = frame.to_cells(options.straighten.unwrap_or(0.0));
-            let layout = Layout::new(BakedMap::new(frame, &volume, (walls, mesh), tolerance, solids));
-            keep_reachable(
-                layout.map_err(|fault| Error::invalid(format!("the bake went wrong: {fault}")))?,
-                &options.reachable_from,
-            )
+            let recipe = options.recipe(volume.fills_notches);
+            let baked = BakedMap::new(frame, &volume, (walls, mesh), tolerance, solids, recipe);
+            keep_reachable(Layout::new(baked).map_err(went_wrong)?, &options.reachable_from)
         })?;
         Ok(Map::new(layout, stages))
     }
@@ -153,12 +152,18 @@ fn keep_reachable(layout: Layout, points: &[Point]) -> Result<Layout> {
         return Ok(layout);
     }
     let scratch = &mut Scratch::default();
-    let triangle_at = |&point: &Point| {
-        let place = layout.locate(scratch, layout.frame.to_grid(point)?, 0.0, layout.snap_limit(0.0, None));
-        place
-            .map(|place| place.spot.triangle)
-            .ok_or_else(|| Error::invalid(format!("--reachable-from {point:?} is not on any floor")))
-    };
-    let triangles: Vec<u32> = points.iter().map(triangle_at).collect::<Result<_>>()?;
+    let triangles: Vec<u32> =
+        points.iter().map(|&point| triangle_at(&layout, scratch, point)).collect::<Result<_>>()?;
     layout.keep_islands_of(scratch, &triangles)
+}
+
+fn triangle_at(layout: &Layout, scratch: &mut Scratch, point: Point) -> Result<u32> {
+    let place = layout.locate(scratch, layout.frame.to_grid(point)?, 0.0, layout.snap_limit(0.0, None));
+    place
+        .map(|place| place.spot.triangle)
+        .ok_or_else(|| Error::invalid(format!("--reachable-from {point:?} is not on any floor")))
+}
+
+fn went_wrong(fault: &str) -> Error {
+    Error::invalid(format!("the bake went wrong: {fault}"))
 }

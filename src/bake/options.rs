@@ -5,10 +5,11 @@ use std::sync::Arc;
 #[cfg(feature = "import")]
 use crate::io::import::{ByteOrder, ImageKind, ImportOptions, LevelOptions};
 use crate::values::error::{Error, Result};
-use crate::values::frame::Up;
+use crate::values::frame::{Axes, Frame, Up};
 use crate::values::point::Point;
 use crate::values::progress::{Listener, Stages};
 use crate::values::range::{ABOVE_ZERO, ZERO_OR_MORE, check_ranges};
+use crate::worlds::corridor::recipe::Recipe;
 
 /// What runs the grid stages. Every backend gives the same map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -202,6 +203,48 @@ impl BakeOptions {
     pub fn byte_order(mut self, order: ByteOrder) -> Self {
         self.import.byte_order = Some(order);
         self
+    }
+
+    pub(super) fn recipe(&self, fills_notches: bool) -> Recipe {
+        let Self { height, step, slope, scale, close_cracks, height_scale, bounds, .. } = *self;
+        #[cfg(feature = "import")]
+        let reading = self.import.flags();
+        #[cfg(not(feature = "import"))]
+        let reading = Vec::new();
+        let (reachable_from, cuts) = (self.reachable_from.clone(), Vec::new());
+        Recipe {
+            height,
+            step,
+            slope,
+            scale,
+            close_cracks,
+            height_scale,
+            fills_notches,
+            bounds,
+            reachable_from,
+            reading,
+            cuts,
+        }
+    }
+
+    /// The options that put a scene on a map's grid as its bake did.
+    pub(super) fn following(recipe: &Recipe, frame: Frame) -> Self {
+        let Recipe { height, step, slope, scale, close_cracks, height_scale, bounds, .. } = *recipe;
+        let straighten = (!recipe.fills_notches).then_some(0.0);
+        let (cell_size, up) = (Some(frame.cell), if let Axes::Solid(up) = frame.axes { up } else { Up::Y });
+        Self {
+            cell_size,
+            height,
+            step,
+            slope,
+            up,
+            scale,
+            height_scale,
+            bounds,
+            close_cracks,
+            straighten,
+            ..Self::new()
+        }
     }
 
     pub(crate) fn stages(&self) -> Stages {

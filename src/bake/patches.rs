@@ -22,10 +22,8 @@ pub fn patches(triangles: &[Triangle], size: [u32; 2], agent: AgentLimits, crack
     if crack == 0.0 && faces.iter().all(|face| face.is_walkable) {
         return Vec::new();
     }
-    let step = f64::from(agent.step);
-    // Down one side of a gutter and up the other, on a slant.
-    let reach = step * (2.0 * SQRT_2 * CELL / f64::from(agent.rise)).min(8.0);
-    let patcher = Patcher { faces: TopFaces::new(&faces), step, reach, crack };
+    let patcher =
+        Patcher { faces: TopFaces::new(&faces), step: agent.step.into(), reach: widest_step(agent), crack };
     let steep = faces.par_iter().filter(|face| !face.is_walkable);
     let mut polygons: Vec<Vec<DVec3>> = steep.flat_map_iter(|face| patcher.steps_on(face)).collect();
     if crack > 0.0 {
@@ -38,6 +36,16 @@ pub fn patches(triangles: &[Triangle], size: [u32; 2], agent: AgentLimits, crack
         .iter()
         .flat_map(|polygon| (2..polygon.len()).map(|last| [polygon[0], polygon[last - 1], polygon[last]]));
     fans.map(|corners| Triangle::new(corners.map(on_grid), true)).collect()
+}
+
+/// Down one side of a gutter and up the other, on a slant.
+fn widest_step(agent: AgentLimits) -> f64 {
+    f64::from(agent.step) * (2.0 * SQRT_2 * CELL / f64::from(agent.rise)).min(8.0)
+}
+
+/// How far from a face its patches lie, and the faces that decide them, in units.
+pub fn reach_of_patches(agent: AgentLimits, crack: f64) -> f64 {
+    widest_step(agent).max(crack * SQRT_2) + 2.0 * SEAM
 }
 
 struct Patcher<'a> {

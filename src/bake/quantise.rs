@@ -23,6 +23,10 @@ const MAX_CELLS: f64 = (1 << 28) as f64;
 pub const MAX_LAYERS: f64 = 16_000.0;
 /// A cell size is chosen to give about this many cells at most.
 const USUAL_CELLS: f64 = 8e6;
+pub const PLAN_AGENT: AgentLimits = AgentLimits { headroom: 1, step: 0, rise: 0, climb: 0 };
+
+/// An upright triangle in world units, and whether it is walkable.
+pub type MeshPiece = ([DVec3; 3], bool);
 
 pub fn quantise(scene: &Scene, options: &BakeOptions, notes: &mut Vec<String>) -> Result<(Frame, Volume)> {
     let is_mesh = matches!(scene.shape, Shape::Mesh(_));
@@ -51,7 +55,7 @@ pub fn fills_notches(frame: Frame, options: &BakeOptions) -> bool {
     options.straighten.is_none() && !frame.axes.is_flat()
 }
 
-fn volume(size: [u32; 2], agent: AgentLimits, shape: VolumeShape) -> Volume {
+pub fn volume(size: [u32; 2], agent: AgentLimits, shape: VolumeShape) -> Volume {
     Volume { size, agent, shape: Arc::new(shape), obstacle_tops: Vec::new(), fills_notches: false }
 }
 
@@ -62,12 +66,13 @@ fn agent(options: &BakeOptions, cell: f64) -> AgentLimits {
     AgentLimits { headroom: units(options.height).max(step + 2) - 1, step, rise, climb: step.max(rise) }
 }
 
-fn quantise_occupancy(
-    occupancy: &Occupancy,
-    options: &BakeOptions,
-    notes: &mut Vec<String>,
-) -> (Frame, Volume) {
-    let frame = match occupancy.placement {
+pub fn mesh_agent(options: &BakeOptions, cell: f64) -> AgentLimits {
+    let agent = agent(options, cell);
+    AgentLimits { climb: agent.climb.min(agent.headroom - 1), ..agent }
+}
+
+pub fn plan_frame(occupancy: &Occupancy, options: &BakeOptions) -> Frame {
+    match occupancy.placement {
         None => Frame {
             axes: Axes::FlatYDown,
             origin: DVec3::ZERO,
@@ -80,12 +85,20 @@ fn quantise_occupancy(
             cell: placed.cell,
             heading: DVec2::from_angle(placed.yaw),
         },
-    };
+    }
+}
+
+fn quantise_occupancy(
+    occupancy: &Occupancy,
+    options: &BakeOptions,
+    notes: &mut Vec<String>,
+) -> (Frame, Volume) {
+    let frame = plan_frame(occupancy, options);
     if options.cell_size.is_some_and(|cell| cell != frame.cell) {
         notes.push(format!("--cell was ignored, because the map's own resolution is {}.", frame.cell));
     }
     let shape = VolumeShape::Terrain(occupancy.free.par_iter().map(|&free| u32::from(free)).collect());
-    (frame, volume(occupancy.size, AgentLimits { headroom: 1, step: 0, rise: 0, climb: 0 }, shape))
+    (frame, volume(occupancy.size, PLAN_AGENT, shape))
 }
 
 fn quantise_heightmap(
@@ -94,24 +107,26 @@ fn quantise_heightmap(
     notes: &mut Vec<String>,
 ) -> Result<(Frame, Volume)> {
     let surveyed = heightmap.pixel.map(|[width, height]| (width * height).sqrt());
-    let (cell, [columns, rows]) = (options.cell_size.or(surveyed).unwrap_or(1.0), heightmap.size);
+    let cell = options.cell_size.or(surveyed).unwrap_or(1.0);
     if let Some([width, height]) = heightmap.pixel.filter(|_| options.cell_size.is_none()) {
         notes.push(format!("The file's pixels are {width:.3}×{height:.3}, so cells are squares of {cell:.3}; --cell sets them."));
     }
-    let scale = match options.height_scale {
-        None if heightmap.normalised => {
-            let scale = f64::from(columns.max(rows)) * cell / 8.0;
-            notes.push(format!("The image's value range spans a height of {scale}; --height-scale sets it."));
-            scale
-        }
-        given => given.unwrap_or(1.0),
-    };
+    let scale = height_scale(heightmap, cell, options);
+    if heightmap.normalised && options.height_scale.is_none() {
+        notes.push(format!("The image's value range spans a height of {scale}; --height-scale sets it."));
+    }
     let [low, high] = [f32::min, f32::max]
         .map(|pick| f64::from(heightmap.heights.par_iter().copied().reduce(|| f32::NAN, pick)) * scale);
     let (frame, agent) = terrain_frame(DVec2::ZERO, [low, high], cell, options)?;
     let quantiser = quantiser(frame, [scale, 0.0], [f32::MIN, f32::MAX]);
     let heights = heightmap.heights.par_iter().map(|&height| quantiser.apply(height)).collect();
     Ok((frame, volume(heightmap.size, agent, VolumeShape::Terrain(heights))))
+}
+
+/// The world height of a pixel whose value is 1.
+pub fn height_scale(heightmap: &Heightmap, cell: f64, options: &BakeOptions) -> f64 {
+    let side = f64::from(heightmap.size[0].max(heightmap.size[1])) * cell;
+    options.height_scale.unwrap_or(if heightmap.normalised { side / 8.0 } else { 1.0 })
 }
 
 /// The frame and agent limits for terrain that starts at a corner and lies between two heights.
@@ -151,7 +166,7 @@ pub fn lower_terrain(frame: &mut Frame, walls: &mut Walls) {
 }
 
 /// The world height of the grid's zero: a whole number of cells, below everything.
-fn base_height(low: f64, high: f64, cell: f64) -> Result<f64> {
+pub fn base_height(low: f64, high: f64, cell: f64) -> Result<f64> {
     let (base, most) = (((low / cell).floor() - 1.0) * cell, MAX_HEIGHT / UNITS_PER_CELL);
     if (high - base) / cell >= f64::from(most) || base.is_infinite() {
         return Err(Error::invalid(format!(
@@ -163,14 +178,11 @@ fn base_height(low: f64, high: f64, cell: f64) -> Result<f64> {
 
 fn quantise_mesh(mesh: &Mesh, options: &BakeOptions, notes: &mut Vec<String>) -> Result<(Frame, Volume)> {
     let axes = Axes::Solid(options.up);
-    let corners = |triangle: &[u32; 3]| {
-        triangle.map(|vertex| axes.upright(mesh.vertices[vertex as usize] * options.scale))
-    };
     let region = region(options, axes)?;
-    let pieces: Vec<([DVec3; 3], bool)> = mesh
+    let pieces: Vec<MeshPiece> = mesh
         .triangles
         .par_iter()
-        .flat_map_iter(|triangle| clip(corners(triangle), region, options))
+        .flat_map_iter(|triangle| clip(corners(mesh, triangle, axes, options), region, options))
         .collect();
     let vertices = pieces.iter().flat_map(|&(corners, _)| corners);
     let (Some(low), Some(high)) = (vertices.clone().reduce(DVec3::min), vertices.reduce(DVec3::max)) else {
@@ -189,23 +201,33 @@ fn quantise_mesh(mesh: &Mesh, options: &BakeOptions, notes: &mut Vec<String>) ->
     if options.cell_size.is_none() {
         notes.push(format!("The cell size is {cell}; --cell sets it."));
     }
-    let agent = agent(options, cell);
+    let agent = mesh_agent(options, cell);
     if agent.rise > agent.step + UNITS_PER_CELL / 16 {
         let ledge = cell * options.slope.to_radians().tan();
         notes.push(format!(
             "With cells of {cell}, ledges up to {ledge:.2} pass for slopes; use a smaller --cell or --bounds."
         ));
     }
-    let on_grid = |&(corners, walkable): &([DVec3; 3], bool)| {
-        Triangle::new(
-            corners.map(|corner| ((corner - frame.origin) / cell * UNITS).round().as_ivec3().into()),
-            walkable,
-        )
-    };
-    let agent = AgentLimits { climb: agent.climb.min(agent.headroom - 1), ..agent };
-    let mut triangles: Vec<Triangle> = pieces.par_iter().map(on_grid).collect();
-    triangles.extend(patches(&triangles, size, agent, frame.to_cells(options.close_cracks) * UNITS));
+    let mut triangles: Vec<Triangle> = pieces.par_iter().map(|piece| on_grid(frame, piece)).collect();
+    triangles.extend(patches(&triangles, size, agent, crack(frame, options)));
     Ok((frame, volume(size, agent, VolumeShape::Triangles(triangles))))
+}
+
+/// A triangle's corners, upright and scaled.
+#[inline]
+pub fn corners(mesh: &Mesh, triangle: &[u32; 3], axes: Axes, options: &BakeOptions) -> [DVec3; 3] {
+    triangle.map(|vertex| axes.upright(mesh.vertices[vertex as usize] * options.scale))
+}
+
+#[inline]
+pub fn on_grid(frame: Frame, &(corners, walkable): &MeshPiece) -> Triangle {
+    let in_units = |corner: DVec3| ((corner - frame.origin) / frame.cell * UNITS).round().as_ivec3().into();
+    Triangle::new(corners.map(in_units), walkable)
+}
+
+/// The widest crack to close, in units.
+pub fn crack(frame: Frame, options: &BakeOptions) -> f64 {
+    frame.to_cells(options.close_cracks) * UNITS
 }
 
 fn grid_size(extent: DVec2, cell: f64) -> Result<[u32; 2]> {
@@ -222,7 +244,7 @@ fn grid_size(extent: DVec2, cell: f64) -> Result<[u32; 2]> {
 }
 
 /// The upright box to bake.
-fn region(options: &BakeOptions, axes: Axes) -> Result<[DVec3; 2]> {
+pub fn region(options: &BakeOptions, axes: Axes) -> Result<[DVec3; 2]> {
     let [a, b] = match options.bounds {
         None => return Ok([DVec3::NEG_INFINITY, DVec3::INFINITY]),
         Some([a, b]) if a.len() == 2 && b.len() == 2 => {
@@ -239,11 +261,11 @@ fn region(options: &BakeOptions, axes: Axes) -> Result<[DVec3; 2]> {
 
 /// The parts of a triangle inside a box, each with whether it is walkable.
 /// What lies just above the box is kept too, as ceiling.
-fn clip(
+pub fn clip(
     corners: [DVec3; 3],
     [low, high]: [DVec3; 2],
     options: &BakeOptions,
-) -> impl Iterator<Item = ([DVec3; 3], bool)> + use<> {
+) -> impl Iterator<Item = MeshPiece> + use<> {
     /// Lets a ramp built at exactly the limit pass, whatever precision it was saved in.
     const SLOPE_TOLERANCE: f64 = 0.05;
     let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);

@@ -46,6 +46,17 @@ impl<T: Copy + Default> Groups<T> {
         &self.items[self.start(key) as usize..self.start(key + 1) as usize]
     }
 
+    /// A copy with other groups in place of those of some keys.
+    pub fn replacing(&self, keys: std::ops::Range<u32>, groups: &[Vec<T>]) -> Self {
+        let [first, last] = [keys.start, keys.end].map(|key| self.start(key));
+        let mut starts = self.starts[..=keys.start as usize].to_vec();
+        groups.iter().for_each(|group| starts.push(starts[starts.len() - 1] + group.len() as u32));
+        let end = starts[starts.len() - 1];
+        starts.extend(self.starts[keys.end as usize + 1..].iter().map(|start| start - last + end));
+        let items = [&self.items[..first as usize], &groups.concat(), &self.items[last as usize..]].concat();
+        Self { starts, items }
+    }
+
     pub fn sort_each_by_key<K: Ord>(&mut self, key: impl Fn(&T) -> K + Sync)
     where
         T: Send,

@@ -11,7 +11,7 @@ use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 use super::borders::LinkedFloors;
-use super::heightfield::Heightfield;
+use super::heightfield::{Heightfield, SpanTop};
 use super::outline::{Outline, OutlineScratch, Run, Site, outline};
 use super::{Triangle, Volume};
 use crate::base::NONE;
@@ -21,7 +21,7 @@ use crate::values::error::{Error, Result};
 /// A site can lead to one in the next row, whose number depends on the links to the row after that.
 const MARGIN: u32 = 2;
 /// Enough rows to make the margins cheap, and few enough to stay in the cache.
-const ROWS_PER_BAND: u32 = 64;
+pub const ROWS_PER_BAND: u32 = 64;
 /// These keep a bake within about 5 GB.
 const MAX_SITES: usize = 1 << 25;
 const MAX_STEPS: usize = 1 << 28;
@@ -83,25 +83,54 @@ pub fn find_outline(volume: &Volume) -> Result<Outline> {
         (rows.start / ROWS_PER_BAND..rows.end.div_ceil(ROWS_PER_BAND))
             .for_each(|band| touching[band as usize].push(triangle));
     }
+    outline_in_bands(0..volume.size[1], volume.fills_notches, |band, rows, heightfield, linked| {
+        link(volume, rows, touching[band].clone(), heightfield, linked)
+    })
+}
+
+/// The outline of some rows. `add_rows` is given each band's number and its rows with their margins, and links their floors.
+pub fn outline_in_bands(
+    all: Range<u32>,
+    fills_notches: bool,
+    add_rows: impl Fn(usize, Range<u32>, &mut Heightfield, &mut LinkedFloors) -> Result<()> + Sync,
+) -> Result<Outline> {
     let tally = BandTally::default();
-    let bands = (0..count).into_par_iter().zip(touching).map_init(
+    let bands = all.clone().into_par_iter().step_by(ROWS_PER_BAND as usize).enumerate().map_init(
         <(Heightfield, LinkedFloors, OutlineScratch)>::default,
-        |(heightfield, linked, scratch), (band, triangles)| {
-            let rows = band * ROWS_PER_BAND..volume.size[1].min((band + 1) * ROWS_PER_BAND);
-            link(volume, with_margins(&rows, volume), triangles, heightfield, linked)?;
-            tally.add(Band::new(outline(linked, volume.fills_notches, scratch), rows))
+        |(heightfield, linked, scratch), (band, first)| {
+            let rows = first..all.end.min(first + ROWS_PER_BAND);
+            linked.clear();
+            add_rows(
+                band,
+                first.saturating_sub(MARGIN).max(all.start)..all.end.min(rows.end + MARGIN),
+                heightfield,
+                linked,
+            )?;
+            tally.add(Band::new(outline(linked, fills_notches, scratch), rows))
         },
     );
     Ok(join(&bands.collect::<Result<Vec<Band>>>()?))
 }
 
 /// Runs stages 1 and 2 on some rows, leaving the result in `linked`.
-pub fn link<'a>(
+pub fn link(
+    volume: &Volume,
+    rows: Range<u32>,
+    triangles: Vec<&Triangle>,
+    heightfield: &mut Heightfield,
+    linked: &mut LinkedFloors,
+) -> Result<()> {
+    linked.clear();
+    for_each_row(volume, rows, triangles, heightfield, |y, layers| linked.add_row(y, layers, volume.agent))
+}
+
+/// Runs stage 1 on some rows, and visits each with its layers of floors.
+pub fn for_each_row<'a>(
     volume: &Volume,
     rows: Range<u32>,
     triangles: Vec<&'a Triangle>,
     heightfield: &mut Heightfield,
-    linked: &mut LinkedFloors,
+    mut visit: impl FnMut(u32, &[Vec<SpanTop>]),
 ) -> Result<()> {
     // Each with its rows and its lowest point.
     let entry = |triangle: &'a Triangle| {
@@ -111,13 +140,12 @@ pub fn link<'a>(
     let mut waiting: Vec<_> = triangles.into_iter().map(entry).collect();
     waiting.sort_unstable_by_key(|(rows, ..)| rows.start);
     let (mut waiting, mut active) = (waiting.into_iter().peekable(), Vec::new());
-    linked.clear();
     for y in rows {
         active.extend(std::iter::from_fn(|| waiting.next_if(|(rows, ..)| rows.start <= y)));
         active.retain(|(rows, ..)| rows.end > y);
         active.sort_by_key(|&(_, lowest, _)| lowest);
         let triangles = active.iter().map(|&(.., triangle)| triangle);
-        linked.add_row(y, heightfield.row(volume, y, triangles)?, volume.agent);
+        visit(y, heightfield.row(volume, y, triangles)?);
     }
     Ok(())
 }

@@ -6,8 +6,10 @@
 use std::ops::Range;
 
 use super::heightfield::SpanTop;
-use super::{AgentLimits, EAST, NORTH, SOUTH, WEST};
+use super::{AgentLimits, EAST, HeightStep, NORTH, SOUTH, WEST};
 use crate::base::NONE;
+use crate::values::error::Result;
+use crate::values::store::damaged;
 
 /// A floor, by its run and its column.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,6 +125,74 @@ impl LinkedFloors {
             let end = start + (self.heights.len() - offset) as u32;
             self.runs.push(RunCells { y, start, end, offset: offset as u32, heights, ceiling });
         }
+        self.link_new_row(first_run, agent);
+    }
+
+    /// Adds the row north of the last one from a map's runs: in order, each one's columns and its steps from there on.
+    ///
+    /// Ceilings are not known, so floors are linked wherever their heights allow.
+    pub fn add_runs(
+        &mut self,
+        y: u32,
+        runs: &[(Range<u32>, &[HeightStep])],
+        agent: AgentLimits,
+    ) -> Result<()> {
+        let first_run = self.runs.len();
+        for &(Range { start, end }, steps) in runs {
+            let (offset, mut heights) = (self.heights.len(), [u32::MAX, 0]);
+            let ends = steps[1..].iter().map(|step| u32::from(step.x)).take_while(|&x| x < end).chain([end]);
+            for (step, end) in steps.iter().zip(ends) {
+                self.heights.resize(offset + (end - start) as usize, step.height);
+                heights = [heights[0].min(step.height), heights[1].max(step.height)];
+            }
+            self.runs.push(RunCells { y, start, end, offset: offset as u32, heights, ceiling: NONE });
+        }
+        self.ceilings.resize(self.heights.len(), NONE);
+        for one in first_run..self.runs.len() {
+            let end = self.runs[one].end;
+            let overlapping = self.runs[one + 1..].partition_point(|other| other.start < end);
+            (one + 1..=one + overlapping).try_for_each(|other| self.stack([one, other], agent))?;
+        }
+        self.link_new_row(first_run, agent);
+        Ok(())
+    }
+
+    /// Where two runs of a row overlap, makes the upper the ceiling of the lower, so that no floor can lead to both.
+    fn stack(&mut self, ids: [usize; 2], agent: AgentLimits) -> Result<()> {
+        let runs @ [one, other] = ids.map(|run| self.runs[run]);
+        let gap = one.heights[0].max(other.heights[0]).saturating_sub(one.heights[1].min(other.heights[1]));
+        for x in (other.start..one.end.min(other.end)).take_while(|_| gap < agent.climb + agent.headroom) {
+            let heights = runs.map(|run| self.heights[run.index(x)]);
+            if heights[0].abs_diff(heights[1]) < agent.headroom {
+                return Err(damaged("two of its floors leave no room between them"));
+            }
+            let lower = usize::from(heights[1] < heights[0]);
+            for ceiling in [&mut self.ceilings[runs[lower].index(x)], &mut self.runs[ids[lower]].ceiling] {
+                *ceiling = heights[1 - lower].min(*ceiling);
+            }
+        }
+        Ok(())
+    }
+
+    /// Parts a floor of the last row from the one to its south.
+    pub fn cut_south(&mut self, x: u32, height: u32) {
+        let row = &self.runs[self.last_row.start as usize..];
+        let started = row[..row.partition_point(|run| run.start <= x)].iter().rev();
+        let mut floors = started.filter(|run| run.end > x).map(|run| run.index(x));
+        let Some(floor) = floors.find(|&floor| self.heights[floor] == height) else { return };
+        if let Some(south) = self.runs.get(std::mem::replace(&mut self.souths[floor], NONE) as usize) {
+            self.norths[south.index(x)] = NONE;
+        }
+    }
+
+    /// The column and height of each floor of a run that does not lead south.
+    pub fn southern_borders(&self, run: u32) -> impl Iterator<Item = (u32, u32)> + '_ {
+        let run = self.runs[run as usize];
+        let unlinked = (run.start..).zip(run.indices()).filter(|&(_, floor)| self.souths[floor] == NONE);
+        unlinked.map(|(x, floor)| (x, self.heights[floor]))
+    }
+
+    fn link_new_row(&mut self, first_run: usize, agent: AgentLimits) {
         self.souths.resize(self.heights.len(), NONE);
         self.norths.resize(self.heights.len(), NONE);
         let row = first_run as u32..self.runs.len() as u32;

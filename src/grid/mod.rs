@@ -129,6 +129,14 @@ impl Triangle {
     }
 }
 
+/// The column at which a run takes a height. Files hold these as they are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C, packed(2))]
+pub struct HeightStep {
+    pub x: u16,
+    pub height: u32,
+}
+
 pub fn too_many_storeys() -> Error {
     Error::invalid(format!(
         "more than {MAX_STOREYS} floors lie above one another; raise --height or set --bounds"

@@ -1,9 +1,10 @@
 //! The compact result of the grid stages: sites along the borders, and the floors as runs.
 
 use bytemuck::{Pod, Zeroable};
+use glam::IVec2;
 
 use super::borders::{FloorCell, LinkedFloors, sides};
-use super::{CORNERS, MAX_HEIGHT, WEST};
+use super::{CORNERS, HeightStep, MAX_HEIGHT, WEST};
 use crate::base::NONE;
 use crate::base::groups::Groups;
 
@@ -25,6 +26,11 @@ pub struct Site {
 pub const CRAMPED: u32 = MAX_HEIGHT << 4;
 
 impl Site {
+    #[inline]
+    pub fn at(&self) -> IVec2 {
+        self.position.map(i32::from).into()
+    }
+
     pub fn height(&self) -> u32 {
         self.packed % MAX_HEIGHT
     }
@@ -50,14 +56,6 @@ pub struct Run {
     pub end: u32,
     /// The site that starts the wall at its western end.
     pub west_site: u32,
-}
-
-/// The column at which a run takes a height. Files hold these as they are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[repr(C, packed(2))]
-pub struct HeightStep {
-    pub x: u16,
-    pub height: u32,
 }
 
 /// Everything is in the order of the floors that it starts at: by row, column and height.
@@ -168,7 +166,7 @@ fn edge_cells(linked: &LinkedFloors) -> Vec<(FloorCell, u8)> {
     cells
 }
 
-fn steps(linked: &LinkedFloors) -> Groups<HeightStep> {
+pub fn steps(linked: &LinkedFloors) -> Groups<HeightStep> {
     let (mut starts, mut steps) = (vec![0], Vec::new());
     for run in &linked.runs {
         if let Some(height) = run.level() {

@@ -11,7 +11,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use glam::IVec2;
 use rayon::prelude::*;
 
-use super::outline::{HeightStep, Outline, Run, Site};
+use super::HeightStep;
+use super::outline::{Outline, Run, Site};
 use crate::base::NONE;
 use crate::base::groups::Groups;
 
@@ -33,8 +34,7 @@ pub struct Walls {
 }
 
 fn offset(from: &Site, to: &Site) -> IVec2 {
-    let at = |site: &Site| IVec2::new(site.position[0].into(), site.position[1].into());
-    at(to) - at(from)
+    to.at() - from.at()
 }
 
 /// How many borders lead from one site of a staircase to another.

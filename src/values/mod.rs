@@ -2,6 +2,7 @@
 
 pub mod cone;
 pub mod debug;
+pub mod edit;
 pub mod error;
 pub mod frame;
 pub mod graph;

@@ -14,6 +14,8 @@ pub struct Scene {
     pub(crate) shape: Shape,
     pub(crate) notes: Vec<String>,
     pub(crate) obstacles: Vec<Obstacle>,
+    /// If it came from a file, the flags that changed how that was read.
+    pub(crate) reading: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug)]
@@ -101,7 +103,7 @@ impl Scene {
 
 impl From<Shape> for Scene {
     fn from(shape: Shape) -> Self {
-        Self { shape, notes: Vec::new(), obstacles: Vec::new() }
+        Self { shape, notes: Vec::new(), obstacles: Vec::new(), reading: None }
     }
 }
 

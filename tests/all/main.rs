@@ -16,6 +16,7 @@ mod platformer;
 mod random_levels;
 mod random_plans;
 mod real_data;
+mod rebake;
 mod releases;
 mod round_numbers;
 

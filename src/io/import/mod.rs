@@ -56,6 +56,19 @@ pub(crate) struct ImportOptions {
 }
 
 impl ImportOptions {
+    /// The flags without which the same file would give other floors on the same grid. Maps store these words.
+    pub fn flags(&self) -> Vec<String> {
+        let given = [
+            (self.image == Some(ImageKind::Depth)).then(|| "--image depth".into()),
+            self.unknown_is_free.then(|| "--unknown-is-free".into()),
+            self.no_data.map(|value| format!("--no-data {value}")),
+            (self.byte_order == Some(ByteOrder::Big)).then(|| "--byte-order big".into()),
+            (!self.keepouts.is_empty()).then(|| "--keepout".into()),
+            (self.layers != LevelOptions::new()).then(|| "--layer, --ignore, --level or --depth".into()),
+        ];
+        given.into_iter().flatten().collect()
+    }
+
     fn notes_on_unused(&self, format: Format) -> Vec<String> {
         let is_raw = matches!(format, Format::Raw(_));
         let is_image = is_raw || format == Format::Image;
@@ -174,5 +187,5 @@ fn parse(format: Format, bytes: &[u8], folder: &Path, options: &ImportOptions) -
             Shape::Occupancy(map)
         }
     };
-    Ok(Scene { notes, ..shape.into() })
+    Ok(Scene { notes, reading: Some(options.flags()), ..shape.into() })
 }

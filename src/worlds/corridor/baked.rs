@@ -1,6 +1,8 @@
 //! What a bake makes and a `.nav` file holds. All the rest of a map is derived from it.
 
+use super::cuts::find_cuts;
 use super::ground::Ground;
+use super::recipe::Recipe;
 use super::solids::Solids;
 use super::tolerance::straighten_within;
 use crate::base::NONE;
@@ -22,6 +24,8 @@ pub struct BakedMap {
     /// Its runs cover the floors as cells, so they include what straightening took away.
     pub ground: Ground,
     pub solids: Solids,
+    /// A map from format 1 has none.
+    pub recipe: Option<Recipe>,
 }
 
 impl BakedMap {
@@ -32,6 +36,7 @@ impl BakedMap {
         (walls, mesh): (Walls, TriMesh),
         tolerance: f64,
         solids: Solids,
+        mut recipe: Recipe,
     ) -> Self {
         let Walls { corners: sites, mut runs, steps, .. } = walls;
         let mut editor = MeshEditor::new(mesh, Ties::Break);
@@ -53,6 +58,13 @@ impl BakedMap {
         }
         runs.iter_mut().for_each(|run| run.west_site = names[run.west_site as usize]);
         let ground = Ground::new(volume.size, [volume.agent.climb, volume.agent.headroom], runs, steps);
-        Self { frame, mesh, heights, tolerance, ground, solids }
+        recipe.cuts.clear();
+        if tolerance > 0.0 && !frame.axes.is_flat() {
+            sites
+                .iter()
+                .for_each(|&from| find_cuts(&ground, [from, sites[from.next as usize]], &mut recipe.cuts));
+            recipe.cuts.sort_unstable();
+        }
+        Self { frame, mesh, heights, tolerance, ground, solids, recipe: Some(recipe) }
     }
 }

@@ -5,15 +5,16 @@ use std::ops::Range;
 use glam::{DVec2, IVec2};
 
 use crate::base::groups::Groups;
+use crate::grid::HeightStep;
 use crate::grid::UNITS_PER_CELL;
-use crate::grid::outline::{HeightStep, Run};
+use crate::grid::outline::Run;
 
 /// A height in units, in cells.
 pub fn in_cells(height: u32) -> f64 {
     f64::from(height) / f64::from(UNITS_PER_CELL)
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Ground {
     pub size: [u32; 2],
     /// The greatest difference between linked floors, in units.
@@ -48,6 +49,22 @@ impl Ground {
         Self { size, climb, headroom, runs, steps, first_runs, extents }
     }
 
+    /// The runs of some rows of the grid.
+    pub fn runs_in(&self, rows: Range<u32>) -> Range<u32> {
+        self.first_runs[rows.start as usize]..self.first_runs[rows.end as usize]
+    }
+
+    /// The lowest and highest floors.
+    pub fn height_range(&self) -> [u32; 2] {
+        let heights = self.steps.items().iter().map(|step| step.height);
+        heights.fold([u32::MAX, 0], |[low, high], height| [low.min(height), high.max(height)])
+    }
+
+    pub fn has_floors_of(&self, other: &Self) -> bool {
+        let cells = |run: &Run| (run.start, run.end);
+        self.steps == other.steps && self.runs.iter().map(cells).eq(other.runs.iter().map(cells))
+    }
+
     /// The runs of a row that have a floor in some of these columns.
     pub fn runs_across(&self, y: i32, columns: Range<i32>) -> impl Iterator<Item = u32> + '_ {
         let row = self
@@ -75,6 +92,13 @@ impl Ground {
             .map(move |run| (run, self.height_in(run, cell.x)))
     }
 
+    /// The run and height of the only floor in a column that a neighbour at some height can lead to.
+    pub fn floor_near(&self, cell: IVec2, height: u32) -> Option<(u32, u32)> {
+        // Any floor above the linked one is at least the headroom higher, which is more than the climb.
+        let near = self.floors_in(cell).filter(|(_, next)| next.abs_diff(height) <= self.climb);
+        near.max_by_key(|&(_, next)| next)
+    }
+
     /// The stretches of a run that have one height.
     pub fn levels_of(&self, run: u32) -> impl Iterator<Item = (Range<i32>, u32)> + '_ {
         let steps = self.steps.get(run);
@@ -95,9 +119,7 @@ impl Ground {
             let axis = usize::from(exit(cell, 1) < exit(cell, 0));
             let entered = exit(cell, axis);
             cell[axis] += step[axis];
-            // Any floor above the linked one is at least the headroom higher, which is more than the climb.
-            let heights = self.floors_in(cell).map(|(_, next)| next);
-            height = heights.filter(|next| next.abs_diff(height) <= self.climb).max().unwrap_or(height);
+            height = self.floor_near(cell, height).map_or(height, |(_, next)| next);
             visit(entered.midpoint(exit(cell, 0).min(exit(cell, 1)).min(1.0)), height);
         }
         height

@@ -4,10 +4,12 @@ use glam::{DVec2, DVec3};
 
 use super::baked::BakedMap;
 use super::ground::{Ground, in_cells};
+use super::recipe::Recipe;
 use super::solids::Solids;
 use crate::base::NONE;
 use crate::base::groups::Groups;
-use crate::grid::outline::Run;
+use crate::grid::MAX_HEIGHT;
+use crate::grid::outline::{Run, Site};
 use crate::mesh::delaunay::{Ties, flip_all};
 use crate::mesh::editor::MeshEditor;
 use crate::mesh::feet::add_feet;
@@ -33,11 +35,13 @@ pub struct Layout {
     pub tolerance: f64,
     pub ground: Ground,
     pub solids: Solids,
+    /// A map from format 1 has none.
+    pub recipe: Option<Recipe>,
 }
 
 impl Layout {
     pub fn new(
-        BakedMap { frame, mesh, heights, tolerance, ground, solids }: BakedMap,
+        BakedMap { frame, mesh, heights, tolerance, ground, solids, recipe }: BakedMap,
     ) -> Result<Self, &'static str> {
         let (mesh, mut foot_corners) = (GateMesh::new(mesh.sites, mesh.origins, mesh.twins)?, Vec::new());
         let mesh = add_feet(mesh, |corner| foot_corners.push(corner));
@@ -47,11 +51,37 @@ impl Layout {
             let corner = foot_corners[foot as usize - heights.len()];
             (corner, mesh.site(corner).distance_squared(mesh.site(foot)).to_bits())
         });
-        Ok(Self { frame, mesh, corner_heights: heights, foot_corners, feet, tolerance, ground, solids })
+        Ok(Self {
+            frame,
+            mesh,
+            corner_heights: heights,
+            foot_corners,
+            feet,
+            tolerance,
+            ground,
+            solids,
+            recipe,
+        })
     }
 
     pub fn is_flat(&self) -> bool {
         self.frame.axes.is_flat()
+    }
+
+    pub fn is_from_mesh(&self) -> bool {
+        !self.solids.triangles.is_empty()
+    }
+
+    /// The walls without their feet. Each corner has its height, but not the floors round it.
+    pub fn corners(&self) -> Vec<Site> {
+        let corner = |(corner, &height): (u32, &u32)| {
+            let mut next = self.mesh.target(self.mesh.walls[corner as usize]);
+            while next as usize >= self.corner_heights.len() {
+                next = self.mesh.target(self.mesh.walls[next as usize]);
+            }
+            Site { position: self.mesh.site(corner).as_u16vec2().into(), next, packed: height % MAX_HEIGHT }
+        };
+        (0..).zip(&self.corner_heights).map(corner).collect()
     }
 
     /// The corner at which the whole wall that a site lies on starts.
@@ -137,6 +167,9 @@ impl Layout {
     pub fn keep_islands_of(self, scratch: &mut Scratch, triangles: &[u32]) -> Result<Self> {
         let mut kept = vec![false; self.mesh.triangle_count()];
         for &triangle in triangles {
+            if kept[triangle as usize] {
+                continue;
+            }
             self.mesh
                 .region(scratch, triangle, |_| true)
                 .into_iter()
@@ -151,7 +184,15 @@ impl Layout {
             (0..).zip(&ids).flat_map(|(name, &run)| steps.get(run).iter().map(move |&step| (name, step)));
         let ground = Ground::new(*size, [*climb, *headroom], runs, Groups::new(ids.len(), steps));
         let (heights, tolerance) = (self.heights_by(&names), self.tolerance);
-        Self::new(BakedMap { frame: self.frame, mesh, heights, tolerance, ground, solids: self.solids })
-            .map_err(Error::invalid)
+        Self::new(BakedMap {
+            frame: self.frame,
+            mesh,
+            heights,
+            tolerance,
+            ground,
+            solids: self.solids,
+            recipe: self.recipe,
+        })
+        .map_err(Error::invalid)
     }
 }

@@ -3,11 +3,12 @@
 mod axis;
 pub(crate) mod baked;
 mod centre;
+pub(crate) mod cuts;
 mod debug;
 pub(crate) mod discs;
 mod drape;
 mod file;
-mod ground;
+pub(crate) mod ground;
 mod islands;
 pub(crate) mod layout;
 mod levels;
@@ -15,6 +16,7 @@ mod locate;
 mod paths;
 #[cfg(feature = "draw")]
 mod picture;
+pub(crate) mod recipe;
 mod runs;
 pub(crate) mod solids;
 mod terrain;
@@ -71,6 +73,21 @@ impl Map {
             report: None,
             notes: Vec::new(),
         }
+    }
+
+    pub(crate) fn baked_layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    pub(crate) fn replace_layout(
+        &mut self,
+        layout: Layout,
+        touched: [glam::DVec3; 2],
+    ) -> crate::values::edit::Change {
+        let corners = touched.map(|corner| layout.frame.to_upright(corner));
+        let bounds = bounds(corners).map(|corner| layout.frame.axes.point(corner));
+        *self = Self::new(layout, &mut Stages::default());
+        crate::values::edit::Change { bounds: Some(bounds) }
     }
 
     /// Reads the contents of a `.nav` file.

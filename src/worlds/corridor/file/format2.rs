@@ -1,9 +1,11 @@
 //! The sections of a map in format 2. Numbers are stored as differences, which are small and so compress well.
 
 use glam::DVec2;
+use rayon::prelude::*;
 
 use super::StoredGround;
-use crate::grid::outline::{HeightStep, Run};
+use crate::grid::HeightStep;
+use crate::grid::outline::Run;
 use crate::mesh::TriMesh;
 use crate::values::error::Result;
 use crate::values::store::{Reader, Writer, damaged};
@@ -142,6 +144,9 @@ pub fn read_ground(reader: &mut Reader, corner_heights: &[u32]) -> Result<Stored
 }
 
 pub fn write_solids(writer: &mut Writer, triangles: &[[[i32; 3]; 3]]) {
+    // The order that re-bakes leave them in must not show.
+    let mut triangles = triangles.to_vec();
+    triangles.par_sort_unstable();
     writer.section(b"SOLI");
     (0..3).for_each(|axis| {
         _ = writer.numbers(differences(triangles.as_flattened().iter().map(|corner| corner[axis])))

@@ -2,6 +2,7 @@
 
 mod format1;
 mod format2;
+mod recipe;
 
 use bytemuck::{Pod, Zeroable};
 use glam::DVec2;
@@ -11,8 +12,9 @@ use super::ground::Ground;
 use super::layout::Layout;
 use super::solids::Solids;
 use crate::base::groups::Groups;
+use crate::grid::HeightStep;
 use crate::grid::MAX_HEIGHT;
-use crate::grid::outline::{HeightStep, Run};
+use crate::grid::outline::Run;
 use crate::values::error::Result;
 use crate::values::frame::{Axes, Frame, Up};
 use crate::values::scene::check_size;
@@ -51,6 +53,7 @@ pub fn encode(layout: &Layout) -> Vec<u8> {
     let heights = layout.heights_by(&names);
     format2::write_mesh(writer.value(header), &mesh, &heights);
     writer.section(b"BAKE").value(layout.tolerance);
+    layout.recipe.iter().for_each(|recipe| recipe::write(&mut writer, recipe));
     format2::write_ground(&mut writer, ground, &names, &heights);
     format2::write_solids(&mut writer, &solids.triangles);
     writer.finish()
@@ -79,8 +82,9 @@ pub fn decode(bytes: &[u8]) -> Result<Layout> {
     if !(0.0..=1e6).contains(&tolerance) {
         return Err(damaged("its tolerance is unusable"));
     }
+    let recipe = (!is_format_1 && !reader.is_at_end()).then(|| recipe::read(&mut reader)).transpose()?;
     reader.finish()?;
-    Layout::new(BakedMap { frame, mesh, heights, tolerance, ground, solids }).map_err(damaged)
+    Layout::new(BakedMap { frame, mesh, heights, tolerance, ground, solids, recipe }).map_err(damaged)
 }
 
 fn decode_frame(header: &MapHeader) -> Result<Frame> {
