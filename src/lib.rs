@@ -33,7 +33,7 @@ pub use bake::majors::wgpu31;
 pub use bake::{Backend, BakeOptions, adapters, bake};
 pub use grid::driver::Adapter;
 #[cfg(feature = "import")]
-pub use io::import::{ByteOrder, ImageKind, LevelOptions, QueryLine, read_queries, read_queries_with_notes};
+pub use io::import::{ByteOrder, ImageKind, LevelOptions, QueryLine, Request, RequestLine, read_queries, read_queries_with_notes, read_requests, stream_requests};
 pub use values::cone::Cone;
 pub use values::debug::{DebugMesh, DebugVertex};
 pub use values::edit::Change;

@@ -3,6 +3,7 @@
 mod areas;
 mod baking_cases;
 mod cli;
+mod cli_edits;
 mod embedding;
 mod explain;
 mod files;

@@ -4,11 +4,13 @@
 
 mod bakes;
 mod detour;
+mod edits;
 mod measure;
 mod polygons;
 mod queries;
 mod recast;
 mod scenes;
+mod tile_cache;
 mod worst;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -21,6 +23,9 @@ const SECTIONS: &[(&str, Section)] = &[
     ("queries", queries::on_corridors),
     ("navmesh", queries::on_a_navmesh),
     ("worst", worst::queries),
+    ("obstacles", edits::obstacles),
+    ("wear", edits::wear),
+    ("rebake", edits::rebakes),
     ("large", bakes::large),
 ];
 

@@ -15,7 +15,7 @@ const COLUMNS: &str =
 type Pair = [Point; 2];
 
 /// Each query's time in microseconds, and the length that it found.
-struct Run {
+pub struct Run {
     times: Vec<f64>,
     lengths: Vec<Option<f64>>,
     /// The most that the queries themselves held at once, in MB.
@@ -23,7 +23,7 @@ struct Run {
 }
 
 impl Run {
-    fn single(pairs: &[Pair], mut length: impl FnMut(Pair) -> Option<f64>) -> Self {
+    pub fn single(pairs: &[Pair], mut length: impl FnMut(Pair) -> Option<f64>) -> Self {
         let ([peak, _], (times, lengths)) = memory(|| {
             pairs
                 .iter()
@@ -35,7 +35,7 @@ impl Run {
     }
 
     /// Goes through all the pairs several times, so that no query finds its own data in the cache.
-    fn new(pairs: &[Pair], mut length: impl FnMut(Pair) -> Option<f64>) -> Self {
+    pub fn new(pairs: &[Pair], mut length: impl FnMut(Pair) -> Option<f64>) -> Self {
         let mut run = Self::single(pairs, &mut length);
         for _ in 0..REPEATS {
             run.times
@@ -46,12 +46,12 @@ impl Run {
         run
     }
 
-    fn mean(&self) -> f64 {
+    pub fn mean(&self) -> f64 {
         self.times.iter().sum::<f64>() / self.times.len() as f64
     }
 
     /// Each path's length over the optimum, in per cent.
-    fn excesses(&self, exact: &Self) -> Vec<f64> {
+    pub fn excesses(&self, exact: &Self) -> Vec<f64> {
         self.lengths
             .iter()
             .zip(&exact.lengths)
@@ -122,7 +122,7 @@ fn polyanya_run(mesh: &polyanya::Mesh, pairs: &[Pair]) -> Run {
 }
 
 /// Pairs of uniformly random points on the ground within some bounds, among those that `accepts` allows.
-fn pairs([low, high]: [Point; 2], accepts: impl Fn(Point) -> bool) -> Vec<Pair> {
+pub fn pairs([low, high]: [Point; 2], accepts: impl Fn(Point) -> bool) -> Vec<Pair> {
     let (mut random, last) = (fastrand::Rng::with_seed(1), low.len() - 1);
     let point = || {
         let [x, z] = [0, last].map(|axis| low[axis] + (high[axis] - low[axis]) * random.f64());

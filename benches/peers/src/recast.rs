@@ -26,6 +26,7 @@ pub type PolyMesh = Owned<rcPolyMesh>;
 /// The part of a level to bake at once.
 struct Window<'a> {
     low: Vec3,
+    top: f32,
     size: [i32; 2],
     /// In cells. A whole level has none.
     border: i32,
@@ -43,55 +44,65 @@ fn triangles_of(level: &Level) -> &[[u32; 3]] {
 
 /// The default build: one piece, with watershed regions.
 pub fn whole(level: &Level, radius: f32, error: f32) -> Result<PolyMesh> {
-    let [low, high] = level.bounds();
-    build(
-        level,
-        [radius, error],
-        high.y,
-        &Window { low, size: size_of(level), border: 0, triangles: triangles_of(level) },
-    )
+    let ([low, high], triangles) = (level.bounds(), triangles_of(level));
+    build(level, [radius, error], &Window { low, top: high.y, size: size_of(level), border: 0, triangles })
 }
 
 /// The quickest build: tiles with monotone regions, each given only the triangles that reach it.
 pub fn tiled(level: &Level, radius: f32) -> Result<Vec<PolyMesh>> {
-    let Geometry::Mesh { vertices, triangles } = &level.geometry else {
-        return Err("only meshes are tiled".into());
-    };
+    in_tiles(level, radius, TILE, |_, window| build(level, [radius, DEFAULT_ERROR], window))
+}
+
+/// What a tile cache holds: each tile's column and row, and its layers.
+pub fn layers(level: &Level, radius: f32, side: i32) -> Result<Vec<([i32; 2], Owned<rcHeightfieldLayerSet>)>> {
+    in_tiles(level, radius, side, |tile, window| {
+        // SAFETY: each object outlives the calls that are given it.
+        unsafe {
+            let context = Owned(CreateContext(false), DeleteContext);
+            let (compact, height) = (eroded(&context, level, radius, window)?, (level.height / level.cell).ceil() as i32);
+            let layers = Owned(rcAllocHeightfieldLayerSet(), rcFreeHeightfieldLayerSet);
+            check("build layers", rcBuildHeightfieldLayers(context.0, compact.0, window.border, height, layers.0))?;
+            Ok((tile, layers))
+        }
+    })
+}
+
+fn in_tiles<T>(level: &Level, radius: f32, side: i32, work: impl Fn([i32; 2], &Window) -> Result<T>) -> Result<Vec<T>> {
     let ([low, high], border) = (level.bounds(), (radius / level.cell).ceil() as i32 + 3);
-    let [columns, rows] = size_of(level).map(|side| (side + TILE - 1) / TILE);
+    let [columns, rows] = size_of(level).map(|cells| (cells + side - 1) / side);
     let mut bins = vec![Vec::new(); (columns * rows) as usize];
-    for triangle in triangles {
-        let [a, b, c] = triangle.map(|vertex| (Vec3::from(vertices[vertex as usize]) - low) / level.cell);
-        let [first, last] = [a.min(b).min(c) - border as f32, a.max(b).max(c) + border as f32]
-            .map(|cells| cells.as_ivec3() / TILE);
-        for row in first.z.max(0)..=last.z.min(rows - 1) {
-            (first.x.max(0)..=last.x.min(columns - 1))
-                .for_each(|column| bins[(row * columns + column) as usize].push(*triangle));
+    if let Geometry::Mesh { vertices, triangles } = &level.geometry {
+        for triangle in triangles {
+            let [a, b, c] = triangle.map(|vertex| (Vec3::from(vertices[vertex as usize]) - low) / level.cell);
+            let [first, last] = [a.min(b).min(c) - border as f32, a.max(b).max(c) + border as f32]
+                .map(|cells| cells.as_ivec3() / side);
+            for row in first.z.max(0)..=last.z.min(rows - 1) {
+                (first.x.max(0)..=last.x.min(columns - 1))
+                    .for_each(|column| bins[(row * columns + column) as usize].push(*triangle));
+            }
         }
     }
     let tile = |(index, triangles): (i32, &Vec<[u32; 3]>)| {
-        let [x, z] =
-            [index % columns, index / columns].map(|tiles| (tiles * TILE - border) as f32 * level.cell);
-        build(
-            level,
-            [radius, DEFAULT_ERROR],
-            high.y,
-            &Window { low: low + Vec3::new(x, 0.0, z), size: [TILE + 2 * border; 2], border, triangles },
-        )
+        let tile = [index % columns, index / columns];
+        let [x, z] = tile.map(|tiles| (tiles * side - border) as f32 * level.cell);
+        work(tile, &Window { low: low + Vec3::new(x, 0.0, z), top: high.y, size: [side + 2 * border; 2], border, triangles })
     };
-    (0..).zip(&bins).filter(|(_, triangles)| !triangles.is_empty()).map(tile).collect()
+    let is_grid = triangles_of(level).is_empty();
+    (0..).zip(&bins).filter(|(_, triangles)| is_grid || !triangles.is_empty()).map(tile).collect()
 }
 
-fn build(level: &Level, [radius, error]: [f32; 2], top: f32, window: &Window) -> Result<PolyMesh> {
-    let check =
-        |stage: &str, is_done: bool| if is_done { Ok(()) } else { Err(format!("Recast could not {stage}")) };
-    let (cell, [columns, rows], border) = (level.cell, window.size, window.border);
+fn check(stage: &str, is_done: bool) -> Result {
+    if is_done { Ok(()) } else { Err(format!("Recast could not {stage}").into()) }
+}
+
+/// The floors on which an agent of some radius fits.
+fn eroded(context: &Owned<rcContext>, level: &Level, radius: f32, window: &Window) -> Result<Owned<rcCompactHeightfield>> {
+    let (cell, [columns, rows]) = (level.cell, window.size);
     let (height, climb, erosion) =
         ((level.height / cell).ceil() as i32, (level.step / cell) as i32, (radius / cell).ceil() as i32);
-    let high = (window.low + Vec3::new(columns as f32, 0.0, rows as f32) * cell).with_y(top);
+    let high = (window.low + Vec3::new(columns as f32, 0.0, rows as f32) * cell).with_y(window.top);
     // SAFETY: each object outlives the calls that are given it, and each array is as long as its count says.
     unsafe {
-        let context = Owned(CreateContext(false), DeleteContext);
         let (context, field) = (context.0, Owned(rcAllocHeightfield(), rcFreeHeightField));
         let [low, high] = [window.low, high].map(|corner| corner.to_array());
         check(
@@ -129,8 +140,12 @@ fn build(level: &Level, [radius, error]: [f32; 2], top: f32, window: &Window) ->
                 rcFilterLedgeSpans(context, height, climb, field.0);
                 rcFilterWalkableLowHeightSpans(context, height, field.0);
             }
-            Geometry::Grid { free, .. } => {
-                for (index, _) in (0..).zip(free).filter(|(_, free)| **free) {
+            Geometry::Grid { size, free } => {
+                let is_free = |index: &i32| {
+                    let [x, z] = [window.low.x as i32 + index % columns, window.low.z as i32 + index / columns].map(|cell| cell as u32);
+                    x < size[0] && z < size[1] && free[(z * size[0] + x) as usize]
+                };
+                for index in (0..columns * rows).filter(is_free) {
                     check(
                         "add a span",
                         rcAddSpan(
@@ -151,6 +166,15 @@ fn build(level: &Level, [radius, error]: [f32; 2], top: f32, window: &Window) ->
         check("compact its spans", rcBuildCompactHeightfield(context, height, climb, field.0, compact.0))?;
         drop(field);
         check("erode", rcErodeWalkableArea(context, erosion, compact.0))?;
+        Ok(compact)
+    }
+}
+
+fn build(level: &Level, [radius, error]: [f32; 2], window: &Window) -> Result<PolyMesh> {
+    // SAFETY: each object outlives the calls that are given it.
+    unsafe {
+        let context = Owned(CreateContext(false), DeleteContext);
+        let (compact, context, border) = (eroded(&context, level, radius, window)?, context.0, window.border);
         let (least_region, merged_region) = (8 * 8, 20 * 20);
         let has_regions = match border {
             0 => {

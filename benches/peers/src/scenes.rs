@@ -110,6 +110,26 @@ impl Level {
         Self { cell: (high.x - low.x).max(high.z - low.z) / cells as f32, ..self }
     }
 
+    /// Copies side by side, this many along each axis.
+    pub fn repeated(&self, [across, along]: [u32; 2]) -> Self {
+        let geometry = match &self.geometry {
+            Geometry::Mesh { vertices, triangles } => {
+                let ([low, high], copies) = (self.bounds(), 0..across * along);
+                let shifted = |copy: u32| {
+                    let shift = (high - low) * Vec3::new((copy % across) as f32, 0.0, (copy / across) as f32);
+                    vertices.iter().map(move |&vertex| (Vec3::from(vertex) + shift).to_array())
+                };
+                let renumbered = |copy: u32| triangles.iter().map(move |corners| corners.map(|corner| corner + copy * vertices.len() as u32));
+                Geometry::Mesh { vertices: copies.clone().flat_map(shifted).collect(), triangles: copies.flat_map(renumbered).collect() }
+            }
+            Geometry::Grid { size: [columns, rows], free } => {
+                let wide: Vec<bool> = free.chunks(*columns as usize).flat_map(|row| row.repeat(across as usize)).collect();
+                Geometry::Grid { size: [columns * across, rows * along], free: wide.repeat(along as usize) }
+            }
+        };
+        Self { geometry, ..*self }
+    }
+
     pub fn bounds(&self) -> [Vec3; 2] {
         match &self.geometry {
             Geometry::Mesh { vertices, .. } => [Vec3::min, Vec3::max]

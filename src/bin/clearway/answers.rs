@@ -1,4 +1,6 @@
-//! Prints the answer to a path query, as text or JSON.
+//! Prints the answer to a path query or an edit, as text or JSON.
+
+use std::time::Duration;
 
 use clearway::{Move, Path, Pose, QueryError, Up, Why, World};
 use serde_json::{Value, json};
@@ -7,8 +9,8 @@ use crate::explain;
 use crate::output::{Digits, Failure, Outcome, Output};
 use crate::worlds::grain;
 
-pub struct Printer<'a> {
-    world: &'a World,
+pub struct Printer {
+    grain: f64,
     digits: Digits,
     is_json: bool,
     /// Whether text keeps to one line for each answer.
@@ -31,14 +33,21 @@ pub fn status_of(error: &QueryError) -> Outcome<&'static str> {
     }
 }
 
-impl<'a> Printer<'a> {
-    pub fn new(world: &'a World, is_json: bool, is_brief: bool) -> Self {
+/// The id is JSON text.
+fn with_id(mut answer: Value, id: Option<&str>) -> Value {
+    id.and_then(|id| id.parse().ok()).into_iter().for_each(|id| answer["id"] = id);
+    answer
+}
+
+impl Printer {
+    pub fn new(world: &World, is_json: bool, is_brief: bool) -> Self {
         let digits = if is_json { Digits::for_machines } else { Digits::for_people };
-        Self { world, digits: digits(grain(world)), is_json, is_brief, poses: None }
+        let grain = grain(world);
+        Self { grain, digits: digits(grain), is_json, is_brief, poses: None }
     }
 
-    pub fn with_poses(self, spacing: Option<f64>) -> Outcome<Self> {
-        let up = match self.world {
+    pub fn with_poses(self, world: &World, spacing: Option<f64>) -> Outcome<Self> {
+        let up = match world {
             _ if spacing.is_none() => return Ok(self),
             World::Corridors(map) => map.up().unwrap_or_default(),
             World::Navmesh(navmesh) => navmesh.up(),
@@ -48,18 +57,35 @@ impl<'a> Printer<'a> {
         Ok(Self { poses: spacing.map(|spacing| (spacing, up)), ..self })
     }
 
-    pub fn print(&self, output: &mut Output, answer: &Result<Path, QueryError>, why: Option<Why>) -> Outcome {
+    pub fn print_edit(&self, output: &mut Output, id: Option<&str>, time: Duration) -> Outcome {
+        let micros = time.as_nanos() as f64 / 1000.0;
+        if self.is_json {
+            output.line(with_id(json!({"status": "ok", "edit_us": micros}), id))
+        } else {
+            output.line(format_args!("ok: edited in {micros:.0} µs"))
+        }
+    }
+
+    pub fn print_error(&self, output: &mut Output, id: Option<&str>, message: &str) -> Outcome {
+        if self.is_json {
+            output.line(with_id(json!({"status": "error", "message": message}), id))
+        } else {
+            output.line(format_args!("error: {message}"))
+        }
+    }
+
+    pub fn print(&self, output: &mut Output, world: &World, id: Option<&str>, answer: &Result<Path, QueryError>, why: Option<Why>) -> Outcome {
         let status = answer.as_ref().map_or_else(status_of, |_| Ok("ok"))?;
         if self.is_json {
             let mut json =
-                path_of(answer).map_or_else(|| json!({"status": status}), |path| self.to_json(status, path));
+                path_of(answer).map_or_else(|| json!({"status": status}), |path| self.to_json(world, status, path));
             if let Some((path, (spacing, up))) = path_of(answer).zip(self.poses) {
                 let angles = Digits::for_machines(1.0);
                 let to_json = |pose: &Pose| json!({"position": self.digits.point(pose.position), "heading": angles.number(pose.heading)});
                 json["poses"] = path.poses(spacing, up)?.iter().map(to_json).collect();
             }
             why.iter().for_each(|why| json["why"] = explain::to_json(why, self.digits));
-            return output.line(json);
+            return output.line(with_id(json, id));
         }
         let status = &why.map_or_else(|| status.into(), |why| format!("{status} ({})", self.describe(&why)));
         if let Some((path, (spacing, up))) = path_of(answer).zip(self.poses) {
@@ -67,13 +93,13 @@ impl<'a> Printer<'a> {
         }
         match path_of(answer) {
             None => output.line(status),
-            Some(path) if path.moves().is_empty() => self.print_points(output, status, path),
+            Some(path) if path.moves().is_empty() => self.print_points(output, world, status, path),
             Some(path) => self.print_moves(output, status, path.moves()),
         }
     }
 
     pub fn describe(&self, why: &Why) -> String {
-        explain::to_text(why, Digits::for_people(grain(self.world)))
+        explain::to_text(why, Digits::for_people(self.grain))
     }
 
     fn print_poses(&self, output: &mut Output, status: &str, path: &Path, poses: &[Pose]) -> Outcome {
@@ -105,13 +131,13 @@ impl<'a> Printer<'a> {
         })
     }
 
-    fn print_points(&self, output: &mut Output, status: &str, path: &Path) -> Outcome {
+    fn print_points(&self, output: &mut Output, world: &World, status: &str, path: &Path) -> Outcome {
         let (length, count) = (self.digits.number(path.length()), path.points().len());
         output.line(format_args!("{status}: length {length}, {count} points"))?;
         if self.is_brief {
             return Ok(());
         }
-        if let World::Areas(_) = self.world {
+        if let World::Areas(_) = world {
             let gates = if path.gates().is_empty() { "none".into() } else { path.gates().join(", ") };
             output.line(format_args!("gates: {}", gates.escape_debug()))?;
         }
@@ -121,7 +147,7 @@ impl<'a> Printer<'a> {
         path.points().iter().try_for_each(|&point| output.line(self.digits.text(point)))
     }
 
-    fn to_json(&self, status: &str, path: &Path) -> Value {
+    fn to_json(&self, world: &World, status: &str, path: &Path) -> Value {
         let digits = self.digits;
         let points: Value = path.points().iter().map(|&point| digits.point(point)).collect();
         let mut answer = json!({"status": status, "length": digits.number(path.length()), "points": points});
@@ -129,7 +155,7 @@ impl<'a> Printer<'a> {
             let [from, to] = [step.from, step.to].map(|end| digits.point(end));
             json!({"kind": step.kind.to_string(), "from": from, "to": to, "velocity": *step.velocity, "duration": step.duration})
         };
-        match self.world {
+        match world {
             World::Areas(_) => answer["gates"] = path.gates().into(),
             World::Platformer(_) => answer["moves"] = path.moves().iter().map(to_move).collect(),
             World::Surface(_) => {

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use clearway::Areas;
 
-use crate::output::{Outcome, Output, note};
-use crate::source::protect;
+use crate::output::{protect, Outcome, Output, note};
 use crate::worlds::areas::summary;
 
 /// Build a point-and-click scene from its areas, gates and exits

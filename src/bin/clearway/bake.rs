@@ -1,12 +1,12 @@
 //! `clearway bake`
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::Args;
 use serde_json::{Value, json};
 
-use crate::output::{Outcome, Output};
+use crate::changes::EditFiles;
+use crate::output::{Outcome, Output, milliseconds};
 use crate::source::WorldSource;
 
 /// Bake corridors from a mesh, heightmap, depth image, plan, grid map, ROS map or top-down tile map
@@ -24,16 +24,19 @@ pub struct Bake {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    edits: EditFiles,
+    #[command(flatten)]
     source: WorldSource,
 }
 
 impl Bake {
     pub fn run(self, output: &mut Output) -> Outcome {
         self.source.protect_from(&self.output)?;
-        let map = self.source.bake(self.json)?;
+        self.edits.protect_from(&self.output)?;
+        let (edits, mut map) = (self.edits.read()?, self.source.bake(self.json)?);
+        edits.apply(|edit| map.edit(edit))?;
         map.save(&self.output)?;
         let Some(report) = map.report() else { return Ok(()) };
-        let milliseconds = |duration: Duration| duration.as_micros() as f64 / 1000.0;
         let ([columns, rows], cell, total) = (map.cells(), map.cell_size(), milliseconds(report.duration));
         if !self.json {
             let (file, device) = (self.output.display(), report.adapter.as_deref().unwrap_or("the CPU"));

@@ -1,13 +1,46 @@
-//! Opening, closing and weighting parts of a world for one run.
+//! Editing, opening, closing and weighting parts of a world for one run.
+
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clearway::{Navmesh, World};
+use clearway::{Change, Edit, Navmesh, World};
 
-use crate::output::{Failure, Outcome};
+use crate::output::{Failure, Outcome, protect};
+
+#[derive(Args)]
+#[command(next_help_heading = "Changes")]
+pub struct EditFiles {
+    /// Obstacles to add, move or remove; may be repeated, in order
+    #[arg(long, value_name = "F.json")]
+    edits: Vec<PathBuf>,
+}
+
+/// Edits that were read before the world, so that a mistake in one does not wait for a bake.
+pub struct ReadEdits<'a>(Vec<(&'a Path, Edit)>);
+
+impl EditFiles {
+    pub fn read(&self) -> Outcome<ReadEdits<'_>> {
+        let edits = self.edits.iter().map(|file| Ok((file.as_path(), Edit::import(file)?)));
+        edits.collect::<Outcome<_>>().map(ReadEdits)
+    }
+
+    pub fn protect_from(&self, output: &Path) -> Outcome {
+        self.edits.iter().try_for_each(|file| protect(file, output))
+    }
+}
+
+impl ReadEdits<'_> {
+    pub fn apply(&self, mut apply: impl FnMut(&Edit) -> clearway::Result<Change>) -> Outcome<Vec<Change>> {
+        let named = |file: &Path, error| Failure::Usage(format!("{}: {error}", file.display()));
+        self.0.iter().map(|(file, edit)| apply(edit).map_err(|error| named(file, error))).collect()
+    }
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Changes")]
 pub struct Changes {
+    #[command(flatten)]
+    pub files: EditFiles,
     /// Close a gate between areas, or a navmesh's group or material; may be repeated
     #[arg(long, value_name = "NAME")]
     close: Vec<String>,
@@ -26,6 +59,7 @@ fn named_number(text: &str) -> Result<(String, f64), String> {
 }
 
 impl Changes {
+    /// All but the edits.
     pub fn apply(&self, world: &mut World) -> Outcome {
         match world {
             World::Navmesh(navmesh) => self.apply_to_navmesh(navmesh),

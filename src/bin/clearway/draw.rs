@@ -86,6 +86,7 @@ impl ViewFlags {
 impl Draw {
     pub fn run(self) -> Outcome {
         self.source.protect_from(&self.output)?;
+        self.changes.files.protect_from(&self.output)?;
         let world = self.source.open(&self.changes)?;
         note_unused(&world, &[("--radius", self.radius > 0.0, BAKED)]);
         Ok(world.sketch(&self.view.view(&world, self.radius, None))?.save(&self.output)?)

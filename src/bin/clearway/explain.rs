@@ -6,23 +6,22 @@ use serde_json::{Value, json};
 use crate::output::{Digits, Outcome, note};
 use crate::source::WorldSource;
 
-pub struct Explainer<'a> {
-    world: &'a World,
+pub struct Explainer {
     level: Option<(Scene, BakeOptions)>,
     has_asked_for_level: bool,
 }
 
-impl<'a> Explainer<'a> {
-    pub fn new(world: &'a World, source: &WorldSource) -> Outcome<Self> {
-        Ok(Self { world, level: source.level()?, has_asked_for_level: false })
+impl Explainer {
+    pub fn new(source: &WorldSource) -> Outcome<Self> {
+        Ok(Self { level: source.level()?, has_asked_for_level: false })
     }
 
-    pub fn explain(&mut self, [from, to]: [Point; 2], query: &Query) -> Outcome<Option<Why>> {
-        if let (World::Corridors(map), Some((scene, options))) = (self.world, &self.level) {
+    pub fn explain(&mut self, world: &World, [from, to]: [Point; 2], query: &Query) -> Outcome<Option<Why>> {
+        if let (World::Corridors(map), Some((scene, options))) = (world, &self.level) {
             return Ok(map.explain_with(scene, options, from, to, query)?);
         }
-        let why = self.world.explain(from, to, query)?;
-        let has_heights = matches!(self.world, World::Corridors(map) if map.up().is_some());
+        let why = world.explain(from, to, query)?;
+        let has_heights = matches!(world, World::Corridors(map) if map.up().is_some());
         if has_heights
             && why.is_some_and(|why| why.needs.is_none())
             && !std::mem::replace(&mut self.has_asked_for_level, true)

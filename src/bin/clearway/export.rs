@@ -59,6 +59,7 @@ fn named_point(text: &str) -> Result<(String, Point), String> {
 impl Export {
     pub fn run(self) -> Outcome {
         self.source.protect_from(&self.output)?;
+        self.changes.files.protect_from(&self.output)?;
         let world = self.source.open(&self.changes)?;
         let query = self.route.apply(self.agent.query(), &world);
         note_unused(&world, &[("--radius", self.agent.radius > 0.0 && self.from.is_none(), BAKED)]);

@@ -66,7 +66,7 @@ impl MeshFlags {
     }
 }
 
-#[derive(Args, Default, PartialEq)]
+#[derive(Args, Clone, Default, PartialEq)]
 #[command(
     next_help_heading = "Tiled and LDtk, where a NAME is a layer, class, IntGrid value or ids such as 3-7,12, and may be repeated"
 )]

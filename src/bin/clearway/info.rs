@@ -3,7 +3,7 @@
 use clap::Args;
 
 use crate::changes::Changes;
-use crate::output::{Outcome, Output};
+use crate::output::{Outcome, Output, list};
 use crate::source::WorldSource;
 use crate::unused::{STOREYS, WALKED, note_unused};
 use crate::worlds::{self, InfoFlags};
@@ -30,6 +30,8 @@ impl Info {
                 ("--heights", self.wanted.heights.is_some(), STOREYS),
             ],
         );
-        worlds::describe(&world, &self.wanted, output)
+        worlds::describe(&world, &self.wanted, output)?;
+        let ids: Vec<String> = world.obstacles().map(|(id, _)| id.escape_debug().to_string()).collect();
+        if self.wanted.json || ids.is_empty() { Ok(()) } else { list(output, "obstacles", ids.into_iter()) }
     }
 }

@@ -5,6 +5,7 @@ mod areas;
 mod bake;
 mod changes;
 mod draw;
+mod edit;
 mod explain;
 mod export;
 mod flags;
@@ -14,6 +15,7 @@ mod output;
 mod path;
 mod platformer;
 mod progress;
+mod session;
 mod source;
 mod surface;
 mod trace;
@@ -49,6 +51,7 @@ enum Command {
     Areas(areas::BuildAreas),
     Platformer(platformer::BuildPlatformer),
     Surface(surface::BuildSurface),
+    Edit(edit::EditWorld),
     Path(path::FindPath),
     Trace(trace::Trace),
     Draw(draw::Draw),
@@ -80,6 +83,7 @@ fn run(arguments: Arguments, output: &mut Output) -> Outcome {
         Command::Areas(command) => command.run(output),
         Command::Platformer(command) => command.run(output),
         Command::Surface(command) => command.run(output),
+        Command::Edit(command) => command.run(output),
         Command::Path(command) => command.run(output),
         Command::Trace(command) => command.run(output),
         Command::Draw(command) => command.run(),

@@ -8,8 +8,7 @@ use serde_json::{Value, json};
 
 use crate::changes::Changes;
 use crate::flags::MeshFlags;
-use crate::output::{Digits, Outcome, Output, note, warn};
-use crate::source::protect;
+use crate::output::{protect, Digits, Outcome, Output, note, warn};
 use crate::values::set;
 use crate::worlds::grain_within;
 use crate::worlds::navmesh::{summary, write_summary};
@@ -61,10 +60,12 @@ fn words(kind: FlawKind) -> (&'static str, &'static str) {
 impl BuildNavmesh {
     pub fn run(self, output: &mut Output) -> Outcome {
         protect(&self.file, &self.output)?;
+        self.changes.files.protect_from(&self.output)?;
         let options =
             set(set(NavmeshOptions::new(), self.weld, NavmeshOptions::weld), self.step, NavmeshOptions::step);
         let options = self.mesh.apply(options, NavmeshOptions::up, NavmeshOptions::scale);
         let mut navmesh = Navmesh::import(&self.file, &options)?;
+        self.changes.files.read()?.apply(|edit| navmesh.edit(edit))?;
         self.changes.apply_to_navmesh(&mut navmesh)?;
         navmesh.save(&self.output)?;
         let Some(report) = navmesh.report() else { return Ok(()) };

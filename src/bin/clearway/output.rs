@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
+use std::path::Path;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clearway::{Point, QueryError};
 
@@ -40,6 +42,16 @@ pub fn warn(message: impl Display) {
     tell("warning", message);
 }
 
+/// Refuses to write over an input.
+pub fn protect(input: &Path, output: &Path) -> Outcome {
+    match (input.canonicalize(), output.canonicalize()) {
+        (Ok(read), Ok(written)) if read == written => {
+            Err(Failure::Usage(format!("{}: the output would replace the input", input.display())))
+        }
+        _ => Ok(()),
+    }
+}
+
 pub struct Output(BufWriter<Stdout>);
 
 impl Output {
@@ -51,8 +63,12 @@ impl Output {
         writeln!(self.0, "{line}").map_err(Failure::Output)
     }
 
+    pub fn flush(&mut self) -> Outcome {
+        self.0.flush().map_err(Failure::Output)
+    }
+
     pub fn finish(mut self, outcome: Outcome) -> ExitCode {
-        let (status, kind, message) = match self.0.flush().map_err(Failure::Output).and(outcome) {
+        let (status, kind, message) = match self.flush().and(outcome) {
             Ok(()) => return ExitCode::SUCCESS,
             Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
             Err(Failure::NoRoute(error)) => (1, "no route", error.to_string()),
@@ -62,6 +78,10 @@ impl Output {
         tell(kind, message);
         ExitCode::from(status)
     }
+}
+
+pub fn milliseconds(duration: Duration) -> f64 {
+    duration.as_micros() as f64 / 1000.0
 }
 
 /// Rounds away floating-point noise.

@@ -3,20 +3,18 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clearway::{Cause, Path, Point, Query, QueryError, View, World};
+use clearway::{Point, View, World};
 
-use crate::answers::{Printer, path_of};
+use crate::answers::Printer;
 use crate::changes::Changes;
 use crate::draw::ViewFlags;
 use crate::explain::Explainer;
 use crate::flags::{AgentFlags, RouteFlags};
-use crate::output::{Failure, Outcome, Output, note};
+use crate::output::{Outcome, Output, note};
+use crate::session::Session;
 use crate::source::WorldSource;
 use crate::unused::{Test, WALKED, note_unused};
 use crate::values::point;
-
-/// Queries are answered this many at a time, so that a long file neither waits nor fills memory.
-const BATCH: usize = 4096;
 
 /// Find a path, or answer a file of queries
 #[derive(Args)]
@@ -37,7 +35,7 @@ pub struct FindPath {
     /// Print poses with headings, evenly spaced along each path and at most this far apart
     #[arg(long, value_name = "D")]
     spacing: Option<f64>,
-    /// JSON Lines, a JSON array or CSV with from, to and an optional radius, or a Moving AI .scen file
+    /// JSON Lines, a JSON array or CSV with from, to and an optional radius, or a Moving AI .scen file. With -, each JSON line of standard input is answered at once. A line {"edit": {...}} changes the world
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     queries: Option<PathBuf>,
     #[command(flatten)]
@@ -67,29 +65,36 @@ pub struct FindPath {
     source: WorldSource,
 }
 
-/// One query, and where it was written.
-struct AskedQuery {
-    ends: [Point; 2],
-    radius: f64,
-    line: usize,
-}
-
 impl FindPath {
     pub fn run(self, output: &mut Output) -> Outcome {
         self.draw.iter().try_for_each(|file| self.source.protect_from(file))?;
-        let requests = self.requests()?;
-        let world = self.source.open(&self.changes)?;
-        let dimensions = world.bounds()[0].len();
-        if let Some(file) = &self.queries
-            && let Some(odd) =
-                requests.iter().find(|request| request.ends.iter().any(|end| end.len() != dimensions))
-        {
-            return Err(Failure::Usage(format!(
-                "{}: line {}: a point in this world has {dimensions} numbers",
-                file.display(),
-                odd.line
-            )));
+        let is_stream = self.queries.as_ref().is_some_and(|file| file.as_os_str() == "-");
+        let file = self.queries.as_deref().filter(|_| !is_stream);
+        let (lines, notes) = file.map(clearway::read_requests).transpose()?.unwrap_or_default();
+        notes.iter().for_each(note);
+        let mut session = self.start()?;
+        let outcome = match (self.from.zip(self.to), file) {
+            (Some(ends), _) => session.answer_one(output, ends.into(), &self.via)?,
+            (None, Some(file)) => Ok(session.answer_file(output, file, lines)?),
+            (None, None) => Ok(session.answer_stream(output, std::io::stdin().lock())?),
+        };
+        if let Some((file, drawn)) = self.draw.as_ref().zip(session.drawn) {
+            let view = self.view.view(&session.world, self.agent.radius, self.from);
+            let view = drawn.iter().flat_map(|(_, path)| path).fold(view, View::storeys_of);
+            let mut sketch = session.world.sketch(&view)?;
+            for (asked, path) in drawn {
+                match path {
+                    Some(path) => sketch.add_path(&path, asked.radius),
+                    None => sketch.add_ends(asked.ends[0], asked.ends[1]),
+                }
+            }
+            sketch.save(file)?;
         }
+        Ok(outcome?)
+    }
+
+    fn start(&self) -> Outcome<Session> {
+        let world = self.source.open(&self.changes)?;
         if self.draw.is_none() && self.view != ViewFlags::default() {
             note("The picture's options have no effect without --draw.");
         }
@@ -102,78 +107,13 @@ impl FindPath {
                 ("--radius", self.agent.radius > 0.0, has_radius),
             ],
         );
-        let query =
-            self.route.apply(self.agent.query(), &world).corridor(self.corridor).corners(self.corners);
-        let mut explainer = self.explain.then(|| Explainer::new(&world, &self.source)).transpose()?;
-        let mut drawn = Vec::new();
-        let printer = Printer::new(&world, self.json, self.queries.is_some()).with_poses(self.spacing)?;
-        let mut last = Ok(());
-        for batch in requests.chunks(BATCH) {
-            let queries: Vec<_> = batch
-                .iter()
-                .map(|request| (request.ends[0], request.ends[1], query.radius(request.radius)))
-                .collect();
-            for (request, answer) in batch.iter().zip(self.answer(&world, &queries)) {
-                let (query, explainer) =
-                    (query.radius(request.radius), explainer.as_mut().filter(|_| answer.is_err()));
-                let why = explainer.map_or(Ok(None), |explainer| explainer.explain(request.ends, &query))?;
-                printer.print(output, &answer, why)?;
-                let is_off_map = matches!(answer, Err(QueryError::StartOffMap | QueryError::GoalOffMap));
-                if is_off_map && why.is_none() && self.queries.is_none() {
-                    let nearest = world.explain(request.ends[0], request.ends[1], &query).ok().flatten();
-                    nearest
-                        .filter(|why| why.cause == Cause::OffMap)
-                        .iter()
-                        .for_each(|why| note(printer.describe(why)));
-                }
-                drawn.extend(self.draw.as_ref().map(|_| (request, path_of(&answer).cloned())));
-                last = answer.map(drop);
-            }
-        }
-        if let Some(file) = &self.draw {
-            let view = self.view.view(&world, self.agent.radius, self.from);
-            let view = drawn.iter().flat_map(|(_, path)| path).fold(view, View::storeys_of);
-            let mut sketch = world.sketch(&view)?;
-            for (request, path) in drawn {
-                match path {
-                    Some(path) => sketch.add_path(&path, request.radius),
-                    None => sketch.add_ends(request.ends[0], request.ends[1]),
-                }
-            }
-            sketch.save(file)?;
-        }
-        if self.queries.is_some() { Ok(()) } else { Ok(last?) }
-    }
-
-    fn answer(&self, world: &World, queries: &[(Point, Point, Query)]) -> Vec<Result<Path, QueryError>> {
-        if self.via.is_empty() {
-            return world.paths(queries);
-        }
-        let through = |(from, to, query): &(Point, Point, Query)| {
-            for stop in
-                self.via.iter().filter(|&&stop| world.nearest(stop, query) == Err(QueryError::StartOffMap))
-            {
-                note(format_args!("The agent fits nowhere within the snap distance of --via {stop:?}."));
-            }
-            world.path_via(*from, &self.via, *to, query)
-        };
-        queries.iter().map(through).collect()
-    }
-
-    fn requests(&self) -> Outcome<Vec<AskedQuery>> {
-        let single = self.from.zip(self.to).map(|ends| AskedQuery {
-            ends: ends.into(),
+        Ok(Session {
+            query: self.route.apply(self.agent.query(), &world).corridor(self.corridor).corners(self.corners),
             radius: self.agent.radius,
-            line: 0,
-        });
-        let (lines, notes) =
-            self.queries.as_ref().map(clearway::read_queries_with_notes).transpose()?.unwrap_or_default();
-        notes.iter().for_each(note);
-        let listed = lines.iter().map(|line| AskedQuery {
-            ends: [line.from, line.to],
-            radius: line.radius.unwrap_or(self.agent.radius),
-            line: line.line,
-        });
-        Ok(single.into_iter().chain(listed).collect())
+            explainer: self.explain.then(|| Explainer::new(&self.source)).transpose()?,
+            printer: Printer::new(&world, self.json, self.queries.is_some()).with_poses(&world, self.spacing)?,
+            drawn: self.draw.as_ref().map(|_| Vec::new()),
+            world,
+        })
     }
 }

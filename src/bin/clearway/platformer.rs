@@ -7,8 +7,7 @@ use clap::Args;
 use clearway::{Level, LevelOptions, Material, Platformer, PlatformerOptions};
 
 use crate::flags::EditorFlags;
-use crate::output::{Outcome, Output, note};
-use crate::source::protect;
+use crate::output::{protect, Outcome, Output, note};
 use crate::values::set;
 use crate::worlds::platformer::PlatformerSummary;
 

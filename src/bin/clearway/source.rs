@@ -8,7 +8,7 @@ use clearway::{Backend, BakeOptions, ByteOrder, ImageKind, Map, Point, Scene, Wo
 
 use crate::changes::Changes;
 use crate::flags::{EditorFlags, MeshFlags};
-use crate::output::{Failure, Outcome, note};
+use crate::output::{Outcome, note, protect};
 use crate::progress::Progress;
 use crate::values::{corners, one_of, point, set};
 
@@ -21,7 +21,7 @@ pub struct WorldSource {
     flags: BakeFlags,
 }
 
-#[derive(Args, Default, PartialEq)]
+#[derive(Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "Baking")]
 struct BakeFlags {
     /// A cell's side in world units [default: 1 for a pixel; chosen to suit a mesh]
@@ -105,16 +105,6 @@ impl BakeFlags {
     }
 }
 
-/// Refuses to write over an input.
-pub fn protect(input: &Path, output: &Path) -> Outcome {
-    match (input.canonicalize(), output.canonicalize()) {
-        (Ok(read), Ok(written)) if read == written => {
-            Err(Failure::Usage(format!("{}: the output would replace the input", input.display())))
-        }
-        _ => Ok(()),
-    }
-}
-
 /// The places where a ROS map's image is looked for.
 fn ros_images(map: &Path) -> Vec<PathBuf> {
     // Dropping the zero bytes lets this see into UTF-16 too.
@@ -131,12 +121,13 @@ fn ros_images(map: &Path) -> Vec<PathBuf> {
 
 impl WorldSource {
     pub fn open(&self, changes: &Changes) -> Outcome<World> {
-        let mut world = self.load_or_bake()?;
+        let (edits, mut world) = (changes.files.read()?, self.load_or_bake()?);
+        edits.apply(|edit| world.edit(edit))?;
         changes.apply(&mut world)?;
         Ok(world)
     }
 
-    fn load_or_bake(&self) -> Outcome<World> {
+    pub fn load_or_bake(&self) -> Outcome<World> {
         if !self.is_baked() {
             return Ok(self.bake(false)?.into());
         }
@@ -147,6 +138,24 @@ impl WorldSource {
             ));
         }
         Ok(World::load(&self.file)?)
+    }
+
+    /// Another level to read as this one would be, and `--bounds`, which then no longer applies to this one.
+    pub fn split_off(&mut self, file: PathBuf) -> (Self, Option<[Point; 2]>) {
+        let bounds = self.flags.bounds.take();
+        let flags = self.flags.clone();
+        if self.is_baked() {
+            // What is left is what neither level can use.
+            let BakeFlags { cell, height, step, slope, mesh, height_scale, close_cracks, straighten, .. } = flags;
+            let reachable_from = flags.reachable_from.clone();
+            self.flags = BakeFlags { cell, height, step, slope, mesh, height_scale, reachable_from, close_cracks, straighten, ..BakeFlags::default() };
+        }
+        (Self { file, flags }, bounds)
+    }
+
+    /// The level, read for a map's grid.
+    pub fn scene_for(&self, map: &Map) -> Outcome<Scene> {
+        Ok(Scene::import(&self.file, &self.flags.options().cell_size(map.cell_size()))?)
     }
 
     /// Refuses to write over the input, a keep-out mask, or the image that a ROS map names.
@@ -163,7 +172,7 @@ impl WorldSource {
         Ok(())
     }
 
-    fn is_baked(&self) -> bool {
+    pub fn is_baked(&self) -> bool {
         let mut magic = [0; 8];
         self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nav"))
             || (self.file.is_file()

@@ -7,9 +7,8 @@ use clap::Args;
 use clearway::{Surface, SurfaceOptions};
 
 use crate::flags::MeshFlags;
-use crate::output::{Outcome, Output, note};
+use crate::output::{protect, Outcome, Output, note};
 use crate::progress::Progress;
-use crate::source::protect;
 use crate::values::set;
 use crate::worlds::surface::SurfaceSummary;
 

@@ -3,15 +3,13 @@
 use glam::DVec2;
 use serde_json::Value;
 
-use super::text::{self, quote};
+use super::json::{self, check_keys, id, list, numbers, points};
+use super::text;
 use crate::values::error::{Error, Result};
 use crate::worlds::areas::plan::{AreaOutline, AreaPlan, ExitOutline, GateOutline};
 
 pub(super) fn parse(bytes: &[u8]) -> Result<AreaPlan> {
-    let text = text::decode(bytes)?;
-    let scene: Value =
-        serde_json::from_str(&text).map_err(|error| Error::invalid(format!("not valid JSON: {error}")))?;
-    super::json::check_keys_are_unique(&text)?;
+    let scene = json::parse(&text::decode(bytes)?)?;
     check_keys(&scene, &["areas", "gates", "exits", "y"])?;
     let y_is_up = match &scene["y"] {
         Value::Null => false,
@@ -25,35 +23,6 @@ pub(super) fn parse(bytes: &[u8]) -> Result<AreaPlan> {
         exits: list(&scene, "exit", exit)?.unwrap_or_default(),
         y_is_up,
     })
-}
-
-/// Reads the list of one kind of thing, naming the one at fault in any error.
-fn list<T>(scene: &Value, kind: &str, read: fn(&Value) -> Result<T>) -> Result<Option<Vec<T>>> {
-    let items = match &scene[format!("{kind}s")] {
-        Value::Null => return Ok(None),
-        Value::Array(items) => items,
-        _ => return Err(Error::invalid(format!("\"{kind}s\" must be a list"))),
-    };
-    let named = |(number, item): (usize, &Value)| {
-        let name = id(&item["id"]).map_or_else(|_| format!("number {number}"), |id| quote(&id));
-        read(item).map_err(|cause| Error::invalid(format!("{kind} {name}: {cause}")))
-    };
-    (1..).zip(items).map(named).collect::<Result<_>>().map(Some)
-}
-
-/// Games keep their own keys here, but one that is nearly ours would silently lose a hole or a gate.
-fn check_keys(object: &Value, known: &[&str]) -> Result<()> {
-    let keys = object
-        .as_object()
-        .ok_or_else(|| Error::invalid(format!("expected an object with the keys {known:?}")))?
-        .keys();
-    let stem = |key: &str| key.to_lowercase().replace(['_', '-', ' '], "").trim_end_matches('s').to_owned();
-    for key in keys.filter(|key| !known.contains(&key.as_str())) {
-        if let Some(meant) = known.iter().find(|known| stem(known) == stem(key)) {
-            return Err(Error::invalid(format!("the key {} must be spelled {meant:?}", quote(key))));
-        }
-    }
-    Ok(())
 }
 
 fn area(item: &Value) -> Result<AreaOutline> {
@@ -92,17 +61,6 @@ fn exit(item: &Value) -> Result<ExitOutline> {
     Ok(ExitOutline { id: id(&item["id"])?, polygon: outline(item)?, walk_to: DVec2::from_array(walk_to) })
 }
 
-fn id(value: &Value) -> Result<String> {
-    match value {
-        Value::String(id) if !id.is_empty() => Ok(id.clone()),
-        // Some writers have one kind of number, and spell 6 as 6.0.
-        Value::Number(id) => {
-            Ok(id.as_f64().filter(|_| id.is_f64()).map_or_else(|| id.to_string(), |id| id.to_string()))
-        }
-        _ => Err(Error::invalid("an \"id\" is needed: a name or a number")),
-    }
-}
-
 fn outline(item: &Value) -> Result<Vec<DVec2>> {
     match (&item["polygon"], &item["rect"]) {
         (Value::Null, Value::Null) => Err(Error::invalid("it needs a \"polygon\" or a \"rect\"")),
@@ -117,15 +75,3 @@ fn outline(item: &Value) -> Result<Vec<DVec2>> {
     }
 }
 
-fn points(value: &Value, what: &str) -> Result<Vec<DVec2>> {
-    let points = value
-        .as_array()
-        .and_then(|points| points.iter().map(|point| numbers(point).map(DVec2::from_array)).collect());
-    points.ok_or_else(|| {
-        Error::invalid(format!("{what} must be a list of points, each two numbers: [[x, y], …]"))
-    })
-}
-
-fn numbers<const N: usize>(value: &Value) -> Option<[f64; N]> {
-    value.as_array()?.iter().map(Value::as_f64).collect::<Option<Vec<f64>>>()?.try_into().ok()
-}

@@ -4,6 +4,7 @@
 
 mod areas;
 mod csv;
+mod edits;
 mod elevation;
 mod file;
 mod gltf;
@@ -16,6 +17,7 @@ mod obj;
 mod polygon;
 mod queries;
 mod raster;
+mod requests;
 mod ros;
 mod text;
 mod triangles;
@@ -29,7 +31,8 @@ use std::path::{Path, PathBuf};
 pub use elevation::raw::ByteOrder;
 pub use image::ImageKind;
 pub use level::LevelOptions;
-pub use queries::{QueryLine, read_queries, read_queries_with_notes};
+pub use queries::{read_queries, read_queries_with_notes, read_requests};
+pub use requests::{QueryLine, Request, RequestLine, stream_requests};
 
 use crate::values::error::{Error, Result};
 use crate::values::scene::{Scene, Shape};

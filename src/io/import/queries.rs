@@ -2,45 +2,13 @@
 
 use std::path::Path;
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::csv;
 use super::file;
-use super::text::{self, error_at, quote};
+use super::requests::{QueryLine, Request, RequestLine, check_is_object};
+use super::text::{self, error_at};
 use crate::values::error::{Error, Result};
-use crate::values::point::Point;
-
-/// One query from a file.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct QueryLine {
-    /// The start.
-    pub from: Point,
-    /// The goal.
-    pub to: Point,
-    /// The agent's radius in world units, where the line gives one.
-    pub radius: Option<f64>,
-    /// The line of the file, counted from 1.
-    pub line: usize,
-}
-
-impl QueryLine {
-    pub(super) fn new(from: &[f64], to: &[f64], radius: Option<f64>, line: usize) -> Result<Self> {
-        let (from, to) = (Point::try_from(from)?, Point::try_from(to)?);
-        if from.len() != to.len() {
-            return Err(Error::invalid(format!(
-                "\"from\" has {} numbers but \"to\" has {}",
-                from.len(),
-                to.len()
-            )));
-        }
-        if let Some(radius) = radius.filter(|&radius| radius < 0.0) {
-            return Err(Error::invalid(format!("the radius must not be negative, but is {radius}")));
-        }
-        Ok(Self { from, to, radius, line })
-    }
-}
 
 /// Reads queries from JSON Lines, a JSON array, CSV or a Moving AI `.scen` file.
 ///
@@ -54,12 +22,22 @@ pub fn read_queries(path: impl AsRef<Path>) -> Result<Vec<QueryLine>> {
 
 /// As [`read_queries`], with sentences for the user on the rows and units that were left out.
 pub fn read_queries_with_notes(path: impl AsRef<Path>) -> Result<(Vec<QueryLine>, Vec<String>)> {
-    let (path, mut notes) = (path.as_ref(), Vec::new());
-    let queries = parse(&file::read(path)?, file::has_extension(path, "scen"), &mut notes);
-    Ok((queries.map_err(|error| error.in_file(path))?, notes))
+    let (lines, notes) = read_requests(&path)?;
+    let query = |RequestLine { request, line, .. }| match request {
+        Ok(Request::Path(query)) => Ok(query),
+        _ => Err(error_at(line, "it is an edit, which only `read_requests` reads").in_file(path.as_ref())),
+    };
+    Ok((lines.into_iter().map(query).collect::<Result<_>>()?, notes))
 }
 
-pub(super) fn parse(bytes: &[u8], named_scenario: bool, notes: &mut Vec<String>) -> Result<Vec<QueryLine>> {
+/// As [`read_queries_with_notes`], with ids and edits. A malformed edit does not fail the file: its line holds the error.
+pub fn read_requests(path: impl AsRef<Path>) -> Result<(Vec<RequestLine>, Vec<String>)> {
+    let (path, mut notes) = (path.as_ref(), Vec::new());
+    let lines = parse(&file::read(path)?, file::has_extension(path, "scen"), &mut notes);
+    Ok((lines.map_err(|error| error.in_file(path))?, notes))
+}
+
+pub(super) fn parse(bytes: &[u8], named_scenario: bool, notes: &mut Vec<String>) -> Result<Vec<RequestLine>> {
     let text = text::decode(bytes)?;
     let mut lines = text::lines(&text).filter(|(_, content)| !text::is_comment(content)).peekable();
     // A scenario that arrives through a pipe has no extension, only its header.
@@ -71,9 +49,11 @@ pub(super) fn parse(bytes: &[u8], named_scenario: bool, notes: &mut Vec<String>)
         return parse_json_array(&text);
     }
     if let Some(start) = csv::find_start(lines.clone()).filter(|_| !is_scenario && first != Some('{')) {
-        return csv::parse(&text, start, notes);
+        return Ok(csv::parse(&text, start, notes)?.into_iter().map(Into::into).collect());
     }
-    let parse_line = if is_scenario { parse_scenario_line } else { parse_json_line };
+    let parse_line = |line, content| {
+        if is_scenario { parse_scenario_line(line, content).map(Into::into) } else { RequestLine::from_json(line, content, false) }
+    };
     lines.map(|(line, content)| parse_line(line, content).map_err(|cause| error_at(line, cause))).collect()
 }
 
@@ -81,35 +61,8 @@ fn is_scenario_header(content: &str) -> bool {
     content.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("version"))
 }
 
-#[derive(Deserialize)]
-struct QueryJson {
-    #[serde(alias = "From", alias = "FROM")]
-    from: Vec<f64>,
-    #[serde(alias = "To", alias = "TO")]
-    to: Vec<f64>,
-    #[serde(alias = "Radius", alias = "RADIUS")]
-    radius: Option<f64>,
-}
-
-fn check_is_object(json: &str) -> Result<()> {
-    if json.starts_with('{') {
-        return Ok(());
-    }
-    let (example, found) = (r#"{"from": [1, 2], "to": [3, 4]}"#, json.lines().next().unwrap_or_default());
-    Err(Error::invalid(format!("a query is one line like {example}, not {}", quote(found))))
-}
-
-fn parse_json_line(line: usize, content: &str) -> Result<QueryLine> {
-    check_is_object(content)?;
-    let QueryJson { from, to, radius } = serde_json::from_str(content).map_err(|error| {
-        // The parser saw one line alone, so its own line number would mislead.
-        Error::invalid(error.to_string().replace(" at line 1 column ", " at column "))
-    })?;
-    QueryLine::new(&from, &to, radius, line)
-}
-
 /// The items are cut out one by one, so that each knows its line.
-fn parse_json_array(text: &str) -> Result<Vec<QueryLine>> {
+fn parse_json_array(text: &str) -> Result<Vec<RequestLine>> {
     let kept: Vec<&str> =
         text.lines().map(|line| if text::is_comment(line.trim_start()) { "" } else { line }).collect();
     let json = kept.join("\n");
@@ -128,7 +81,7 @@ fn parse_json_array(text: &str) -> Result<Vec<QueryLine>> {
         items.next();
         let item;
         (item, rest) = rest.split_at(items.byte_offset());
-        queries.push(parse_json_line(line, &item.replace('\n', " ")).map_err(|cause| error_at(line, cause))?);
+        queries.push(RequestLine::from_json(line, &item.replace('\n', " "), false).map_err(|cause| error_at(line, cause))?);
     }
 }
 
@@ -155,7 +108,12 @@ mod tests {
     use super::*;
 
     fn parse(bytes: &[u8], named_scenario: bool) -> Result<Vec<QueryLine>> {
-        super::parse(bytes, named_scenario, &mut Vec::new())
+        super::parse(bytes, named_scenario, &mut Vec::new()).map(queries_in)
+    }
+
+    fn queries_in(lines: Vec<RequestLine>) -> Vec<QueryLine> {
+        let query = |line: RequestLine| if let Ok(Request::Path(query)) = line.request { query } else { panic!("{line:?}") };
+        lines.into_iter().map(query).collect()
     }
 
     #[test]
@@ -217,7 +175,8 @@ mod tests {
     #[test]
     fn a_malformed_line_is_named() {
         for (text, cause) in [
-            ("\n{\"from\": [1, 2]}", "missing field `to` at column"),
+            ("\n{\"from\": [1, 2]}", "missing field `to`"),
+ ("\n{\"from\": [1, 2] \"to\"", "at column 17"),
             ("\n{\"from\": [1], \"to\": [1, 2]}", "2 or 3 numbers"),
             ("\n{\"from\": [1, 2, 3], \"to\": [1, 2]}", "but \"to\" has 2"),
             ("\n{\"from\": [1, 1e999], \"to\": [1, 2]}", "out of range"),
@@ -273,7 +232,7 @@ mod tests {
             ("x1,y1,x2,y2,time (s)\n1,2,3,4,9", ""),
         ] {
             let mut notes = Vec::new();
-            let queries = super::parse(text.as_bytes(), false, &mut notes).unwrap();
+            let queries = queries_in(super::parse(text.as_bytes(), false, &mut notes).unwrap());
             assert!(
                 matches!(queries[..], [only] if *only.from == [1.0, 2.0] && *only.to == [3.0, 4.0]),
                 "{text}"

@@ -82,6 +82,7 @@ pub fn summary(areas: &Areas, islands: &[Island]) -> Value {
         "areas": Value::from_iter(areas.areas()),
         "gates": Value::from_iter(areas.gates().map(gate)),
         "exits": Value::from_iter(areas.exits().map(|(id, walk_to)| json!({"id": id, "walk_to": *walk_to}))),
+        "obstacles": Value::from_iter(areas.obstacles().map(|(id, _)| id)),
         "islands": islands::to_json(islands, digits),
     })
 }

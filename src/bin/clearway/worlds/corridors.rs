@@ -58,6 +58,7 @@ fn to_json(map: &Map, islands: &[Island], bottlenecks: &[Gate]) -> Value {
         "bounds": map.bounds().map(|corner| digits.point(corner)),
         "waypoints": graph.nodes().len(),
         "links": graph.edges().len() / 2,
+        "obstacles": Value::from_iter(map.obstacles().map(|(id, _)| id)),
         "islands": islands::to_json(islands, digits),
         "bottlenecks": Value::from_iter(bottlenecks.iter().map(bottleneck)),
     })

@@ -49,6 +49,7 @@ pub fn summary(navmesh: &Navmesh, islands: &[Island]) -> Value {
         "weighted": weighted,
         "bounds": navmesh.bounds().map(|corner| digits.point(corner)),
         "names": navmesh.names(),
+        "obstacles": Value::from_iter(navmesh.obstacles().map(|(id, _)| id)),
         "islands": islands::to_json(islands, digits),
     })
 }
