@@ -15,14 +15,18 @@ const DOOR: &str = r#"{"obstacles": [{"id": "door", "box": [0.2, 1.4], "at": [3.
 /// Two rooms with a doorway at (3.5, 2.5), the same with their wall breached, a square of floor, and some edits.
 fn folder() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    let grid = |first: &str| format!("type octile\nheight 4\nwidth 7\nmap\n{first}\n...@...\n.......\n...@...\n");
+    let grid =
+        |first: &str| format!("type octile\nheight 4\nwidth 7\nmap\n{first}\n...@...\n.......\n...@...\n");
     for (name, text) in [
         ("rooms.map", grid("...@...").as_str()),
         ("breached.map", &grid("@......")),
         ("floor.obj", "v 0 0 0\nv 0 0 9\nv 9 0 9\nv 9 0 0\nf 1 2 3 4\n"),
         ("shut.json", DOOR),
         ("open.json", r#"{"remove": ["door"]}"#),
-        ("fence.json", r#"{"obstacles": [{"id": "fence", "box": [20, 1], "degrees": 90, "at": [4, 0, 4], "height": 2}]}"#),
+        (
+            "fence.json",
+            r#"{"obstacles": [{"id": "fence", "box": [20, 1], "degrees": 90, "at": [4, 0, 4], "height": 2}]}"#,
+        ),
     ] {
         fs::write(folder.path().join(name), text).unwrap();
     }
@@ -32,7 +36,8 @@ fn folder() -> TempDir {
 #[test]
 fn a_saved_door_shuts_the_way_until_it_is_removed() {
     let folder = folder();
-    let (run, bytes) = (|line: &str| clearway(folder.path(), line), |name| fs::read(folder.path().join(name)).unwrap());
+    let (run, bytes) =
+        (|line: &str| clearway(folder.path(), line), |name| fs::read(folder.path().join(name)).unwrap());
     assert_eq!(run("bake rooms.map -o rooms.nav --backend cpu").status, 0);
     let report = run("edit rooms.nav -o shut.nav --edits shut.json --json").json();
     assert!(report["edit_ms"].as_f64() > Some(0.0) && report["obstacles"] == 1, "{report}");
@@ -53,12 +58,20 @@ fn every_command_sees_the_edits_on_a_map_and_a_navmesh() {
         assert_eq!(run(build).status, 0);
         let fenced = |verb: &str| run(&format!("{verb} floor.nav --edits fence.json"));
         assert_eq!(fenced("path --from 1,0,1 --to 8,0,1").status, 1);
-        assert_near(fenced("trace --from 1,0,1 --to 8,0,1 --json").json()["distance"].as_f64().unwrap(), 2.5, 1e-6);
+        assert_near(
+            fenced("trace --from 1,0,1 --to 8,0,1 --json").json()["distance"].as_f64().unwrap(),
+            2.5,
+            1e-6,
+        );
         let info = fenced("info --json").json();
         assert_eq!((info["islands"].as_array().unwrap().len(), &info["obstacles"]), (2, &json!(["fence"])));
         for (verb, file) in [("draw --pixels 100 -o a.svg", "a.svg"), ("export -o a.json", "a.json")] {
-            let written = |status: i32| (status == 0).then(|| fs::read(folder.path().join(file)).unwrap()).unwrap();
-            assert!(written(fenced(verb).status) != written(run(&format!("{verb} floor.nav")).status), "{build}: {verb}");
+            let written =
+                |status: i32| (status == 0).then(|| fs::read(folder.path().join(file)).unwrap()).unwrap();
+            assert!(
+                written(fenced(verb).status) != written(run(&format!("{verb} floor.nav")).status),
+                "{build}: {verb}"
+            );
         }
     }
 }
@@ -106,7 +119,10 @@ fn conversation() -> Vec<(String, Value)> {
         (format!(r#"{{"edit": {DOOR}, "id": "shut"}}"#), json!(["ok", "shut"])),
         (query(r#"{"npc": 18446744073709551615}"#), json!(["unreachable", {"npc": u64::MAX}])),
         (r#"{"edit": {"remove": ["door", "gate"]}}"#.into(), json!(["error", null])),
-        (r#"{"edit": {"remove": ["door"], "obstacles": [{"id": "x"}]}, "id": 5}"#.into(), json!(["error", 5])),
+        (
+            r#"{"edit": {"remove": ["door"], "obstacles": [{"id": "x"}]}, "id": 5}"#.into(),
+            json!(["error", 5]),
+        ),
         (query("null"), json!(["unreachable", null])),
         (r#"{"edit": {"remove": ["door"]}}"#.into(), json!(["ok", null])),
         (query(r#""last""#), json!(["ok", "last"])),
@@ -141,7 +157,8 @@ fn standard_input_gets_each_answer_before_the_next_line() {
     let folder = folder();
     let mut command = command(folder.path(), "path rooms.map --backend cpu --queries - --json".split(' '));
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, mut answers) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let (mut input, mut answers) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
     let bad = [
         ("\u{FEFF}# no answer\n\nhello".into(), json!(["error", null])),
         (r#"{"id": 8, "from": [1, 1]}"#.into(), json!(["error", 8])),

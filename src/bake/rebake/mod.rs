@@ -74,7 +74,7 @@ impl Map {
             notes.push("The box reaches past the map's grid, which a re-bake never widens.".into());
         }
         let change = match rebaked(old, scene, asked.within(grid))? {
-            Some((layout, touched)) => self.replace_layout(layout, touched),
+            Some((layout, touched)) => self.replace_layout(layout, &[touched]),
             None => Change { bounds: None },
         };
         self.notes = notes;

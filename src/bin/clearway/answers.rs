@@ -74,11 +74,18 @@ impl Printer {
         }
     }
 
-    pub fn print(&self, output: &mut Output, world: &World, id: Option<&str>, answer: &Result<Path, QueryError>, why: Option<Why>) -> Outcome {
+    pub fn print(
+        &self,
+        output: &mut Output,
+        world: &World,
+        id: Option<&str>,
+        answer: &Result<Path, QueryError>,
+        why: Option<Why>,
+    ) -> Outcome {
         let status = answer.as_ref().map_or_else(status_of, |_| Ok("ok"))?;
         if self.is_json {
-            let mut json =
-                path_of(answer).map_or_else(|| json!({"status": status}), |path| self.to_json(world, status, path));
+            let mut json = path_of(answer)
+                .map_or_else(|| json!({"status": status}), |path| self.to_json(world, status, path));
             if let Some((path, (spacing, up))) = path_of(answer).zip(self.poses) {
                 let angles = Digits::for_machines(1.0);
                 let to_json = |pose: &Pose| json!({"position": self.digits.point(pose.position), "heading": angles.number(pose.heading)});

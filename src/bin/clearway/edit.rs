@@ -59,15 +59,20 @@ impl EditWorld {
         let time = milliseconds(started.elapsed());
         world.save(&self.output)?;
 
-        let (touched, count) = (changes.iter().filter_map(|change| change.bounds).reduce(union), world.obstacles().count());
+        let (touched, count) =
+            (changes.iter().filter_map(|change| change.bounds).reduce(union), world.obstacles().count());
         if self.json {
             let digits = Digits::for_machines(grain(&world));
             let bounds = touched.map(|corners| corners.map(|corner| digits.point(corner)));
             return output.line(json!({"edit_ms": time, "bounds": bounds, "obstacles": count}));
         }
         let (file, digits) = (self.output.display(), Digits::for_people(grain(&world) * 100.0));
-        let place = touched.map(|[low, high]| format!(", from {} to {}", digits.text(low), digits.text(high)));
-        output.line(format_args!("{file}: edited in {time:.2} ms{}; obstacles: {count}", place.unwrap_or_default()))
+        let place =
+            touched.map(|[low, high]| format!(", from {} to {}", digits.text(low), digits.text(high)));
+        output.line(format_args!(
+            "{file}: edited in {time:.2} ms{}; obstacles: {count}",
+            place.unwrap_or_default()
+        ))
     }
 }
 

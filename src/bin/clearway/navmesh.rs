@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::changes::Changes;
 use crate::flags::MeshFlags;
-use crate::output::{protect, Digits, Outcome, Output, note, warn};
+use crate::output::{Digits, Outcome, Output, note, protect, warn};
 use crate::values::set;
 use crate::worlds::grain_within;
 use crate::worlds::navmesh::{summary, write_summary};

@@ -111,7 +111,8 @@ impl FindPath {
             query: self.route.apply(self.agent.query(), &world).corridor(self.corridor).corners(self.corners),
             radius: self.agent.radius,
             explainer: self.explain.then(|| Explainer::new(&self.source)).transpose()?,
-            printer: Printer::new(&world, self.json, self.queries.is_some()).with_poses(&world, self.spacing)?,
+            printer: Printer::new(&world, self.json, self.queries.is_some())
+                .with_poses(&world, self.spacing)?,
             drawn: self.draw.as_ref().map(|_| Vec::new()),
             world,
         })

@@ -31,26 +31,43 @@ pub struct Session {
 
 impl Session {
     /// The inner error is the lack of a route.
-    pub fn answer_one(&mut self, output: &mut Output, ends @ [from, to]: [Point; 2], via: &[Point]) -> Outcome<Result<(), QueryError>> {
+    pub fn answer_one(
+        &mut self,
+        output: &mut Output,
+        ends @ [from, to]: [Point; 2],
+        via: &[Point],
+    ) -> Outcome<Result<(), QueryError>> {
         let (world, query) = (&self.world, &self.query);
         for stop in via.iter().filter(|&&stop| world.nearest(stop, query) == Err(QueryError::StartOffMap)) {
             note(format_args!("The agent fits nowhere within the snap distance of --via {stop:?}."));
         }
-        let answer = if via.is_empty() { world.path(from, to, query) } else { world.path_via(from, via, to, query) };
+        let answer =
+            if via.is_empty() { world.path(from, to, query) } else { world.path_via(from, via, to, query) };
         self.print(output, AskedQuery { ends, radius: self.radius, id: None }, &answer)?;
-        if matches!(answer, Err(QueryError::StartOffMap | QueryError::GoalOffMap)) && self.explainer.is_none() {
+        if matches!(answer, Err(QueryError::StartOffMap | QueryError::GoalOffMap)) && self.explainer.is_none()
+        {
             let nearest = self.world.explain(from, to, &self.query).ok().flatten();
-            nearest.iter().filter(|why| why.cause == Cause::OffMap).for_each(|why| note(self.printer.describe(why)));
+            nearest
+                .iter()
+                .filter(|why| why.cause == Cause::OffMap)
+                .for_each(|why| note(self.printer.describe(why)));
         }
         Ok(answer.map(drop))
     }
 
-    pub fn answer_file(&mut self, output: &mut Output, file: &std::path::Path, lines: Vec<RequestLine>) -> Outcome {
+    pub fn answer_file(
+        &mut self,
+        output: &mut Output,
+        file: &std::path::Path,
+        lines: Vec<RequestLine>,
+    ) -> Outcome {
         let (dimensions, mut batch) = (self.world.bounds()[0].len(), Vec::new());
         let is_odd = |line: &&RequestLine| matches!(line.request, Ok(Request::Path(query)) if query.from.len() != dimensions);
         if let Some(RequestLine { line, .. }) = lines.iter().find(is_odd) {
             let file = file.display();
-            return Err(Failure::Usage(format!("{file}: line {line}: a point in this world has {dimensions} numbers")));
+            return Err(Failure::Usage(format!(
+                "{file}: line {line}: a point in this world has {dimensions} numbers"
+            )));
         }
         for line in lines {
             if batch.len() == BATCH || !matches!(line.request, Ok(Request::Path(_))) {
@@ -67,7 +84,10 @@ impl Session {
     /// A bad line gets an error for its answer, and the next is read.
     pub fn answer_stream(&mut self, output: &mut Output, input: impl BufRead) -> Outcome {
         clearway::stream_requests(input).try_for_each(|line| {
-            self.answer_line(output, line.map_err(|error| Failure::Usage(format!("standard input: {error}")))?)?;
+            self.answer_line(
+                output,
+                line.map_err(|error| Failure::Usage(format!("standard input: {error}")))?,
+            )?;
             output.flush()
         })
     }
@@ -100,13 +120,26 @@ impl Session {
     }
 
     fn answer_batch(&mut self, output: &mut Output, batch: Vec<AskedQuery>) -> Outcome {
-        let queries: Vec<_> = batch.iter().map(|asked| (asked.ends[0], asked.ends[1], self.query.radius(asked.radius))).collect();
-        batch.into_iter().zip(self.world.paths(&queries)).try_for_each(|(asked, answer)| self.print(output, asked, &answer))
+        let queries: Vec<_> = batch
+            .iter()
+            .map(|asked| (asked.ends[0], asked.ends[1], self.query.radius(asked.radius)))
+            .collect();
+        batch
+            .into_iter()
+            .zip(self.world.paths(&queries))
+            .try_for_each(|(asked, answer)| self.print(output, asked, &answer))
     }
 
-    fn print(&mut self, output: &mut Output, asked: AskedQuery, answer: &Result<Path, QueryError>) -> Outcome {
-        let (query, explainer) = (self.query.radius(asked.radius), self.explainer.as_mut().filter(|_| answer.is_err()));
-        let why = explainer.map_or(Ok(None), |explainer| explainer.explain(&self.world, asked.ends, &query))?;
+    fn print(
+        &mut self,
+        output: &mut Output,
+        asked: AskedQuery,
+        answer: &Result<Path, QueryError>,
+    ) -> Outcome {
+        let (query, explainer) =
+            (self.query.radius(asked.radius), self.explainer.as_mut().filter(|_| answer.is_err()));
+        let why =
+            explainer.map_or(Ok(None), |explainer| explainer.explain(&self.world, asked.ends, &query))?;
         self.printer.print(output, &self.world, asked.id.as_deref(), answer, why)?;
         if let Some(drawn) = &mut self.drawn {
             drawn.push((asked, path_of(answer).cloned()));

@@ -146,9 +146,21 @@ impl WorldSource {
         let flags = self.flags.clone();
         if self.is_baked() {
             // What is left is what neither level can use.
-            let BakeFlags { cell, height, step, slope, mesh, height_scale, close_cracks, straighten, .. } = flags;
+            let BakeFlags { cell, height, step, slope, mesh, height_scale, close_cracks, straighten, .. } =
+                flags;
             let reachable_from = flags.reachable_from.clone();
-            self.flags = BakeFlags { cell, height, step, slope, mesh, height_scale, reachable_from, close_cracks, straighten, ..BakeFlags::default() };
+            self.flags = BakeFlags {
+                cell,
+                height,
+                step,
+                slope,
+                mesh,
+                height_scale,
+                reachable_from,
+                close_cracks,
+                straighten,
+                ..BakeFlags::default()
+            };
         }
         (Self { file, flags }, bounds)
     }

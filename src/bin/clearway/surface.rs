@@ -7,7 +7,7 @@ use clap::Args;
 use clearway::{Surface, SurfaceOptions};
 
 use crate::flags::MeshFlags;
-use crate::output::{protect, Outcome, Output, note};
+use crate::output::{Outcome, Output, note, protect};
 use crate::progress::Progress;
 use crate::values::set;
 use crate::worlds::surface::SurfaceSummary;

@@ -74,4 +74,3 @@ fn outline(item: &Value) -> Result<Vec<DVec2>> {
         _ => Err(Error::invalid("it has both a \"polygon\" and a \"rect\"")),
     }
 }
-

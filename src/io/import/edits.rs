@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::file;
 use super::json::{self, id, list, numbers, points};
 use super::text::{self, quote};
-use super::file;
 use crate::values::edit::Edit;
 use crate::values::error::{Error, Result};
 use crate::values::obstacle::Obstacle;
@@ -37,7 +37,9 @@ impl Edit {
     /// As [`Self::from_json`], for a file.
     pub fn import(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        text::decode(&file::read(path)?).and_then(|json| Self::from_json(&json)).map_err(|error| error.in_file(path))
+        text::decode(&file::read(path)?)
+            .and_then(|json| Self::from_json(&json))
+            .map_err(|error| error.in_file(path))
     }
 }
 
@@ -51,7 +53,10 @@ fn refuse_other_keys(object: &Value, known: &[&str]) -> Result<()> {
     json::check_keys(object, known)?;
     let mut keys = object.as_object().into_iter().flat_map(|fields| fields.keys());
     keys.find(|key| !known.contains(&key.as_str()) && !json::is_comment(key)).map_or(Ok(()), |key| {
-        Err(Error::invalid(format!("the key {} is none of {known:?}; start your own keys with _", quote(key))))
+        Err(Error::invalid(format!(
+            "the key {} is none of {known:?}; start your own keys with _",
+            quote(key)
+        )))
     })
 }
 
@@ -60,7 +65,10 @@ fn removals(edit: Edit, object: &Value) -> Result<Edit> {
         Value::Null => return Ok(edit),
         ids => ids.as_array().and_then(|ids| ids.iter().map(|name| id(name).ok()).collect()),
     };
-    Ok(ids.ok_or_else(|| Error::invalid("\"remove\" must be a list of ids"))?.into_iter().fold(edit, Edit::remove))
+    Ok(ids
+        .ok_or_else(|| Error::invalid("\"remove\" must be a list of ids"))?
+        .into_iter()
+        .fold(edit, Edit::remove))
 }
 
 fn obstacles(edit: Edit, object: &Value) -> Result<Edit> {
@@ -73,15 +81,17 @@ fn obstacles(edit: Edit, object: &Value) -> Result<Edit> {
 fn shape(item: &Value, other_keys: &[&str]) -> Result<Obstacle> {
     refuse_other_keys(item, &[other_keys, &SHAPE_KEYS].concat())?;
     let height = optional(item, "height", "a number above 0", positive)?.unwrap_or(f64::INFINITY);
-    let sides = |sides: &Value| numbers(sides).filter(|sides: &[f64; 2]| sides.iter().all(|&side| side > 0.0));
+    let sides =
+        |sides: &Value| numbers(sides).filter(|sides: &[f64; 2]| sides.iter().all(|&side| side > 0.0));
     let sides = optional(item, "box", "its two sides in plan, each above 0", sides)?;
     let radius = optional(item, "cylinder", "its radius, above 0", positive)?;
     let shape = match (sides, radius, &item["polygon"]) {
         (Some(sides), None, Value::Null) => Obstacle::cuboid(sides, height),
         (None, Some(radius), Value::Null) => Obstacle::cylinder(radius, height),
-        (None, None, outline) if !outline.is_null() => {
-            Obstacle::prism(&Vec::from_iter(points(outline, "\"polygon\"")?.into_iter().map(Into::into)), height)
-        }
+        (None, None, outline) if !outline.is_null() => Obstacle::prism(
+            &Vec::from_iter(points(outline, "\"polygon\"")?.into_iter().map(Into::into)),
+            height,
+        ),
         _ => return Err(Error::invalid("it needs just one of \"box\", \"cylinder\" and \"polygon\"")),
     };
     let degrees = optional(item, "degrees", "a number", Value::as_f64)?.unwrap_or(0.0);
@@ -90,9 +100,19 @@ fn shape(item: &Value, other_keys: &[&str]) -> Result<Obstacle> {
 }
 
 /// The value under a key, unless it is missing or null.
-fn optional<T>(item: &Value, key: &str, wanted: &str, read: impl Fn(&Value) -> Option<T>) -> Result<Option<T>> {
-    let wrong = |value: &Value| Error::invalid(format!("{key:?} must be {wanted}, not {}", quote(&value.to_string())));
-    Some(&item[key]).filter(|value| !value.is_null()).map(|value| read(value).ok_or_else(|| wrong(value))).transpose()
+fn optional<T>(
+    item: &Value,
+    key: &str,
+    wanted: &str,
+    read: impl Fn(&Value) -> Option<T>,
+) -> Result<Option<T>> {
+    let wrong = |value: &Value| {
+        Error::invalid(format!("{key:?} must be {wanted}, not {}", quote(&value.to_string())))
+    };
+    Some(&item[key])
+        .filter(|value| !value.is_null())
+        .map(|value| read(value).ok_or_else(|| wrong(value)))
+        .transpose()
 }
 
 fn positive(value: &Value) -> Option<f64> {
@@ -116,9 +136,15 @@ mod tests {
         let expected = Edit::new()
             .remove("7")
             .remove("fence")
-            .obstacle("crate", Obstacle::cuboid([2.0, 1.0], 1.5).at([4.0, 0.0, 9.0]).turned(90_f64.to_radians()))
+            .obstacle(
+                "crate",
+                Obstacle::cuboid([2.0, 1.0], 1.5).at([4.0, 0.0, 9.0]).turned(90_f64.to_radians()),
+            )
             .obstacle("7", Obstacle::cylinder(1.2, f64::INFINITY).at([7.0, 2.0]))
-            .obstacle("yard", Obstacle::prism(&[[0.0, 0.0], [6.0, 0.0], [6.0, 4.0], [3.0, 1.0]], f64::INFINITY));
+            .obstacle(
+                "yard",
+                Obstacle::prism(&[[0.0, 0.0], [6.0, 0.0], [6.0, 4.0], [3.0, 1.0]], f64::INFINITY),
+            );
         assert_eq!(Edit::from_json(json).unwrap(), expected);
         assert_eq!(Edit::from_json("{}").unwrap(), Edit::new());
     }

@@ -4,19 +4,24 @@ use std::collections::HashSet;
 use std::fmt;
 
 use glam::DVec2;
-use serde_json::Value;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
 
 use super::text::quote;
 use crate::values::error::{Error, Result};
 
 pub(super) fn parse(json: &str) -> Result<Value> {
-    let value = serde_json::from_str(json).map_err(|error| Error::invalid(format!("not valid JSON: {error}")))?;
+    let value =
+        serde_json::from_str(json).map_err(|error| Error::invalid(format!("not valid JSON: {error}")))?;
     check_keys_are_unique(json).map(|()| value)
 }
 
 /// Reads the list of one kind of thing, naming the one at fault in any error.
-pub(super) fn list<T>(object: &Value, kind: &str, read: impl Fn(&Value) -> Result<T>) -> Result<Option<Vec<T>>> {
+pub(super) fn list<T>(
+    object: &Value,
+    kind: &str,
+    read: impl Fn(&Value) -> Result<T>,
+) -> Result<Option<Vec<T>>> {
     let items = match &object[format!("{kind}s")] {
         Value::Null => return Ok(None),
         Value::Array(items) => items,
@@ -112,9 +117,7 @@ impl<'de> Visitor<'de> for Unique {
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Self, A::Error> {
         let mut keys = HashSet::<String>::new();
         while let Some(key) = fields.next_key()? {
-            if let Some(key) =
-                keys.replace(key).filter(|key| !is_comment(key))
-            {
+            if let Some(key) = keys.replace(key).filter(|key| !is_comment(key)) {
                 return Err(de::Error::custom(format!("the key {} is repeated", quote(&key))));
             }
             let Self = fields.next_value()?;

@@ -52,7 +52,11 @@ pub(super) fn parse(bytes: &[u8], named_scenario: bool, notes: &mut Vec<String>)
         return Ok(csv::parse(&text, start, notes)?.into_iter().map(Into::into).collect());
     }
     let parse_line = |line, content| {
-        if is_scenario { parse_scenario_line(line, content).map(Into::into) } else { RequestLine::from_json(line, content, false) }
+        if is_scenario {
+            parse_scenario_line(line, content).map(Into::into)
+        } else {
+            RequestLine::from_json(line, content, false)
+        }
     };
     lines.map(|(line, content)| parse_line(line, content).map_err(|cause| error_at(line, cause))).collect()
 }
@@ -81,7 +85,10 @@ fn parse_json_array(text: &str) -> Result<Vec<RequestLine>> {
         items.next();
         let item;
         (item, rest) = rest.split_at(items.byte_offset());
-        queries.push(RequestLine::from_json(line, &item.replace('\n', " "), false).map_err(|cause| error_at(line, cause))?);
+        queries.push(
+            RequestLine::from_json(line, &item.replace('\n', " "), false)
+                .map_err(|cause| error_at(line, cause))?,
+        );
     }
 }
 
@@ -112,7 +119,9 @@ mod tests {
     }
 
     fn queries_in(lines: Vec<RequestLine>) -> Vec<QueryLine> {
-        let query = |line: RequestLine| if let Ok(Request::Path(query)) = line.request { query } else { panic!("{line:?}") };
+        let query = |line: RequestLine| {
+            if let Ok(Request::Path(query)) = line.request { query } else { panic!("{line:?}") }
+        };
         lines.into_iter().map(query).collect()
     }
 
@@ -176,7 +185,7 @@ mod tests {
     fn a_malformed_line_is_named() {
         for (text, cause) in [
             ("\n{\"from\": [1, 2]}", "missing field `to`"),
- ("\n{\"from\": [1, 2] \"to\"", "at column 17"),
+            ("\n{\"from\": [1, 2] \"to\"", "at column 17"),
             ("\n{\"from\": [1], \"to\": [1, 2]}", "2 or 3 numbers"),
             ("\n{\"from\": [1, 2, 3], \"to\": [1, 2]}", "but \"to\" has 2"),
             ("\n{\"from\": [1, 1e999], \"to\": [1, 2]}", "out of range"),

@@ -74,7 +74,9 @@ pub fn stream_requests(input: impl BufRead) -> impl Iterator<Item = std::io::Res
         };
         Some(parsed.unwrap_or_else(|error| RequestLine { request: Err(error), id: None, line }))
     };
-    (1..).zip(input.split(b'\n')).filter_map(move |(line, bytes)| bytes.map(|bytes| parse(line, bytes)).transpose())
+    (1..)
+        .zip(input.split(b'\n'))
+        .filter_map(move |(line, bytes)| bytes.map(|bytes| parse(line, bytes)).transpose())
 }
 
 #[derive(Deserialize)]
@@ -101,12 +103,15 @@ impl RequestLine {
         check_is_object(content)?;
         // The parser saw one line alone, so its own line number would mislead.
         let in_line = |cause: String| Error::invalid(cause.replace(" at line 1 column ", " at column "));
-        let fields: RequestJson = serde_json::from_str(content).map_err(|error| in_line(error.to_string()))?;
+        let fields: RequestJson =
+            serde_json::from_str(content).map_err(|error| in_line(error.to_string()))?;
         let request = match &fields.edit {
-            Some(edit) if fields.from.is_none() && fields.to.is_none() => json::check_keys_are_unique(content)
-                .map_err(|error| in_line(error.to_string()))
-                .and_then(|()| edits::from_value(edit))
-                .map(Request::Edit),
+            Some(edit) if fields.from.is_none() && fields.to.is_none() => {
+                json::check_keys_are_unique(content)
+                    .map_err(|error| in_line(error.to_string()))
+                    .and_then(|()| edits::from_value(edit))
+                    .map(Request::Edit)
+            }
             _ if is_lenient => fields.query(line).map(Request::Path),
             _ => Ok(Request::Path(fields.query(line)?)),
         };
@@ -127,7 +132,11 @@ impl RequestJson {
 }
 
 fn field<'a, T: Deserialize<'a>>(key: &str, value: &'a Option<Value>) -> Result<Option<T>> {
-    value.as_ref().map(T::deserialize).transpose().map_err(|error| Error::invalid(format!("{key:?}: {error}")))
+    value
+        .as_ref()
+        .map(T::deserialize)
+        .transpose()
+        .map_err(|error| Error::invalid(format!("{key:?}: {error}")))
 }
 
 pub(super) fn check_is_object(json: &str) -> Result<()> {
