@@ -5,7 +5,7 @@
 
 use std::path::PathBuf;
 
-use clearway::{Areas, BakeOptions, Level, LevelOptions, Query, Scene, World};
+use clearway::{Areas, BakeOptions, Edit, Level, LevelOptions, Query, Scene, World};
 
 const SCENES: [&str; 8] = ["obj", "gltf", "glb", "pgm", "tif", "exr", "raw", "map"];
 
@@ -50,7 +50,15 @@ fn read(extension: &str, bytes: &[u8]) -> clearway::Result<()> {
             Level::import(saved(), &LevelOptions::new()).map(drop)
         }
         "areas" => Areas::import(saved()).map(drop),
-        "jsonl" | "csv" | "scen" => clearway::read_queries(saved()).map(drop),
+        "jsonl" | "csv" | "scen" => {
+            clearway::stream_requests(bytes).for_each(drop);
+            clearway::read_requests(saved()).map(drop)
+        }
+        "edit" => {
+            let mut map = clearway::bake(&Scene::occupancy(9, 9, vec![true; 81])?, &BakeOptions::new())?;
+            map.edit(&Edit::import(saved())?)?;
+            Ok(map.path([1.0, 1.0], [8.0, 8.0], &Query::new().radius(0.4)).map(drop)?)
+        }
         "nav" => {
             // With its checksum repaired, damage reaches the checks behind it.
             let body = &bytes[..bytes.len().saturating_sub(4)];

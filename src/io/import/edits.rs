@@ -1,4 +1,4 @@
-//! Edits as JSON. `docs/editing.md` gives the keys.
+//! Edits as JSON. `docs/cli.md` gives the keys.
 
 use std::path::Path;
 

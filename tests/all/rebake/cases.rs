@@ -1,6 +1,6 @@
 //! What a re-bake changes, what it leaves alone, and what it refuses.
 
-use clearway::{BakeOptions, Map, Query, QueryError, Scene};
+use clearway::{BakeOptions, Edit, Map, Obstacle, Query, QueryError, Scene};
 use glam::{DQuat, DVec3};
 
 use super::on_cpu;
@@ -143,5 +143,28 @@ fn a_bad_call_names_its_cause_and_leaves_the_map() {
         (refusal(resaved, &yard().scene(), [0.0; 2]), "format 1"),
     ] {
         assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn e6_obstacles_survive_and_meet_the_new_floor() {
+    for (before, after, height) in changes() {
+        let gate = Obstacle::cuboid([0.5, 12.0], 2.0).at([10.0, height - 0.5, 5.0]);
+        let edit = Edit::new()
+            .obstacle("gate", gate)
+            .obstacle("silo", Obstacle::cylinder(1.0, 3.0).at([4.0, 0.0, 5.0]));
+        let [mut map, mut whole] = [&before, &after].map(|soup| on_cpu(&soup.scene(), &options()));
+        [&mut map, &mut whole].into_iter().for_each(|map| _ = map.edit(&edit).unwrap());
+        let [near, far] = [7.75, 1.0].map(|x| map.path([x, 0.0, 1.0], [x, 0.0, 9.0], &radius(0.25)).unwrap());
+        let snapshot = map.clone();
+        map.rebake(&after.scene(), [8.0, 0.0], [12.0, 10.0]).unwrap();
+        assert!(!crosses(&map, [1.0, 19.0]) && map.obstacles().eq(whole.obstacles()));
+        assert!(map.concerns(&near) && !map.concerns(&far) && !snapshot.concerns(&near));
+        let lengths = [&mut map, &mut whole].map(|map| {
+            map.edit(&Edit::new().remove("gate")).unwrap();
+            map.path([1.0, 0.0, 5.0], [19.0, 0.0, 5.0], &radius(0.3)).unwrap().length()
+        });
+        assert_near(lengths[0], lengths[1], 0.01);
+        assert!(lengths[0] > 18.3, "the silo is still in the way");
     }
 }
