@@ -22,11 +22,12 @@ static WORLDS: LazyLock<[World; 2]> = LazyLock::new(|| {
         strip([6.0, 8.0], [1.0, 6.0], [0.0, 3.0]),
         strip([3.0, 8.0], [6.0, 8.0], [3.0; 2]),
     ];
-    let triangles: Vec<[u32; 3]> =
-        (0..4).flat_map(|quad| [[0, 1, 2], [0, 2, 3]].map(|face| face.map(|corner| 4 * quad + corner))).collect();
+    let triangles: Vec<[u32; 3]> = (0..4)
+        .flat_map(|quad| [[0, 1, 2], [0, 2, 3]].map(|face| face.map(|corner| 4 * quad + corner)))
+        .collect();
     let scene = Scene::mesh(quads.as_flattened(), &triangles).expect("the yard is sound");
     let map = clearway::bake(&scene, &BakeOptions::new().cell_size(0.25).backend(Backend::Cpu));
-    let navmesh = Navmesh::from_scene(&scene, &NavmeshOptions::new());
+    let navmesh = Navmesh::new(&scene, &NavmeshOptions::new());
     [map.expect("it bakes").into(), navmesh.expect("it is a navmesh").into()]
 });
 
@@ -37,7 +38,8 @@ fn coordinate(byte: u8) -> f64 {
 /// Also returns a disc on the ground that the obstacle covers, where that is known.
 fn obstacle(&[kind, x, z, width, depth, turn]: &[u8; 6]) -> (Obstacle, Option<[f64; 3]>) {
     let [x, z, width, depth] = [x, z, width / 2, depth / 2].map(coordinate);
-    let (base, height) = [(0.0, f64::INFINITY), (0.0, 1.0), (3.0, 1.0), (1.5, 0.5)][usize::from(kind / 4 % 4)];
+    let (base, height) =
+        [(0.0, f64::INFINITY), (0.0, 1.0), (3.0, 1.0), (1.5, 0.5)][usize::from(kind / 4 % 4)];
     let (shape, inner) = match kind % 4 {
         0 => (Obstacle::cylinder(width, height), width),
         1 => (Obstacle::prism(&[[0.0, 0.0], [width, 0.0], [0.25, 0.25], [0.0, depth]], height), 0.0),
@@ -57,8 +59,12 @@ fn check_routes(world: &World, discs: &[[f64; 3]]) {
             let [along, across] = [0, 2].map(|axis| leg[1][axis] - leg[0][axis]);
             for &[x, z, inner] in discs {
                 let [x, z] = [x - leg[0][0], z - leg[0][2]];
-                let share = ((x * along + z * across) / (along * along + across * across).max(1e-30)).clamp(0.0, 1.0);
-                assert!(inner <= 0.0 || (x - share * along).hypot(z - share * across) > inner + radius - 1e-3, "{leg:?}");
+                let share =
+                    ((x * along + z * across) / (along * along + across * across).max(1e-30)).clamp(0.0, 1.0);
+                assert!(
+                    inner <= 0.0 || (x - share * along).hypot(z - share * across) > inner + radius - 1e-3,
+                    "{leg:?}"
+                );
             }
         }
     }

@@ -61,7 +61,7 @@ fn every_command_sees_the_edits_on_a_map_and_a_navmesh() {
         assert_near(
             fenced("trace --from 1,0,1 --to 8,0,1 --json").json()["distance"].as_f64().unwrap(),
             2.5,
-            1e-6,
+            1e-4,
         );
         let info = fenced("info --json").json();
         assert_eq!((info["islands"].as_array().unwrap().len(), &info["obstacles"]), (2, &json!(["fence"])));

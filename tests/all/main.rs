@@ -4,6 +4,7 @@ mod areas;
 mod baking_cases;
 mod cli;
 mod cli_edits;
+mod edits;
 mod embedding;
 mod explain;
 mod files;
@@ -19,9 +20,8 @@ mod random_plans;
 mod real_data;
 mod rebake;
 mod releases;
-mod round_numbers;
-
 mod robots;
+mod round_numbers;
 mod stalls;
 mod steering;
 mod steps;

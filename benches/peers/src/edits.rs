@@ -113,7 +113,8 @@ fn ours(mut map: Map, blocks: &[Block]) -> Result<([f64; 2], f64)> {
         map.edit(&Edit::new().obstacle(index.to_string(), block.obstacle()))?;
         Ok(index)
     };
-    let remove = |map: &mut Map, index: usize| Ok(map.edit(&Edit::new().remove(index.to_string())).map(drop)?);
+    let remove =
+        |map: &mut Map, index: usize| Ok(map.edit(&Edit::new().remove(index.to_string())).map(drop)?);
     let first = come_and_go(&mut map, &blocks[..1], add, remove)?[0];
     Ok((spread(|| come_and_go(&mut map.clone(), blocks, add, remove))?, first))
 }
@@ -145,7 +146,8 @@ pub fn obstacles() -> Result {
             let blocks: Vec<Block> = blocks(&map, site.building).take(BOXES).collect();
             Ok((ours(map, &blocks)?, blocks))
         };
-        let ((([mean, p99], first), blocks), (([large, _], _), _)) = (on(&site.level)?, on(&site.level.repeated([5, 2]))?);
+        let ((([mean, p99], first), blocks), (([large, _], _), _)) =
+            (on(&site.level)?, on(&site.level.repeated([5, 2]))?);
         let ([their_mean, their_p99], side) = theirs(&site, &blocks)?;
         println!(
             "| {} | {mean:.0} µs, {p99:.0} µs ({:.1}×) | {their_mean:.0} µs, {their_p99:.0} µs (tiles of {side}) | {:.2} | {large:.0} µs ({:.2}×) | {first:.1} ms |",
@@ -166,7 +168,8 @@ pub fn wear() -> Result {
         "Scene | Edited | A fresh bake of the same shapes | Time | Length | Over the edited map's optimum: mean, worst | Pairs",
     );
     for site in sites()? {
-        let (mut map, mut standing, mut random) = (site.bake(&site.level)?, Vec::new(), fastrand::Rng::with_seed(3));
+        let (mut map, mut standing, mut random) =
+            (site.bake(&site.level)?, Vec::new(), fastrand::Rng::with_seed(3));
         // A thousand buildings would leave few routes.
         for (index, block) in blocks(&map, site.building / 4.0).take(OBSTACLES + CHANGES).enumerate() {
             standing.resize(OBSTACLES, block);
@@ -178,9 +181,14 @@ pub fn wear() -> Result {
         standing.iter().try_for_each(|block| scene.add_obstacle(block.obstacle()))?;
         let (fresh, query) = (bake(&scene, &options)?, Query::new().radius(site.radius));
         let (heart, roomy) = (fresh.islands(site.radius)?[0].widest.centre, query.snap(0.0));
-        let pairs = pairs(map.bounds(), |point| [&map, &fresh].iter().all(|map| map.path(point, heart, &roomy).is_ok()));
-        let length = |map: &Map, [from, to]: [Point; 2], route| Some(map.path(from, to, &query.route(route)).ok()?.length());
-        let [edited, baked] = [&map, &fresh].map(|map| Run::new(&pairs, |pair| length(map, pair, Route::Short)));
+        let pairs = pairs(map.bounds(), |point| {
+            [&map, &fresh].iter().all(|map| map.path(point, heart, &roomy).is_ok())
+        });
+        let length = |map: &Map, [from, to]: [Point; 2], route| {
+            Some(map.path(from, to, &query.route(route)).ok()?.length())
+        };
+        let [edited, baked] =
+            [&map, &fresh].map(|map| Run::new(&pairs, |pair| length(map, pair, Route::Short)));
         let exact = Run::single(&pairs, |pair| length(&map, pair, Route::Exact));
         let [beside_bake, excesses] = [&baked, &exact].map(|other| edited.excesses(other));
         let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
@@ -200,7 +208,10 @@ pub fn wear() -> Result {
 }
 
 pub fn rebakes() -> Result {
-    table("Re-baking 64² cells round a new building, on one thread", "Scene | Mean | Slowest | The whole bake | Share");
+    table(
+        "Re-baking 64² cells round a new building, on one thread",
+        "Scene | Mean | Slowest | The whole bake | Share",
+    );
     for site in sites()? {
         let (scene, options) = site.scene(&site.level)?;
         let (whole, times) = on_threads(1, || -> Result<_> {
@@ -215,8 +226,13 @@ pub fn rebakes() -> Result {
             }
             Ok((whole, times))
         })?;
-        let (mean, slowest) = (times.iter().sum::<f64>() / times.len() as f64, times.iter().copied().fold(0.0, f64::max));
-        println!("| {} | {mean:.1} ms | {slowest:.1} ms | {whole:.0} ms | 1/{:.1} |", site.name, whole / mean);
+        let (mean, slowest) =
+            (times.iter().sum::<f64>() / times.len() as f64, times.iter().copied().fold(0.0, f64::max));
+        println!(
+            "| {} | {mean:.1} ms | {slowest:.1} ms | {whole:.0} ms | 1/{:.1} |",
+            site.name,
+            whole / mean
+        );
     }
     Ok(())
 }

@@ -54,20 +54,33 @@ pub fn tiled(level: &Level, radius: f32) -> Result<Vec<PolyMesh>> {
 }
 
 /// What a tile cache holds: each tile's column and row, and its layers.
-pub fn layers(level: &Level, radius: f32, side: i32) -> Result<Vec<([i32; 2], Owned<rcHeightfieldLayerSet>)>> {
+pub fn layers(
+    level: &Level,
+    radius: f32,
+    side: i32,
+) -> Result<Vec<([i32; 2], Owned<rcHeightfieldLayerSet>)>> {
     in_tiles(level, radius, side, |tile, window| {
         // SAFETY: each object outlives the calls that are given it.
         unsafe {
             let context = Owned(CreateContext(false), DeleteContext);
-            let (compact, height) = (eroded(&context, level, radius, window)?, (level.height / level.cell).ceil() as i32);
+            let (compact, height) =
+                (eroded(&context, level, radius, window)?, (level.height / level.cell).ceil() as i32);
             let layers = Owned(rcAllocHeightfieldLayerSet(), rcFreeHeightfieldLayerSet);
-            check("build layers", rcBuildHeightfieldLayers(context.0, compact.0, window.border, height, layers.0))?;
+            check(
+                "build layers",
+                rcBuildHeightfieldLayers(context.0, compact.0, window.border, height, layers.0),
+            )?;
             Ok((tile, layers))
         }
     })
 }
 
-fn in_tiles<T>(level: &Level, radius: f32, side: i32, work: impl Fn([i32; 2], &Window) -> Result<T>) -> Result<Vec<T>> {
+fn in_tiles<T>(
+    level: &Level,
+    radius: f32,
+    side: i32,
+    work: impl Fn([i32; 2], &Window) -> Result<T>,
+) -> Result<Vec<T>> {
     let ([low, high], border) = (level.bounds(), (radius / level.cell).ceil() as i32 + 3);
     let [columns, rows] = size_of(level).map(|cells| (cells + side - 1) / side);
     let mut bins = vec![Vec::new(); (columns * rows) as usize];
@@ -85,7 +98,16 @@ fn in_tiles<T>(level: &Level, radius: f32, side: i32, work: impl Fn([i32; 2], &W
     let tile = |(index, triangles): (i32, &Vec<[u32; 3]>)| {
         let tile = [index % columns, index / columns];
         let [x, z] = tile.map(|tiles| (tiles * side - border) as f32 * level.cell);
-        work(tile, &Window { low: low + Vec3::new(x, 0.0, z), top: high.y, size: [side + 2 * border; 2], border, triangles })
+        work(
+            tile,
+            &Window {
+                low: low + Vec3::new(x, 0.0, z),
+                top: high.y,
+                size: [side + 2 * border; 2],
+                border,
+                triangles,
+            },
+        )
     };
     let is_grid = triangles_of(level).is_empty();
     (0..).zip(&bins).filter(|(_, triangles)| is_grid || !triangles.is_empty()).map(tile).collect()
@@ -96,7 +118,12 @@ fn check(stage: &str, is_done: bool) -> Result {
 }
 
 /// The floors on which an agent of some radius fits.
-fn eroded(context: &Owned<rcContext>, level: &Level, radius: f32, window: &Window) -> Result<Owned<rcCompactHeightfield>> {
+fn eroded(
+    context: &Owned<rcContext>,
+    level: &Level,
+    radius: f32,
+    window: &Window,
+) -> Result<Owned<rcCompactHeightfield>> {
     let (cell, [columns, rows]) = (level.cell, window.size);
     let (height, climb, erosion) =
         ((level.height / cell).ceil() as i32, (level.step / cell) as i32, (radius / cell).ceil() as i32);
@@ -142,7 +169,9 @@ fn eroded(context: &Owned<rcContext>, level: &Level, radius: f32, window: &Windo
             }
             Geometry::Grid { size, free } => {
                 let is_free = |index: &i32| {
-                    let [x, z] = [window.low.x as i32 + index % columns, window.low.z as i32 + index / columns].map(|cell| cell as u32);
+                    let [x, z] =
+                        [window.low.x as i32 + index % columns, window.low.z as i32 + index / columns]
+                            .map(|cell| cell as u32);
                     x < size[0] && z < size[1] && free[(z * size[0] + x) as usize]
                 };
                 for index in (0..columns * rows).filter(is_free) {

@@ -119,11 +119,19 @@ impl Level {
                     let shift = (high - low) * Vec3::new((copy % across) as f32, 0.0, (copy / across) as f32);
                     vertices.iter().map(move |&vertex| (Vec3::from(vertex) + shift).to_array())
                 };
-                let renumbered = |copy: u32| triangles.iter().map(move |corners| corners.map(|corner| corner + copy * vertices.len() as u32));
-                Geometry::Mesh { vertices: copies.clone().flat_map(shifted).collect(), triangles: copies.flat_map(renumbered).collect() }
+                let renumbered = |copy: u32| {
+                    triangles
+                        .iter()
+                        .map(move |corners| corners.map(|corner| corner + copy * vertices.len() as u32))
+                };
+                Geometry::Mesh {
+                    vertices: copies.clone().flat_map(shifted).collect(),
+                    triangles: copies.flat_map(renumbered).collect(),
+                }
             }
             Geometry::Grid { size: [columns, rows], free } => {
-                let wide: Vec<bool> = free.chunks(*columns as usize).flat_map(|row| row.repeat(across as usize)).collect();
+                let wide: Vec<bool> =
+                    free.chunks(*columns as usize).flat_map(|row| row.repeat(across as usize)).collect();
                 Geometry::Grid { size: [columns * across, rows * along], free: wide.repeat(along as usize) }
             }
         };

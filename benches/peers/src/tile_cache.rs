@@ -24,7 +24,14 @@ extern "C" fn same_size(_: *mut c_void, size: i32) -> i32 {
     size
 }
 
-unsafe extern "C" fn copy(_: *mut c_void, from: *const u8, size: i32, to: *mut u8, _: i32, copied: *mut i32) -> dtStatus {
+unsafe extern "C" fn copy(
+    _: *mut c_void,
+    from: *const u8,
+    size: i32,
+    to: *mut u8,
+    _: i32,
+    copied: *mut i32,
+) -> dtStatus {
     // SAFETY: Detour makes room for `same_size` bytes.
     unsafe {
         to.copy_from_nonoverlapping(from, size as usize);
@@ -39,7 +46,11 @@ unsafe extern "C" fn open_all(_: *mut c_void, tile: *mut dtNavMeshCreateParams, 
 }
 
 fn check(stage: &str, status: dtStatus) -> Result {
-    if status & DT_SUCCESS != 0 { Ok(()) } else { Err(format!("DetourTileCache could not {stage}: {status:#x}").into()) }
+    if status & DT_SUCCESS != 0 {
+        Ok(())
+    } else {
+        Err(format!("DetourTileCache could not {stage}: {status:#x}").into())
+    }
 }
 
 impl TileCache {
@@ -52,10 +63,17 @@ impl TileCache {
             let max_tiles = (count as u32).next_power_of_two() as i32;
             let helpers = (
                 Owned(CreateDefaultTileCacheAlloc(), DeleteTileCacheAlloc),
-                Owned(CreateForwardedTileCacheCompressor(null_mut(), Some(same_size), Some(copy), Some(copy)), DeleteTileCacheCompressor),
-                Owned(CreateForwardedTileCacheMeshProcess(null_mut(), Some(open_all)), DeleteTileCacheMeshProcess),
+                Owned(
+                    CreateForwardedTileCacheCompressor(null_mut(), Some(same_size), Some(copy), Some(copy)),
+                    DeleteTileCacheCompressor,
+                ),
+                Owned(
+                    CreateForwardedTileCacheMeshProcess(null_mut(), Some(open_all)),
+                    DeleteTileCacheMeshProcess,
+                ),
             );
-            let (cache, mesh) = (Owned(dtAllocTileCache(), dtFreeTileCache), Owned(dtAllocNavMesh(), dtFreeNavMesh));
+            let (cache, mesh) =
+                (Owned(dtAllocTileCache(), dtFreeTileCache), Owned(dtAllocNavMesh(), dtFreeNavMesh));
             let parameters = dtTileCacheParams {
                 orig,
                 cs: level.cell,
@@ -72,14 +90,35 @@ impl TileCache {
             check("start", (*cache.0).init(&parameters, helpers.0.0, helpers.1.0, helpers.2.0))?;
             // A polygon's id has 22 bits for its tile and its place there.
             let (width, max_polygons) = (side as f32 * level.cell, (1 << 22) / max_tiles);
-            let parameters = dtNavMeshParams { orig, tileWidth: width, tileHeight: width, maxTiles: max_tiles, maxPolys: max_polygons };
+            let parameters = dtNavMeshParams {
+                orig,
+                tileWidth: width,
+                tileHeight: width,
+                maxTiles: max_tiles,
+                maxPolys: max_polygons,
+            };
             check("start a mesh", (*mesh.0).init(&parameters))?;
             for ([tx, ty], set) in tiles {
                 for tlayer in 0..(*set.0).nlayers {
                     let layer = &*(*set.0).layers.add(tlayer as usize);
-                    let (mut header, mut data, mut size, mut tile) = (header(layer, [tx, ty, tlayer]), null_mut(), 0, 0);
-                    check("pack a layer", dtBuildTileCacheLayer(helpers.1.0, &mut header, layer.heights, layer.areas, layer.cons, &mut data, &mut size))?;
-                    check("add a layer", (*cache.0).addTile(data, size, dtTileFlags_DT_TILE_FREE_DATA as u8, &mut tile))?;
+                    let (mut header, mut data, mut size, mut tile) =
+                        (header(layer, [tx, ty, tlayer]), null_mut(), 0, 0);
+                    check(
+                        "pack a layer",
+                        dtBuildTileCacheLayer(
+                            helpers.1.0,
+                            &mut header,
+                            layer.heights,
+                            layer.areas,
+                            layer.cons,
+                            &mut data,
+                            &mut size,
+                        ),
+                    )?;
+                    check(
+                        "add a layer",
+                        (*cache.0).addTile(data, size, dtTileFlags_DT_TILE_FREE_DATA as u8, &mut tile),
+                    )?;
                     check("build a tile", (*cache.0).buildNavMeshTile(tile, mesh.0))?;
                 }
             }
@@ -90,7 +129,9 @@ impl TileCache {
     pub fn add(&mut self, centre: Vec3, size: Vec3, turn: f32) -> Result<dtObstacleRef> {
         let (centre, half, mut id) = (centre.to_array(), (size / 2.0).to_array(), 0);
         // SAFETY: each array has three numbers.
-        check("add a box", unsafe { (*self.cache.0).addBoxObstacle1(centre.as_ptr(), half.as_ptr(), turn, &mut id) })?;
+        check("add a box", unsafe {
+            (*self.cache.0).addBoxObstacle1(centre.as_ptr(), half.as_ptr(), turn, &mut id)
+        })?;
         self.settle().map(|()| id)
     }
 
@@ -116,5 +157,21 @@ fn header(layer: &rcHeightfieldLayer, [tx, ty, tlayer]: [i32; 3]) -> dtTileCache
         [layer.width, layer.height, layer.minx, layer.maxx, layer.miny, layer.maxy].map(|cells| cells as u8);
     let (bmin, bmax, hmin, hmax) = (layer.bmin, layer.bmax, layer.hmin as u16, layer.hmax as u16);
     let (magic, version) = (DT_TILECACHE_MAGIC, DT_TILECACHE_VERSION);
-    dtTileCacheLayerHeader { magic, version, tx, ty, tlayer, bmin, bmax, hmin, hmax, width, height, minx, maxx, miny, maxy }
+    dtTileCacheLayerHeader {
+        magic,
+        version,
+        tx,
+        ty,
+        tlayer,
+        bmin,
+        bmax,
+        hmin,
+        hmax,
+        width,
+        height,
+        minx,
+        maxx,
+        miny,
+        maxy,
+    }
 }

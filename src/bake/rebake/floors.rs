@@ -18,13 +18,13 @@ use crate::grid::heightfield::{Heightfield, SpanTop};
 use crate::grid::outline::{Run, steps};
 use crate::grid::{MAX_STOREYS, Triangle, Volume};
 use crate::values::error::Result;
-use crate::worlds::corridor::cuts::Cut;
+use crate::worlds::corridor::cuts::Parting;
 use crate::worlds::corridor::ground::Ground;
 
 type SteppedRun = (Run, Vec<HeightStep>);
 
 /// The whole map's new ground, and the cuts beside the box's cells. A run with a new western end has [`NONE`] for its wall.
-pub fn splice_floors(old: &Ground, volume: &Volume, cells: CellBox) -> Result<(Ground, Vec<Cut>)> {
+pub fn splice_floors(old: &Ground, volume: &Volume, cells: CellBox) -> Result<(Ground, Vec<Parting>)> {
     let (splice, ringed) =
         (FloorSplice { old, volume, cells }, cells.grown(1).within(CellBox::of_grid(old.size)));
     let overlap = |one: Range<u32>, other: Range<u32>| one.start < other.end && other.start < one.end;
@@ -56,7 +56,7 @@ impl FloorSplice<'_> {
         first: u32,
         rows: Range<u32>,
         triangles: Vec<&Triangle>,
-    ) -> Result<(Vec<SteppedRun>, Vec<Cut>)> {
+    ) -> Result<(Vec<SteppedRun>, Vec<Parting>)> {
         let (mut linked, mut layers) = (LinkedFloors::default(), Vec::new());
         for_each_row(self.volume, rows.clone(), triangles, &mut Heightfield::default(), |y, scene| {
             self.mix_row(y, scene, &mut layers);

@@ -31,7 +31,7 @@ use crate::values::scene::Scene;
 use crate::values::store::damaged;
 use crate::worlds::corridor::Map;
 use crate::worlds::corridor::baked::BakedMap;
-use crate::worlds::corridor::cuts::{Cut, find_cuts};
+use crate::worlds::corridor::cuts::{Parting, find_cuts};
 use crate::worlds::corridor::ground::{Ground, in_cells};
 use crate::worlds::corridor::layout::Layout;
 use crate::worlds::corridor::recipe::Recipe;
@@ -163,7 +163,7 @@ struct OldFloors<'a> {
     ground: Cow<'a, Ground>,
     corners: Cow<'a, [Site]>,
     /// Given only where the walls do not show them.
-    cuts: Option<Vec<Cut>>,
+    cuts: Option<Vec<Parting>>,
     is_flat: bool,
 }
 

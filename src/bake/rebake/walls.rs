@@ -12,7 +12,7 @@ use crate::grid::outline::{Run, Site};
 use crate::grid::straighten::{Walls, straighten};
 use crate::grid::{CORNERS, EAST, NORTH, SOUTH, Volume, WEST};
 use crate::values::error::{Error, Result};
-use crate::worlds::corridor::cuts::Cut;
+use crate::worlds::corridor::cuts::Parting;
 use crate::worlds::corridor::ground::Ground;
 
 /// A floor changes the links next to it, those the spirals a cell further, and those which sites are cramped.
@@ -121,7 +121,7 @@ fn traced_wall(traced: &Walls, run: &Run, steps: &[HeightStep]) -> Option<u32> {
 }
 
 /// The walls of the floors in some cells, as if there were none beyond. The cuts must be in order.
-pub fn trace(ground: &Ground, cuts: &[Cut], volume: &Volume, cells: CellBox) -> Result<Walls> {
+pub fn trace(ground: &Ground, cuts: &[Parting], volume: &Volume, cells: CellBox) -> Result<Walls> {
     let (west, east) = (cells.low.x, cells.high.x);
     let clipped = |id: u32| {
         let (run, steps) = (ground.runs[id as usize], ground.steps.get(id));

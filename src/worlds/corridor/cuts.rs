@@ -9,10 +9,10 @@ use super::ground::Ground;
 use crate::grid::outline::Site;
 
 /// The row, column and height of a floor that does not lead to the floor within a step to its south.
-pub type Cut = [u32; 3];
+pub type Parting = [u32; 3];
 
 /// Adds the cuts along the wall from one corner to the next. It may have had notches filled, but no tolerance.
-pub fn find_cuts(ground: &Ground, [from, to]: [Site; 2], cuts: &mut Vec<Cut>) {
+pub fn find_cuts(ground: &Ground, [from, to]: [Site; 2], cuts: &mut Vec<Parting>) {
     let (start, span) = (from.at(), to.at() - from.at());
     // The cells that a wall crosses are the floors along the staircase that it stands for.
     let row_at = |x: i32| start.y + (span.y * (x - start.x)).div_euclid(span.x);

@@ -1,6 +1,6 @@
 //! What a map remembers of its bake, so that part of it can be baked again in the same way.
 
-use super::cuts::Cut;
+use super::cuts::Parting;
 use crate::values::point::Point;
 
 /// The bake's options, in world units.
@@ -18,5 +18,5 @@ pub struct Recipe {
     /// The flags that changed how the level's file was read.
     pub reading: Vec<String>,
     /// Empty unless a tolerance has moved the walls, which otherwise show where these are.
-    pub cuts: Vec<Cut>,
+    pub cuts: Vec<Parting>,
 }
