@@ -3,6 +3,7 @@
 mod areas;
 mod baking_cases;
 mod cli;
+mod cli_edits;
 mod edits;
 mod embedding;
 mod explain;
@@ -17,6 +18,7 @@ mod platformer;
 mod random_levels;
 mod random_plans;
 mod real_data;
+mod rebake;
 mod releases;
 mod robots;
 mod round_numbers;

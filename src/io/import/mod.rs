@@ -4,6 +4,7 @@
 
 mod areas;
 mod csv;
+mod edits;
 mod elevation;
 mod file;
 mod gltf;
@@ -16,6 +17,7 @@ mod obj;
 mod polygon;
 mod queries;
 mod raster;
+mod requests;
 mod ros;
 mod text;
 mod triangles;
@@ -29,7 +31,8 @@ use std::path::{Path, PathBuf};
 pub use elevation::raw::ByteOrder;
 pub use image::ImageKind;
 pub use level::LevelOptions;
-pub use queries::{QueryLine, read_queries, read_queries_with_notes};
+pub use queries::{read_queries, read_queries_with_notes, read_requests};
+pub use requests::{QueryLine, Request, RequestLine, stream_requests};
 
 use crate::values::error::{Error, Result};
 use crate::values::scene::{Scene, Shape};
@@ -56,6 +59,19 @@ pub(crate) struct ImportOptions {
 }
 
 impl ImportOptions {
+    /// The flags without which the same file would give other floors on the same grid. Maps store these words.
+    pub fn flags(&self) -> Vec<String> {
+        let given = [
+            (self.image == Some(ImageKind::Depth)).then(|| "--image depth".into()),
+            self.unknown_is_free.then(|| "--unknown-is-free".into()),
+            self.no_data.map(|value| format!("--no-data {value}")),
+            (self.byte_order == Some(ByteOrder::Big)).then(|| "--byte-order big".into()),
+            (!self.keepouts.is_empty()).then(|| "--keepout".into()),
+            (self.layers != LevelOptions::new()).then(|| "--layer, --ignore, --level or --depth".into()),
+        ];
+        given.into_iter().flatten().collect()
+    }
+
     fn notes_on_unused(&self, format: Format) -> Vec<String> {
         let is_raw = matches!(format, Format::Raw(_));
         let is_image = is_raw || format == Format::Image;
@@ -174,5 +190,5 @@ fn parse(format: Format, bytes: &[u8], folder: &Path, options: &ImportOptions) -
             Shape::Occupancy(map)
         }
     };
-    Ok(Scene { notes, ..shape.into() })
+    Ok(Scene { notes, reading: Some(options.flags()), ..shape.into() })
 }

@@ -34,7 +34,6 @@ impl Map {
     }
 
     /// Swaps in a layout that differs in some boxes on the grid, and puts the edits on it.
-    #[allow(dead_code)]
     pub(crate) fn replace_layout(&mut self, layout: Layout, touched: &[[DVec3; 2]]) -> Change {
         let old = std::mem::replace(self, Self::new(layout, &mut Stages::default()));
         (self.report, self.notes) = (old.report, old.notes);

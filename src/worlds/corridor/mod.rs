@@ -3,12 +3,13 @@
 mod axis;
 pub(crate) mod baked;
 mod centre;
+pub(crate) mod cuts;
 mod debug;
 pub(crate) mod discs;
 mod drape;
 mod edits;
 mod file;
-mod ground;
+pub(crate) mod ground;
 mod islands;
 pub(crate) mod layout;
 mod levels;
@@ -16,6 +17,7 @@ mod locate;
 mod paths;
 #[cfg(feature = "draw")]
 mod picture;
+pub(crate) mod recipe;
 mod runs;
 pub(crate) mod solids;
 mod terrain;
@@ -79,6 +81,10 @@ impl Map {
             report,
             notes,
         }
+    }
+
+    pub(crate) fn baked_layout(&self) -> &Layout {
+        &self.layout
     }
 
     /// Reads the contents of a `.nav` file.

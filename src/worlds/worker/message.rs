@@ -10,14 +10,14 @@ use crate::worlds::world::World;
 
 pub type JobResult = Box<dyn Any + Send>;
 
-pub enum Request {
+pub enum Assignment {
     Path(PathRequest),
     Run(Box<dyn FnOnce(&World) -> JobResult + Send>),
     Edit(Box<dyn FnOnce(&mut World) -> JobResult + Send>),
     Swap(Arc<World>),
 }
 
-impl Request {
+impl Assignment {
     pub fn changes_the_world(&self) -> bool {
         matches!(self, Self::Edit(_) | Self::Swap(_))
     }
@@ -65,6 +65,6 @@ mod tests {
 
     #[test]
     fn messages_are_as_small_as_the_manual_says() {
-        assert!(size_of::<Request>() <= 96 && size_of::<Reply>() <= 24);
+        assert!(size_of::<Assignment>() <= 96 && size_of::<Reply>() <= 24);
     }
 }

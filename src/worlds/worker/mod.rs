@@ -15,7 +15,7 @@ use std::thread::JoinHandle;
 
 use rtrb::{Consumer, Producer, RingBuffer};
 
-use self::message::{PathRequest, Reply, Request};
+use self::message::{Assignment, PathRequest, Reply};
 use self::thread::Signals;
 use crate::values::error::{Error, QueryError, Result};
 use crate::values::path::Path;
@@ -76,7 +76,7 @@ type Callback<Game> = Box<dyn FnOnce(&mut Game, Reply) + Send>;
 /// # Ok::<(), clearway::Error>(())
 /// ```
 pub struct Worker<Game = ()> {
-    requests: Producer<Request>,
+    requests: Producer<Assignment>,
     replies: Consumer<Reply>,
     signals: Arc<Signals>,
     /// One for each request not yet polled, oldest first. There are never more than either ring holds.
@@ -116,7 +116,7 @@ impl<Game> Worker<Game> {
         query: &Query,
         callback: impl FnOnce(&mut Game, Answer) + Send + 'static,
     ) -> Result<Ticket, WorkerFull> {
-        self.submit(Request::Path(PathRequest::new([from.into(), to.into()], *query)), callback)
+        self.submit(Assignment::Path(PathRequest::new([from.into(), to.into()], *query)), callback)
     }
 
     /// Asks for anything else, such as a trace or a nearest point. The job runs on the worker's thread.
@@ -125,13 +125,13 @@ impl<Game> Worker<Game> {
         job: impl FnOnce(&World) -> T + Send + 'static,
         callback: impl FnOnce(&mut Game, Answer<T>) + Send + 'static,
     ) -> Result<Ticket, WorkerFull> {
-        self.submit(Request::Run(Box::new(|world| Box::new(job(world)))), callback)
+        self.submit(Assignment::Run(Box::new(|world| Box::new(job(world)))), callback)
     }
 
     /// Replaces the world for every later request, and returns the new version. Earlier requests use the old
     /// world, which the worker's thread then lets go.
     pub fn swap(&mut self, world: impl Into<Arc<World>>) -> Result<u64, WorkerFull> {
-        self.submit(Request::Swap(world.into()), |_, _: Answer<()>| {})?;
+        self.submit(Assignment::Swap(world.into()), |_, _: Answer<()>| {})?;
         Ok(self.version)
     }
 
@@ -144,7 +144,7 @@ impl<Game> Worker<Game> {
         change: impl FnOnce(&mut World) -> T + Send + 'static,
         callback: impl FnOnce(&mut Game, Answer<T>) + Send + 'static,
     ) -> Result<u64, WorkerFull> {
-        self.submit(Request::Edit(Box::new(|world| Box::new(change(world)))), callback)?;
+        self.submit(Assignment::Edit(Box::new(|world| Box::new(change(world)))), callback)?;
         Ok(self.version)
     }
 
@@ -189,7 +189,7 @@ impl<Game> Worker<Game> {
 
     fn submit<T: Any>(
         &mut self,
-        request: Request,
+        request: Assignment,
         callback: impl FnOnce(&mut Game, Answer<T>) + Send + 'static,
     ) -> Result<Ticket, WorkerFull> {
         if self.pending() == self.requests.buffer().capacity() {

@@ -2,6 +2,7 @@
 
 mod format1;
 mod format2;
+mod recipe;
 
 use bytemuck::{Pod, Zeroable};
 use glam::DVec2;
@@ -11,8 +12,9 @@ use super::ground::Ground;
 use super::layout::Layout;
 use super::solids::Solids;
 use crate::base::groups::Groups;
+use crate::grid::HeightStep;
 use crate::grid::MAX_HEIGHT;
-use crate::grid::outline::{HeightStep, Run};
+use crate::grid::outline::Run;
 use crate::route::live::{Live, SavedEdits};
 use crate::values::error::Result;
 use crate::values::frame::{Axes, Frame, Up};
@@ -52,6 +54,7 @@ pub fn encode(layout: &Layout, live: &Live) -> Vec<u8> {
     let heights = layout.heights_by(&names);
     format2::write_mesh(writer.value(header), &mesh, &heights);
     writer.section(b"BAKE").value(layout.tolerance);
+    layout.recipe.iter().for_each(|recipe| recipe::write(&mut writer, recipe));
     format2::write_ground(&mut writer, ground, &names, &heights);
     format2::write_solids(&mut writer, &solids.triangles);
     live.write(&mut writer);
@@ -81,9 +84,13 @@ pub fn decode(bytes: &[u8]) -> Result<(Layout, SavedEdits)> {
     if !(0.0..=1e6).contains(&tolerance) {
         return Err(damaged("its tolerance is unusable"));
     }
+    let recipe = (!is_format_1 && !reader.is_at_end()).then(|| recipe::read(&mut reader)).transpose()?;
     let edit = SavedEdits::read(&mut reader)?;
     reader.finish()?;
-    Ok((Layout::new(BakedMap { frame, mesh, heights, tolerance, ground, solids }).map_err(damaged)?, edit))
+    Ok((
+        Layout::new(BakedMap { frame, mesh, heights, tolerance, ground, solids, recipe }).map_err(damaged)?,
+        edit,
+    ))
 }
 
 fn decode_frame(header: &MapHeader) -> Result<Frame> {
