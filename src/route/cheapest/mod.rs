@@ -47,7 +47,7 @@ pub struct Journey {
 }
 
 /// What a search found.
-pub enum Outcome {
+pub enum Finding {
     Found(Journey),
     /// There is no way. These are the places that links lead to from the start.
     Landings(Vec<Spot>),
@@ -69,7 +69,7 @@ impl Traveller<'_> {
         start: Spot,
         goal: Option<Spot>,
         taut: Option<Vec<DVec2>>,
-    ) -> Outcome {
+    ) -> Finding {
         let length = taut.as_deref().map(length_of);
         let bound = taut.as_ref().map_or(f64::INFINITY, |line| self.cost_of(scratch, start, line));
         let walk = taut.zip(goal).map(|(line, goal)| Journey::walking([start, goal], line));
@@ -77,7 +77,7 @@ impl Traveller<'_> {
         let is_settled = outlook.estimate(start.position) >= bound * (1.0 - SAME_COST)
             || (!outlook.has_shortcuts && length.is_some_and(|length| bound <= length * (1.0 + SAME_COST)));
         if is_settled {
-            return walk.map_or(Outcome::Landings(Vec::new()), Outcome::Found);
+            return walk.map_or(Finding::Landings(Vec::new()), Finding::Found);
         }
         let span =
             length.or(goal.map(|goal| goal.position.distance(start.position))).unwrap_or(f64::INFINITY);
@@ -97,10 +97,10 @@ impl Traveller<'_> {
                 strolls.collect::<Option<Vec<_>>>().map(|strolls| self.polish(scratch, strolls, links))
                 && cost < bound * (1.0 - SAME_COST)
             {
-                return Outcome::Found(journey);
+                return Finding::Found(journey);
             }
         }
-        walk.map_or(Outcome::Landings(landings), Outcome::Found)
+        walk.map_or(Finding::Landings(landings), Finding::Found)
     }
 
     /// Also returns the journey's cost.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cells::THIN;
-use super::search::{Arrival, BeamSearch};
+use super::search::{WindowArrival, BeamSearch};
 use super::smooth::{Draft, Turn};
 use super::windows::Beyond;
 use crate::base::NONE;
@@ -17,7 +17,7 @@ impl BeamSearch<'_> {
         let back = std::iter::successors(arrivals.get(last as usize), |arrival| {
             arrivals.get(arrival.parent as usize)
         });
-        let route: Vec<&Arrival> = back.collect();
+        let route: Vec<&WindowArrival> = back.collect();
         let (mut drafts, mut links, mut triangle) = (Vec::new(), Vec::new(), self.start.triangle);
         let mut draft: Draft = vec![(Vec::new(), Turn::end(self.start))];
         let mut sleeve = Vec::new();

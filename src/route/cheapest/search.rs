@@ -22,7 +22,7 @@ const MOST_ARRIVALS: usize = 1 << 22;
 
 /// One way to a window.
 #[derive(Clone, Copy)]
-pub struct Arrival {
+pub struct WindowArrival {
     /// Twice the window's number, and 1 more if it leads to the window's right.
     pub node: u32,
     pub parent: u32,
@@ -53,7 +53,7 @@ const UNSEEN: WindowLabel = WindowLabel {
 #[derive(Default)]
 pub struct SearchMemory {
     pub map: WindowMap,
-    pub arrivals: Vec<Arrival>,
+    pub arrivals: Vec<WindowArrival>,
     labels: Vec<WindowLabel>,
     /// A priority's bits, which order as it does, and a node.
     open: BinaryHeap<Reverse<(u64, u32)>>,
@@ -272,7 +272,7 @@ impl<'a> BeamSearch<'a> {
     }
 
     fn arrive(&mut self, node: u32, parent: u32, beam: Option<Beam>, bends: bool) -> u32 {
-        self.memory.arrivals.push(Arrival { node, parent, beam, bends, is_followed: false });
+        self.memory.arrivals.push(WindowArrival { node, parent, beam, bends, is_followed: false });
         self.memory.arrivals.len() as u32 - 1
     }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use glam::DVec2;
 
 use super::fixtures::{FacePatches, IndexedFixtures, Patch, PatchTag};
-use super::ledger::Placement;
+use super::ledger::PlacedItem;
 use super::links::OffMeshLink;
 use super::zones::{Zone, ZoneLayer};
 use crate::base::box_tree::BoxTree;
@@ -145,18 +145,18 @@ impl Costs {
         )
     }
 
-    pub fn set(&mut self, placement: &Placement, is_present: bool) {
+    pub fn set(&mut self, placement: &PlacedItem, is_present: bool) {
         match placement {
-            Placement::Obstacle(_) if self.fixtures.ledges.is_empty() => return,
-            Placement::Obstacle(cut) => {
+            PlacedItem::Obstacle(_) if self.fixtures.ledges.is_empty() => return,
+            PlacedItem::Obstacle(cut) => {
                 return Arc::make_mut(&mut self.obstacles).set(
                     cut.ring.bounds,
                     PlacedObstacle(cut.clone()),
                     is_present,
                 );
             }
-            Placement::Zone(zone) => Arc::make_mut(&mut self.zones).set(zone, is_present),
-            Placement::Link(ways) => ways
+            PlacedItem::Zone(zone) => Arc::make_mut(&mut self.zones).set(zone, is_present),
+            PlacedItem::Link(ways) => ways
                 .iter()
                 .for_each(|way| Arc::make_mut(&mut self.links).set(way.boxes()[0], way.clone(), is_present)),
         }

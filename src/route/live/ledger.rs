@@ -21,7 +21,7 @@ use crate::values::obstacle::Obstacle;
 
 /// An item on the grid.
 #[derive(Clone)]
-pub enum Placement {
+pub enum PlacedItem {
     Obstacle(Arc<Cut>),
     Zone(Arc<Zone>),
     /// One for each way that it leads.
@@ -34,7 +34,7 @@ pub struct Entry {
     /// Greater for what was added later.
     pub order: u64,
     /// Nothing if it is off the map.
-    pub placement: Option<Placement>,
+    pub placement: Option<PlacedItem>,
 }
 
 #[derive(Clone, Default)]
@@ -45,7 +45,7 @@ pub struct Ledger {
 }
 
 /// What to take off the grid, and what to put on it.
-pub type Replacements = [Vec<Placement>; 2];
+pub type Replacements = [Vec<PlacedItem>; 2];
 
 /// Gives a zone's cut the islands on which it need not check heights.
 pub type IslandFinder<'a> = &'a dyn Fn(&Cut) -> SmallVec<[u32; 4]>;
@@ -78,13 +78,13 @@ impl Ledger {
         )
     }
 
-    pub fn placements(&self) -> impl Iterator<Item = &Placement> {
+    pub fn placements(&self) -> impl Iterator<Item = &PlacedItem> {
         self.entries.values().filter_map(|entry| entry.placement.as_ref())
     }
 
     pub fn obstacle_cuts(&self) -> impl Iterator<Item = &Arc<Cut>> {
         self.placements()
-            .filter_map(|placement| if let Placement::Obstacle(cut) = placement { Some(cut) } else { None })
+            .filter_map(|placement| if let PlacedItem::Obstacle(cut) = placement { Some(cut) } else { None })
     }
 
     /// Enters all of an edit or, with an error, none of it.
@@ -163,10 +163,10 @@ fn place(
     (id, item, order): (&str, &Item, u64),
     setting: Setting,
     islands: IslandFinder,
-) -> Result<Option<Placement>> {
+) -> Result<Option<PlacedItem>> {
     let (noun, placement) = match item {
         Item::Obstacle(obstacle) => {
-            ("obstacle", setting.blocked_by(obstacle).map(|cut| cut.map(Placement::Obstacle)))
+            ("obstacle", setting.blocked_by(obstacle).map(|cut| cut.map(PlacedItem::Obstacle)))
         }
         Item::Zone(kind, shape) => {
             let zone = |cut: Arc<Cut>| Zone {
@@ -177,16 +177,16 @@ fn place(
                 whole_on: islands(&cut),
                 cut,
             };
-            ("zone", setting.inside(shape).map(|cut| cut.map(|cut| Placement::Zone(zone(cut).into()))))
+            ("zone", setting.inside(shape).map(|cut| cut.map(|cut| PlacedItem::Zone(zone(cut).into()))))
         }
         Item::Link(link) => {
-            ("link", OffMeshLink::each_way(id, link, setting.frame).map(|ways| Some(Placement::Link(ways))))
+            ("link", OffMeshLink::each_way(id, link, setting.frame).map(|ways| Some(PlacedItem::Link(ways))))
         }
     };
     placement.map_err(|fault| Error::invalid(format!("{noun} {id:?}: {fault}")))
 }
 
-impl Placement {
+impl PlacedItem {
     /// The boxes round the floor that it touches.
     fn boxes(&self, setting: Setting) -> [Option<[DVec3; 2]>; 2] {
         match self {

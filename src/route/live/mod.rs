@@ -25,7 +25,7 @@ pub use self::file::SavedEdits;
 use self::filtering::{Closures, PreparedFilters};
 use self::fixtures::IndexedFixtures;
 pub use self::fixtures::{FacePatches, Fixtures, Patch, PatchTag};
-use self::ledger::{Ledger, Placement};
+use self::ledger::{Ledger, PlacedItem};
 pub use self::links::OffMeshLink;
 use self::mesh::LiveMesh;
 pub use self::setting::Setting;
@@ -63,13 +63,13 @@ impl Live {
         for (list, placements) in replacements.iter().enumerate() {
             for placement in placements {
                 self.costs.set(placement, list == 1);
-                if let Placement::Obstacle(cut) = placement {
+                if let PlacedItem::Obstacle(cut) = placement {
                     cuts[list].push(self.fitted(cut));
                 }
             }
         }
         self.mesh.change(relief, [&cuts[0], &cuts[1]]);
-        if replacements.iter().flatten().any(|placement| matches!(placement, Placement::Zone(_))) {
+        if replacements.iter().flatten().any(|placement| matches!(placement, PlacedItem::Zone(_))) {
             self.close_zones(relief);
         }
         if !Arc::ptr_eq(&self.costs.weights, &self.ledger.weights) {

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use super::Terrain;
 use crate::base::geom::length_of;
 use crate::mesh::{Scratch, Spot};
-use crate::route::cheapest::{Journey, Outcome, Traveller};
+use crate::route::cheapest::{Journey, Finding, Traveller};
 use crate::values::query::{Query, Route};
 
 /// Lends a query's agent to the search among zones and links.
@@ -45,7 +45,7 @@ pub fn journey<T: Terrain>(
         .then(|| if is_styled { planner.short_line(scratch, spots, radius) } else { plan(scratch, ends) })
         .flatten();
     as_traveller(terrain, query, |traveller| {
-        let Outcome::Found(mut journey) = traveller.cheapest(scratch, spots[0], Some(spots[1]), taut) else {
+        let Finding::Found(mut journey) = traveller.cheapest(scratch, spots[0], Some(spots[1]), taut) else {
             return None;
         };
         let has_hops = !journey.hops.is_empty();
@@ -74,7 +74,7 @@ pub fn landings(terrain: impl Terrain, scratch: &mut Scratch, start: Spot, query
         return Vec::new();
     }
     match as_traveller(terrain, query, |traveller| traveller.cheapest(scratch, start, None, None)) {
-        Outcome::Landings(landings) => landings,
-        Outcome::Found(_) => Vec::new(),
+        Finding::Landings(landings) => landings,
+        Finding::Found(_) => Vec::new(),
     }
 }

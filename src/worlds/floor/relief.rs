@@ -11,6 +11,8 @@ use crate::route::live::{Setting, unique_number};
 
 /// A navmesh does not say whom it was made for, so obstacles assume an agent with this step and height, in world units.
 const AGENT: [f64; 2] = [0.4, 1.8];
+/// Where a query snaps any distance, a link's end snaps this many cells: about a hundredth of the floor's size.
+const LINK_SNAP: f64 = 16.0;
 
 pub struct FaceRelief<'a> {
     pub floor: &'a Floor,
@@ -20,7 +22,8 @@ pub struct FaceRelief<'a> {
 impl Floor {
     pub(super) fn setting(&self) -> Setting {
         let [step, headroom] = AGENT.map(|size| size / self.frame.cell);
-        Setting { frame: self.frame, extent: self.extent, step, headroom, snap: self.reach }
+        let snap = if self.reach.is_finite() { self.reach } else { LINK_SNAP };
+        Setting { frame: self.frame, extent: self.extent, step, headroom, snap }
     }
 }
 
