@@ -25,12 +25,25 @@ impl<P: List<DVec2>, I: List<u32>> TriMesh<P, I> {
         line: &[DVec2],
         end: Option<u32>,
     ) -> Option<Vec<u32>> {
+        self.follow_where(scratch, from, line, end, |_| true)
+    }
+
+    /// As [`Self::follow`], through only the gates that `passes` accepts.
+    pub fn follow_where(
+        &self,
+        scratch: &mut Scratch,
+        from: Spot,
+        line: &[DVec2],
+        end: Option<u32>,
+        passes: impl Fn(u32) -> bool,
+    ) -> Option<Vec<u32>> {
         let reached = &mut scratch.reached;
         reached.restart(self, from.triangle);
         let (mut at, mut first) = (from.position, 0);
         for &next in line {
             let stroke = Stroke::between(std::mem::replace(&mut at, next), next);
-            let _ = self.spread::<()>(reached, first, &stroke, GRAZE, |_| ControlFlow::Continue(()));
+            let _ =
+                self.spread::<()>(reached, first, (&stroke, GRAZE), &passes, |_| ControlFlow::Continue(()));
             reached.seen.restart(self.triangle_count());
             for index in std::mem::replace(&mut first, reached.met.len())..first {
                 let (triangle, ..) = reached.met[index];

@@ -54,16 +54,16 @@ impl<P: List<DVec2>, I: List<u32>> TriMesh<P, I> {
         on_wall: impl FnMut(u32) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         reached.restart(self, triangle);
-        self.spread(reached, 0, stroke, reach, on_wall)
+        self.spread(reached, 0, (stroke, reach), |_| true, on_wall)
     }
 
-    /// Carries a sweep on from the reached triangles at `index` and after.
+    /// Carries a sweep on from the reached triangles at `index` and after. A gate that it does not pass is a wall.
     pub(super) fn spread<B>(
         &self,
         reached: &mut Reached,
         mut index: usize,
-        stroke: &Stroke,
-        reach: f64,
+        (stroke, reach): (&Stroke, f64),
+        passes: impl Fn(u32) -> bool,
         mut on_wall: impl FnMut(u32) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         while let Some(&(triangle, entered_by, _)) = reached.met.get(index) {
@@ -77,8 +77,8 @@ impl<P: List<DVec2>, I: List<u32>> TriMesh<P, I> {
                     continue;
                 }
                 match twin {
-                    Some(_) => reached.cross(self, edge, index),
-                    None => on_wall(edge)?,
+                    Some(_) if passes(edge) => reached.cross(self, edge, index),
+                    _ => on_wall(edge)?,
                 }
             }
             index += 1;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cells::THIN;
-use super::search::{WindowArrival, BeamSearch};
+use super::search::{BeamSearch, WindowArrival};
 use super::smooth::{Draft, Turn};
 use super::windows::Beyond;
 use crate::base::NONE;

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use super::Terrain;
 use crate::base::geom::length_of;
 use crate::mesh::{Scratch, Spot};
-use crate::route::cheapest::{Journey, Finding, Traveller};
+use crate::route::cheapest::{Finding, Journey, Traveller};
 use crate::values::query::{Query, Route};
 
 /// Lends a query's agent to the search among zones and links.

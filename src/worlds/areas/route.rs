@@ -163,8 +163,15 @@ impl Areas {
         if self.enclosures.doorways(self.face_areas[start.face as usize]).is_empty() {
             return Vec::new();
         }
-        let edges =
-            path_ends.floor.walkable.faces.follow(scratch, start.on_face(), &line[1..], Some(goal.face));
+        let is_open =
+            |edge: u32| self.matrix.open.get(self.edge_gates[edge as usize] as usize) != Some(&false);
+        let edges = path_ends.floor.walkable.faces.follow_where(
+            scratch,
+            start.on_face(),
+            &line[1..],
+            Some(goal.face),
+            is_open,
+        );
         let mut gates = Vec::new();
         for &gate in edges
             .iter()

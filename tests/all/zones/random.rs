@@ -93,7 +93,15 @@ fn every_route_is_found_and_is_the_cheapest() {
                 Ok(path) => {
                     let cost = true_cost(&path, (&yard, &weights), &lattice, &links, size);
                     assert_near(path.cost(), cost, 0.005 * cost + 0.02);
-                    if cost > costs[goal] * 1.01 { println!("DEAR seed {seed} {} {cost} against {}: {:?} among {:?}", cost / costs[goal], costs[goal], path.points(), (&weights.0, &yard.solids, &links)); }
+                    if cost > costs[goal] * 1.01 {
+                        println!(
+                            "DEAR seed {seed} {} {cost} against {}: {:?} among {:?}",
+                            cost / costs[goal],
+                            costs[goal],
+                            path.points(),
+                            (&weights.0, &yard.solids, &links)
+                        );
+                    }
                     assert!(world.holds(&path, from, &radius(size)), "{path:?}");
                     excesses.push((cost / costs[goal] - 1.0).max(0.0));
                     linked += usize::from(path.links().count() > 0);
@@ -108,5 +116,8 @@ fn every_route_is_found_and_is_the_cheapest() {
     let (mean, worst) =
         (excesses.iter().sum::<f64>() / excesses.len() as f64, excesses.iter().copied().fold(0.0, f64::max));
     println!("{} paths: mean excess {mean}, worst {worst}", excesses.len());
-    assert!(mean < 0.002 && worst < 0.05 && unreachable > 10 && linked > 50, "{mean} {worst} {unreachable} {linked}");
+    assert!(
+        mean < 0.002 && worst < 0.05 && unreachable > 10 && linked > 50,
+        "{mean} {worst} {unreachable} {linked}"
+    );
 }
