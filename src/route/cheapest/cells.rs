@@ -7,8 +7,10 @@ use super::traveller::Traveller;
 use crate::base::geom::{Stroke, bounds, clip_range};
 use crate::mesh::{Spot, edges_of};
 
-/// A border this near a cell's side, in grid cells, lies along it.
-pub const THIN: f64 = 1e-6;
+/// A border this near a cell's side, in grid cells, lies along it. So zones that nearly touch leave no lane between them.
+pub const THIN: f64 = 1e-3;
+/// Positions this many grid cells apart differ only by rounding.
+pub const ROUNDING: f64 = 1e-6;
 /// A cell that more borders than this cross is halved first, so that no long list is made.
 const MOST_LISTED: usize = 24;
 /// Where a floor rises out of a zone, the border is found to within this many grid cells, or this share of the zone's size.
@@ -212,6 +214,6 @@ impl ConvexCell {
         }
         let chord = Stroke::between(ends[0]?, ends[1]?);
         (chord.length > 0.0 && parts.iter().all(|part| part.len() >= 3))
-            .then_some((Stroke { direction: line.direction, ..chord }, parts))
+            .then_some((chord, parts))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::cells::THIN;
+use super::cells::ROUNDING;
 use super::search::{BeamSearch, WindowArrival};
 use super::smooth::{Draft, Turn};
 use super::windows::Beyond;
@@ -29,7 +29,7 @@ impl BeamSearch<'_> {
                 let is_at_wall = [place, behind.stroke.length - place]
                     .into_iter()
                     .zip(behind.is_walled)
-                    .any(|(gap, is_walled)| is_walled && gap <= THIN);
+                    .any(|(gap, is_walled)| is_walled && gap <= ROUNDING);
                 // Pulling the line taut finds the bends round walls.
                 if behind.is_border || !is_at_wall {
                     let weights = [before.beam.map_or(1.0, |before| before.weight), beam.weight];

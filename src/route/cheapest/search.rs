@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use glam::DVec2;
 
 use super::beam::{Beam, refraction};
-use super::cells::THIN;
+use super::cells::ROUNDING;
 use super::outlook::Outlook;
 use super::traveller::Traveller;
 use super::windows::{Beyond, CellWindow, WindowMap};
@@ -185,7 +185,7 @@ impl<'a> BeamSearch<'a> {
             }
             let free = refraction([apex, own.local(point)], [beam.weight, weight]);
             let place = free.max(beam.lit[0]).min(beam.lit[1]);
-            let is_straight = beam.weight == weight && apex.y.abs() > THIN && (place - free).abs() <= THIN;
+            let is_straight = beam.weight == weight && apex.y.abs() > ROUNDING && (place - free).abs() <= ROUNDING;
             let onward = if is_straight {
                 *beam
             } else {

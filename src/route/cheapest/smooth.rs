@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::beam::refraction;
-use super::cells::THIN;
+use super::cells::ROUNDING;
 use super::traveller::Traveller;
 use crate::base::NONE;
 use crate::base::geom::Stroke;
@@ -72,7 +72,7 @@ impl Stroll {
         for (index, (sleeve, turn)) in draft.into_iter().enumerate().skip(1) {
             gates.extend(sleeve);
             let before = stroll.turns.last_mut()?;
-            if index < last && before.spot.position.distance(turn.spot.position) <= THIN {
+            if index < last && before.spot.position.distance(turn.spot.position) <= ROUNDING {
                 before.weights[1] = turn.weights[1];
             } else if index == last || traveller.planner.mesh.has_room(scratch, turn.spot, traveller.radius) {
                 stroll.legs.push(pull(traveller, scratch, [before.spot, turn.spot], gates.drain(..))?);

@@ -3,13 +3,13 @@
 use glam::DVec2;
 use smallvec::{SmallVec, smallvec};
 
-use super::cells::FINEST;
+use super::cells::{FINEST, THIN};
 use super::traveller::Traveller;
-use crate::base::geom::{Stroke, TOLERANCE, bounds, distance_to_segment, padded};
+use crate::base::geom::{Stroke, bounds, closest_on_segment, padded};
 use crate::mesh::{Scratch, Spot};
 
 /// A line this near a border, in cells, runs along it, and pays the lesser weight.
-const ON_BORDER: f64 = 100.0 * TOLERANCE;
+const ON_BORDER: f64 = 1.5 * THIN;
 /// The most heights that one segment is checked at, besides one between each two borders.
 const MOST_SAMPLES: f64 = 64.0;
 
@@ -75,13 +75,13 @@ impl Traveller<'_> {
         for border in self.borders_meeting(padded(bounds(ends), ON_BORDER)) {
             let [p, q] = border.map(|end| stroke.local(end));
             if p.y.min(q.y) <= ON_BORDER && p.y.max(q.y) >= -ON_BORDER {
-                let is_along = (p.y - q.y).abs() <= 1e-4 * p.distance(q);
+                let is_along = (p.y - q.y).abs() <= 2.0 * ON_BORDER + 1e-4 * p.distance(q);
                 let crossing = p.x + (q.x - p.x) * (p.y / (p.y - q.y)).clamp(0.0, 1.0);
                 let places = [crossing, p.x, q.x].into_iter().take(if is_along { 3 } else { 1 });
                 cuts.extend(
                     places.map(|place| place / stroke.length).filter(|share| *share > 0.0 && *share < 1.0),
                 );
-                beside.extend(is_along.then_some(border));
+                beside.push(border);
             }
         }
         cuts.sort_unstable_by(f64::total_cmp);
@@ -97,20 +97,22 @@ impl Traveller<'_> {
         }
         let mut piece = |shares: &[f64]| {
             let middle = from.lerp(to, shares[0].midpoint(shares[1]));
-            let mut weight_at = |position: DVec2| {
-                self.weight_at(island, position, || (self.height_at)(walker.spot(self, scratch, leg, middle)))
-                    .0
-            };
-            if !beside.iter().any(|&border| distance_to_segment(middle, border) <= ON_BORDER) {
+            let mut weight_at = |position: DVec2| self.weight_at(island, position, || (self.height_at)(walker.spot(self, scratch, leg, middle))).0;
+            let mut sides = SmallVec::<[(f64, DVec2); 4]>::new();
+            for &border @ [a, b] in &beside {
+                let (foot, aside) = (closest_on_segment(middle, border), (b - a).normalize().perp() * THIN / 2.0);
+                if foot.distance_squared(middle) <= ON_BORDER * ON_BORDER {
+                    sides.extend([foot + aside, foot - aside].map(|side| (weight_at(side), side)));
+                }
+            }
+            if sides.is_empty() {
                 return weight_at(middle);
             }
-            let mut sides = [2.0, -2.0]
-                .map(|by| middle + stroke.direction.perp() * by * ON_BORDER)
-                .map(|side| (weight_at(side), side));
             sides.sort_by(|a, b| a.0.total_cmp(&b.0));
-            // The cheaper side may be inside a wall.
-            let spot = walker.spot(self, scratch, leg, middle);
-            sides[usize::from(self.planner.mesh.step(scratch, spot, sides[0].1).is_none())].0
+            // A cheaper side may be inside a wall.
+            let (spot, dearest) = (walker.spot(self, scratch, leg, middle), sides[sides.len() - 1].0);
+            let is_floor = |side: &&(f64, DVec2)| side.0 == dearest || self.planner.mesh.step(scratch, spot, side.1).is_some();
+            sides.iter().find(is_floor).map_or(dearest, |side| side.0)
         };
         cuts.windows(2)
             .filter(|shares| shares[1] > shares[0])

@@ -9,7 +9,7 @@ use glam::DVec2;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::cells::{CellSide, CellTree, THIN};
+use super::cells::{CellSide, CellTree, ROUNDING, THIN};
 use super::traveller::Traveller;
 use crate::base::NONE;
 use crate::base::geom::{Stroke, bounds, padded};
@@ -358,7 +358,7 @@ fn legal_ranges(
     triangle: u32,
     line: &Stroke,
 ) -> SmallVec<[[f64; 2]; 2]> {
-    let (mesh, reach) = (traveller.planner.mesh, traveller.radius + THIN);
+    let (mesh, reach) = (traveller.planner.mesh, traveller.radius + ROUNDING);
     if is_point(traveller.radius) {
         return smallvec![[0.0, line.length]];
     }

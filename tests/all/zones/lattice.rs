@@ -25,19 +25,19 @@ impl Weights {
         self.0.iter().flat_map(|zone| sides(&zone.0))
     }
 
-    /// Along a border, the lesser weight that is on the floor counts.
-    pub fn cost(&self, yard: &Yard, [from, to]: [DVec2; 2]) -> f64 {
+    /// Along a border, the least weight counts that is on the floor at one of some distances to the side.
+    pub fn cost(&self, yard: &Yard, [from, to]: [DVec2; 2], asides: &[f64]) -> f64 {
         let shares = self.borders().map(|[a, b]| (a - from).perp_dot(b - a) / (to - from).perp_dot(b - a));
         let mut shares: Vec<f64> =
             shares.filter(|share| *share > 0.0 && *share < 1.0).chain([0.0, 1.0]).collect();
         shares.sort_by(f64::total_cmp);
-        let aside = (to - from).normalize_or_zero().perp() * 2e-5;
+        let aside = (to - from).normalize_or_zero().perp();
         let piece = |pair: &[f64]| {
             let middle = from.lerp(to, pair[0].midpoint(pair[1]));
-            let mut both = [middle + aside, middle - aside].map(|side| (self.at(side), side));
-            both.sort_by(|a, b| a.0.total_cmp(&b.0));
-            (pair[1] - pair[0])
-                * both[usize::from(both[0].0 < both[1].0 && yard.clearance(both[0].1) < 0.0)].0
+            let mut sides: Vec<_> = asides.iter().flat_map(|by| [middle + aside * by, middle - aside * by]).map(|side| (self.at(side), side)).collect();
+            sides.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let dearest = sides[sides.len() - 1].0;
+            (pair[1] - pair[0]) * sides.iter().find(|side| side.0 == dearest || yard.clearance(side.1) > 0.0).unwrap().0
         };
         shares.windows(2).map(piece).sum::<f64>() * from.distance(to)
     }
@@ -108,7 +108,7 @@ impl Lattice {
                     continue;
                 }
                 let through =
-                    cost + if length < to_border { length * weight } else { weights.cost(yard, leg) };
+                    cost + if length < to_border { length * weight } else { weights.cost(yard, leg, &[0.0]) };
                 if through < offers[next]
                     && (self.clearances[node] > radius + length || yard.admits(leg, radius))
                 {
