@@ -213,7 +213,6 @@ impl ConvexCell {
             }
         }
         let chord = Stroke::between(ends[0]?, ends[1]?);
-        (chord.length > 0.0 && parts.iter().all(|part| part.len() >= 3))
-            .then_some((chord, parts))
+        (chord.length > 0.0 && parts.iter().all(|part| part.len() >= 3)).then_some((chord, parts))
     }
 }

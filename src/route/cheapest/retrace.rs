@@ -20,22 +20,28 @@ impl BeamSearch<'_> {
         let route: Vec<&WindowArrival> = back.collect();
         let (mut drafts, mut links, mut triangle) = (Vec::new(), Vec::new(), self.start.triangle);
         let mut draft: Draft = vec![(Vec::new(), Turn::end(self.start))];
-        let mut sleeve = Vec::new();
+        // A zone that the route has passed since its last bend may be the cause of the next.
+        let (mut sleeve, mut is_shaded) = (Vec::new(), false);
         for pair in route.windows(2).rev() {
             let [(arrival, window), (before, behind)] =
                 [pair[0], pair[1]].map(|arrival| (arrival, &map.windows[arrival.node as usize / 2]));
-            if let Some(beam) = arrival.beam.filter(|_| arrival.bends && behind.is_zoned) {
-                let place = behind.stroke.local(beam.apex).x;
-                let is_at_wall = [place, behind.stroke.length - place]
-                    .into_iter()
-                    .zip(behind.is_walled)
-                    .any(|(gap, is_walled)| is_walled && gap <= ROUNDING);
+            is_shaded |= behind.is_zoned;
+            let bend = match (arrival.beam, before.beam) {
+                (Some(beam), _) => arrival.bends.then_some((beam.apex, beam.weight)),
+                (None, beam) => beam.map(|beam| {
+                    (behind.stroke.at(beam.lit[0].midpoint(beam.lit[1].min(behind.stroke.length))), 1.0)
+                }),
+            };
+            if let Some((position, weight)) = bend.filter(|_| std::mem::take(&mut is_shaded)) {
+                let place = behind.stroke.local(position).x;
+                let gaps = [place, behind.stroke.length - place].into_iter().zip(behind.is_walled);
                 // Pulling the line taut finds the bends round walls.
-                if behind.is_border || !is_at_wall {
-                    let weights = [before.beam.map_or(1.0, |before| before.weight), beam.weight];
+                if behind.is_border || !gaps.into_iter().any(|(gap, is_walled)| is_walled && gap <= ROUNDING)
+                {
+                    let weights = [before.beam.map_or(1.0, |before| before.weight), weight];
                     draft.push((
                         std::mem::take(&mut sleeve),
-                        Turn { spot: Spot { triangle, position: beam.apex }, weights, window: behind.stroke },
+                        Turn { spot: Spot { triangle, position }, weights, window: behind.stroke },
                     ));
                 }
             }

@@ -17,6 +17,8 @@ use crate::route::planner::doors::{Lanes, SAMPLES, lanes};
 
 /// A sample is improved only by this share of its cost or more, so that tiny gains do not spread for ever.
 const LEAST_GAIN: f64 = 2e-5;
+/// A search goes on past its best journey by at most this share of the cost.
+const MOST_DOUBT: f64 = 0.02;
 /// A search among zones gives up after this many arrivals, which take about 250 MB.
 const MOST_ARRIVALS: usize = 1 << 22;
 
@@ -67,6 +69,8 @@ pub struct BeamSearch<'a> {
     outlook: &'a Outlook,
     pub start: Spot,
     sees_zones: bool,
+    /// The most by which any priority may be too high.
+    doubt: f64,
 }
 
 impl<'a> BeamSearch<'a> {
@@ -83,34 +87,38 @@ impl<'a> BeamSearch<'a> {
         memory.labels.clear();
         memory.open.clear();
         memory.landings.clear();
-        Self { traveller, memory, outlook, start: ends.0, sees_zones: mode.1 }
+        Self { traveller, memory, outlook, start: ends.0, sees_zones: mode.1, doubt: 0.0 }
     }
 
     /// The arrival at the goal, if one costs less than `bound`.
-    pub fn run(&mut self, scratch: &mut Scratch, bound: f64) -> Option<u32> {
+    pub fn run(&mut self, scratch: &mut Scratch, mut bound: f64) -> Option<u32> {
+        let mut best = None;
         let source = self.memory.map.source(self.traveller, scratch, self.start);
         self.set_out(source, NONE, 0.0);
         while let Some(Reverse((bits, node))) = self.memory.open.pop() {
             let (priority, number, way) = (f64::from_bits(bits), node as usize / 2, node as usize % 2);
-            if priority >= bound || (self.sees_zones && self.memory.arrivals.len() > MOST_ARRIVALS) {
+            if priority >= bound + self.doubt.min(MOST_DOUBT * bound)
+                || (self.sees_zones && self.memory.arrivals.len() > MOST_ARRIVALS)
+            {
                 break;
             }
             let label = &mut self.memory.labels[number];
             if label.waiting[way].to_bits() != bits {
                 continue;
             }
-            (label.waiting[way], self.memory.map.least_cost) = (f64::INFINITY, priority);
+            (label.waiting[way], self.memory.map.least_cost) =
+                (f64::INFINITY, priority.max(self.memory.map.least_cost));
             let (window, costs, arrivals) =
                 (self.memory.map.windows[number], label.costs[way], label.arrivals[way]);
             match window.beyond[way] {
                 Beyond::Cell(cell) => self.cross_cell(scratch, (node, &window), cell, (costs, arrivals)),
                 Beyond::Room(port) => self.cross_room(scratch, &window, port, (costs, arrivals)),
                 Beyond::Link(entrance) => self.take_link(scratch, entrance as usize, (costs[0], arrivals[0])),
-                Beyond::Goal => return Some(arrivals[0]),
-                Beyond::Nothing => {}
+                Beyond::Goal if costs[0] < bound => (bound, best) = (costs[0], Some(arrivals[0])),
+                Beyond::Goal | Beyond::Nothing => {}
             }
         }
-        None
+        best
     }
 
     /// Where the links that have been taken end.
@@ -185,7 +193,8 @@ impl<'a> BeamSearch<'a> {
             }
             let free = refraction([apex, own.local(point)], [beam.weight, weight]);
             let place = free.max(beam.lit[0]).min(beam.lit[1]);
-            let is_straight = beam.weight == weight && apex.y.abs() > ROUNDING && (place - free).abs() <= ROUNDING;
+            let is_straight =
+                beam.weight == weight && apex.y.abs() > ROUNDING && (place - free).abs() <= ROUNDING;
             let onward = if is_straight {
                 *beam
             } else {
@@ -300,8 +309,13 @@ impl<'a> BeamSearch<'a> {
             (label.costs[way][sample], label.arrivals[way][sample]) = (cost, arrival);
             priority = priority.min(cost + estimates[sample]);
         }
-        // The best way through may lie between two samples.
-        let priority = (priority - weight * window.place(1) / 2.0).max(map.least_cost);
+        // The best way through may lie between two samples. Among zones windows are short, so it is enough to search on a little.
+        let doubt = weight * window.place(1) / 2.0;
+        if window.is_zoned {
+            self.doubt = self.doubt.max(doubt);
+        } else {
+            priority = (priority - doubt).max(0.0);
+        }
         if priority < label.waiting[way] {
             label.waiting[way] = priority;
             open.push(Reverse((priority.to_bits(), node)));

@@ -6,8 +6,8 @@ use super::beam::refraction;
 use super::cells::ROUNDING;
 use super::traveller::Traveller;
 use crate::base::NONE;
-use crate::base::geom::Stroke;
-use crate::mesh::{Scratch, Spot, is_point};
+use crate::base::geom::{Stroke, TOLERANCE, distance_to_segment};
+use crate::mesh::{Scratch, Spot, fits, is_point};
 use crate::route::live::OffMeshLink;
 
 const ROUNDS: usize = 6;
@@ -61,7 +61,17 @@ fn pull(
 ) -> Option<TautLeg> {
     let (planner, mut sleeve) = (traveller.planner, Vec::new());
     gates.into_iter().for_each(|gate| planner.mesh.extend_sleeve(&mut sleeve, gate));
-    let line = planner.pull_in_parts(scratch, ends, &sleeve, traveller.radius)?;
+    // The funnel cannot tell which side of a gate an end is on, if it is on the gate.
+    let (mut inner, [mut from, mut to]) = (&sleeve[..], ends);
+    let holds =
+        |gate: u32, end: Spot| distance_to_segment(end.position, planner.mesh.ends(gate)) <= TOLERANCE;
+    while let Some((&gate, rest)) = inner.split_first().filter(|(gate, _)| holds(**gate, from)) {
+        (inner, from.triangle) = (rest, planner.mesh.beyond(gate));
+    }
+    while let Some((&gate, rest)) = inner.split_last().filter(|(gate, _)| holds(**gate, to)) {
+        (inner, to.triangle) = (rest, gate / 3);
+    }
+    let line = planner.pull_in_parts(scratch, [from, to], inner, traveller.radius)?;
     Some(TautLeg { cost: traveller.cost_of(scratch, ends[0], &line), sleeve, line })
 }
 
@@ -213,7 +223,7 @@ impl Stroll {
             };
             let is_legal = is_point(radius)
                 || (mesh.has_room(scratch, spot, radius)
-                    && gates.iter().all(|&gate| crate::mesh::fits(radius, mesh.width(gate))));
+                    && gates.iter().all(|&gate| fits(radius, mesh.width(gate))));
             moves.push(is_legal.then_some((spot, gates))?);
         }
         let end = |turn: usize| {

@@ -97,10 +97,14 @@ impl Traveller<'_> {
         }
         let mut piece = |shares: &[f64]| {
             let middle = from.lerp(to, shares[0].midpoint(shares[1]));
-            let mut weight_at = |position: DVec2| self.weight_at(island, position, || (self.height_at)(walker.spot(self, scratch, leg, middle))).0;
+            let mut weight_at = |position: DVec2| {
+                self.weight_at(island, position, || (self.height_at)(walker.spot(self, scratch, leg, middle)))
+                    .0
+            };
             let mut sides = SmallVec::<[(f64, DVec2); 4]>::new();
             for &border @ [a, b] in &beside {
-                let (foot, aside) = (closest_on_segment(middle, border), (b - a).normalize().perp() * THIN / 2.0);
+                let (foot, aside) =
+                    (closest_on_segment(middle, border), (b - a).normalize().perp() * THIN / 2.0);
                 if foot.distance_squared(middle) <= ON_BORDER * ON_BORDER {
                     sides.extend([foot + aside, foot - aside].map(|side| (weight_at(side), side)));
                 }
@@ -111,7 +115,9 @@ impl Traveller<'_> {
             sides.sort_by(|a, b| a.0.total_cmp(&b.0));
             // A cheaper side may be inside a wall.
             let (spot, dearest) = (walker.spot(self, scratch, leg, middle), sides[sides.len() - 1].0);
-            let is_floor = |side: &&(f64, DVec2)| side.0 == dearest || self.planner.mesh.step(scratch, spot, side.1).is_some();
+            let is_floor = |side: &&(f64, DVec2)| {
+                side.0 == dearest || self.planner.mesh.step(scratch, spot, side.1).is_some()
+            };
             sides.iter().find(is_floor).map_or(dearest, |side| side.0)
         };
         cuts.windows(2)

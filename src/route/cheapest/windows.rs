@@ -248,13 +248,10 @@ impl WindowMap {
                     (Stroke { from: line.at(from), length: to - from, ..line }, [left.1, right.1]);
                 let [near, far] = beyond
                     .map(|beyond| if let Beyond::Cell(cell) = beyond { self.tree.weight(cell) } else { 1.0 });
-                let mut window = CellWindow {
-                    stroke,
-                    beyond,
-                    is_walled: [from == low, to == high],
-                    is_border: near != far,
-                    ..whole
-                };
+                let is_gate = whole.gate != NONE;
+                let is_walled =
+                    [from == low && (is_gate || low > 0.0), to == high && (is_gate || high < line.length)];
+                let mut window = CellWindow { stroke, beyond, is_walled, is_border: near != far, ..whole };
                 if window.is_walled != [true; 2] || legal.len() > 1 {
                     let nearest = |sample: usize| {
                         ((from + window.place(sample)) / line.length * (SAMPLES - 1) as f64).round() as u8

@@ -34,10 +34,15 @@ impl Weights {
         let aside = (to - from).normalize_or_zero().perp();
         let piece = |pair: &[f64]| {
             let middle = from.lerp(to, pair[0].midpoint(pair[1]));
-            let mut sides: Vec<_> = asides.iter().flat_map(|by| [middle + aside * by, middle - aside * by]).map(|side| (self.at(side), side)).collect();
+            let mut sides: Vec<_> = asides
+                .iter()
+                .flat_map(|by| [middle + aside * by, middle - aside * by])
+                .map(|side| (self.at(side), side))
+                .collect();
             sides.sort_by(|a, b| a.0.total_cmp(&b.0));
             let dearest = sides[sides.len() - 1].0;
-            (pair[1] - pair[0]) * sides.iter().find(|side| side.0 == dearest || yard.clearance(side.1) > 0.0).unwrap().0
+            (pair[1] - pair[0])
+                * sides.iter().find(|side| side.0 == dearest || yard.clearance(side.1) > 0.0).unwrap().0
         };
         shares.windows(2).map(piece).sum::<f64>() * from.distance(to)
     }

@@ -92,8 +92,16 @@ fn every_route_is_found_and_is_the_cheapest() {
             match world.path(from, to, &radius(size)) {
                 Ok(path) => {
                     // Whether a sliver beside a border is a lane is a matter of tolerance.
-let [cost, most] = [&[1e-6, 1e-5, 1e-4, 1e-3][..], &[2e-3]].map(|asides| true_cost(&path, (&yard, &weights), &lattice, &links, (size, asides)));
-if !(0.995 * cost - 0.02..=1.005 * most + 0.02).contains(&path.cost()) { println!("DEAR cost {seed} {} {cost} {most} {:?} {:?}", path.cost(), path.points(), (&weights.0, &yard.solids)); }
+                    let [cost, most] = [&[1e-6, 1e-5, 1e-4, 1e-3][..], &[2e-3]]
+                        .map(|asides| true_cost(&path, (&yard, &weights), &lattice, &links, (size, asides)));
+                    if !(0.995 * cost - 0.02..=1.005 * most + 0.02).contains(&path.cost()) {
+                        println!(
+                            "DEAR cost {seed} {} {cost} {most} {:?} {:?}",
+                            path.cost(),
+                            path.points(),
+                            (&weights.0, &yard.solids)
+                        );
+                    }
                     if cost > costs[goal] * 1.01 {
                         println!(
                             "DEAR seed {seed} {} {cost} against {}: {:?} among {:?}",
