@@ -43,8 +43,11 @@ impl Map {
         if why.is_none_or(is_known) || self.up().is_none() {
             return Ok(why);
         }
-        let options =
-            BakeOptions { listener: Listener::default(), ..options.clone().cell_size(self.cell_size()) };
+        let options = BakeOptions {
+            listener: Listener::default(),
+            low_heights: Vec::new(),
+            ..options.clone().cell_size(self.cell_size())
+        };
         let route = |options: BakeOptions| {
             let path = bake(scene, &options).ok()?.path(from, to, query).ok()?;
             // A relaxed bake may have floor elsewhere that an end snaps to instead.

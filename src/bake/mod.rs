@@ -1,7 +1,9 @@
 //! The bake from end to end: picks a backend and calls the stages in order.
 
 mod backend;
+mod cells;
 mod explain;
+mod fixtures;
 #[cfg(feature = "__gpu")]
 pub mod majors;
 mod obstacles;
@@ -14,6 +16,7 @@ mod section;
 use std::time::Instant;
 
 pub use self::backend::adapters;
+use self::fixtures::{Survey, keep_reached};
 pub use self::options::{Backend, BakeOptions};
 use crate::grid::straighten::Walls;
 use crate::grid::{Triangle, Volume};
@@ -64,7 +67,7 @@ pub fn bake(scene: &Scene, options: &BakeOptions) -> Result<Map> {
         }
         found => found?,
     };
-    let mut map = job.finish(found, options, &mut stages)?;
+    let mut map = job.finish(found, Some(scene), options, &mut stages)?;
     let adapter = device.map(|device| device.adapter().name.clone());
     map.report = Some(stages.report(adapter, started));
     map.notes = notes;
@@ -90,6 +93,7 @@ impl Job {
     pub fn finish(
         self,
         (mut walls, mesh): (Walls, TriMesh),
+        scene: Option<&Scene>,
         options: &BakeOptions,
         stages: &mut Stages,
     ) -> Result<Map> {
@@ -113,9 +117,18 @@ impl Job {
             let tolerance = frame.to_cells(options.straighten.unwrap_or(0.0));
             let recipe = options.recipe(volume.fills_notches);
             let baked = BakedMap::new(frame, &volume, (walls, mesh), tolerance, solids, recipe);
-            keep_reachable(Layout::new(baked).map_err(went_wrong)?, &options.reachable_from)
+            Layout::new(baked).map_err(went_wrong)
         })?;
-        Ok(Map::new(layout, stages))
+        let survey = Survey { scene, volume: &volume, options, layout: &layout };
+        let mut fixtures = stages.time("zones and ledges", || survey.whole())?;
+        let scratch = &mut Scratch::default();
+        let starts = options.reachable_from.iter().map(|&point| triangle_at(&layout, scratch, point));
+        let starts: Vec<u32> = starts.collect::<Result<_>>()?;
+        let layout =
+            if starts.is_empty() { layout } else { keep_reached(layout, &mut fixtures.ledges, &starts)? };
+        let mut map = Map::new(layout, stages);
+        map.change(|live, relief| live.set_fixtures(relief, fixtures));
+        Ok(map)
     }
 }
 
@@ -145,16 +158,6 @@ fn check_walkable(frame: Frame, volume: &Volume, walls: &Walls) -> Result<()> {
         "every pixel is missing or too steep; look at --height-scale, --cell and --slope"
     };
     Err(Error::invalid(format!("nothing is walkable: {cause}")))
-}
-
-fn keep_reachable(layout: Layout, points: &[Point]) -> Result<Layout> {
-    if points.is_empty() {
-        return Ok(layout);
-    }
-    let scratch = &mut Scratch::default();
-    let triangles: Vec<u32> =
-        points.iter().map(|&point| triangle_at(&layout, scratch, point)).collect::<Result<_>>()?;
-    layout.keep_islands_of(scratch, &triangles)
 }
 
 fn triangle_at(layout: &Layout, scratch: &mut Scratch, point: Point) -> Result<u32> {

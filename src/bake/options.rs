@@ -38,6 +38,11 @@ pub struct BakeOptions {
     pub(super) bounds: Option<[Point; 2]>,
     pub(super) reachable_from: Vec<Point>,
     pub(super) close_cracks: f64,
+    /// In rising order.
+    pub(super) low_heights: Vec<f64>,
+    pub(super) drop_height: f64,
+    pub(super) jump_distance: f64,
+    pub(super) jump_height: Option<f64>,
     pub(super) straighten: Option<f64>,
     pub(super) backend: Backend,
     pub(super) times_shaders: bool,
@@ -59,6 +64,10 @@ impl Default for BakeOptions {
             bounds: None,
             reachable_from: Vec::new(),
             close_cracks: 0.0,
+            low_heights: Vec::new(),
+            drop_height: 0.0,
+            jump_distance: 0.0,
+            jump_height: None,
             straighten: None,
             backend: Backend::Auto,
             times_shaders: false,
@@ -83,6 +92,29 @@ impl BakeOptions {
     /// The headroom that the agent needs: more than the step. The default is 1.8.
     pub fn height(self, height: f64) -> Self {
         Self { height, ..self }
+    }
+
+    /// Also keeps the floor of a mesh that has only this much headroom: more than the step, and less than the height.
+    ///
+    /// Only an agent whose filter gives a low enough height goes there. It may be repeated.
+    pub fn low_height(mut self, height: f64) -> Self {
+        self.low_heights.insert(self.low_heights.partition_point(|&other| other < height), height);
+        self
+    }
+
+    /// The furthest that the agent drops from a ledge: 0 or more. The default is 0.
+    pub fn drop_height(self, height: f64) -> Self {
+        Self { drop_height: height, ..self }
+    }
+
+    /// The widest gap that the agent jumps, from edge to edge: 0 or more. The default is 0.
+    pub fn jump_distance(self, distance: f64) -> Self {
+        Self { jump_distance: distance, ..self }
+    }
+
+    /// The most that a jump gains in height: 0 or more. The default is the step.
+    pub fn jump_height(self, height: f64) -> Self {
+        Self { jump_height: Some(height), ..self }
     }
 
     /// The tallest ledge that the agent steps up or down: 0 or more. The default is 0.4.
@@ -170,6 +202,13 @@ impl BakeOptions {
         self
     }
 
+    /// Adds a Nav2 speed mask's `.yaml` file. Where it allows 40% on a ROS map, the zone's kind is `speed-40` and its weight 2.5.
+    #[cfg(feature = "import")]
+    pub fn speed(mut self, mask: impl Into<std::path::PathBuf>) -> Self {
+        self.import.speed_masks.push(mask.into());
+        self
+    }
+
     /// How to read a Tiled map or an LDtk project, which is seen from above. What is solid or a hazard blocks.
     #[cfg(feature = "import")]
     pub fn layers(mut self, layers: LevelOptions) -> Self {
@@ -205,6 +244,16 @@ impl BakeOptions {
         self
     }
 
+    /// How far the agent drops, jumps across and jumps up.
+    pub(super) fn leaps(&self) -> [f64; 3] {
+        [self.drop_height, self.jump_distance, self.jump_height.unwrap_or(self.step)]
+    }
+
+    pub(super) fn has_leaps(&self) -> bool {
+        let [down, across, up] = self.leaps();
+        down.max(up) > self.step || across > 0.0
+    }
+
     pub(super) fn recipe(&self, fills_notches: bool) -> Recipe {
         let Self { height, step, slope, scale, close_cracks, height_scale, bounds, .. } = *self;
         #[cfg(feature = "import")]
@@ -219,6 +268,8 @@ impl BakeOptions {
             scale,
             close_cracks,
             height_scale,
+            low_heights: self.low_heights.clone(),
+            leaps: self.leaps(),
             fills_notches,
             bounds,
             reachable_from,
@@ -242,6 +293,10 @@ impl BakeOptions {
             height_scale,
             bounds,
             close_cracks,
+            low_heights: recipe.low_heights.clone(),
+            drop_height: recipe.leaps[0],
+            jump_distance: recipe.leaps[1],
+            jump_height: Some(recipe.leaps[2]),
             straighten,
             ..Self::new()
         }
@@ -258,6 +313,9 @@ impl BakeOptions {
             ("--scale", Some(self.scale), ABOVE_ZERO),
             ("--height-scale", self.height_scale, ABOVE_ZERO),
             ("--close-cracks", Some(self.close_cracks), ZERO_OR_MORE),
+            ("--drop-height", Some(self.drop_height), ZERO_OR_MORE),
+            ("--jump-distance", Some(self.jump_distance), ZERO_OR_MORE),
+            ("--jump-height", self.jump_height, ZERO_OR_MORE),
             ("--straighten", self.straighten, ZERO_OR_MORE),
             ("--slope", Some(self.slope), 0.0..=89.0),
         ])?;
@@ -267,6 +325,11 @@ impl BakeOptions {
                 "--step must be 0 or more and less than --height ({height}), not {step}"
             )));
         }
-        Ok(())
+        match self.low_heights.iter().find(|&&low| !(step < low && low < height)) {
+            Some(low) => Err(Error::invalid(format!(
+                "--low-height must be between --step ({step}) and --height ({height}), not {low}"
+            ))),
+            None => Ok(()),
+        }
     }
 }

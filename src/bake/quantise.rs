@@ -35,8 +35,15 @@ pub fn quantise(scene: &Scene, options: &BakeOptions, notes: &mut Vec<String>) -
             "--bounds and --scale apply only to meshes; --cell sets the size of a pixel",
         ));
     }
-    if !is_mesh && options.close_cracks > 0.0 {
-        notes.push("--close-cracks was ignored, because the scene is not a mesh.".into());
+    for (flag, is_given) in
+        [("--close-cracks", options.close_cracks > 0.0), ("--low-height", !options.low_heights.is_empty())]
+    {
+        notes.extend(
+            (is_given && !is_mesh).then(|| format!("{flag} was ignored, because the scene is not a mesh.")),
+        );
+    }
+    if options.has_leaps() && matches!(scene.shape, Shape::Occupancy(_)) {
+        notes.push("Drops and jumps were ignored, because a plan does not tell a gap from a wall.".into());
     }
     if options.height_scale.is_some() && !matches!(scene.shape, Shape::Heightmap(_)) {
         notes.push("--height-scale was ignored, because the scene is not a heightmap.".into());
@@ -60,14 +67,14 @@ pub fn volume(size: [u32; 2], agent: AgentLimits, shape: VolumeShape) -> Volume 
 }
 
 /// Each limit has a unit or two to spare, so that rounding never fails a ledge of exactly the step.
-fn agent(options: &BakeOptions, cell: f64) -> AgentLimits {
+fn agent(options: &BakeOptions, height: f64, cell: f64) -> AgentLimits {
     let units = |distance: f64| (distance / cell * UNITS).round().min(f64::from(MAX_HEIGHT - 4)) as u32;
     let (step, rise) = (units(options.step) + 1, (options.slope.to_radians().tan() * UNITS) as u32 + 3);
-    AgentLimits { headroom: units(options.height).max(step + 2) - 1, step, rise, climb: step.max(rise) }
+    AgentLimits { headroom: units(height).max(step + 2) - 1, step, rise, climb: step.max(rise) }
 }
 
 pub fn mesh_agent(options: &BakeOptions, cell: f64) -> AgentLimits {
-    let agent = agent(options, cell);
+    let agent = agent(options, options.low_heights.first().copied().unwrap_or(options.height), cell);
     AgentLimits { climb: agent.climb.min(agent.headroom - 1), ..agent }
 }
 
@@ -142,7 +149,7 @@ pub fn terrain_frame(
             "a height of {low} is too far from 0 for cells of {cell}; use a larger --cell"
         )));
     }
-    let agent = agent(options, cell);
+    let agent = agent(options, options.height, cell);
     let frame = Frame { axes: Axes::Solid(options.up), origin, cell, heading: DVec2::X };
     Ok((frame, AgentLimits { headroom: agent.headroom.max(agent.climb + 1), ..agent }))
 }
@@ -191,7 +198,7 @@ fn quantise_mesh(mesh: &Mesh, options: &BakeOptions, notes: &mut Vec<String>) ->
     let extent = (high - low).truncate();
     let cell = options.cell_size.unwrap_or_else(|| choose_cell(extent, options.height));
     let size = grid_size(extent, cell)?;
-    if high.z - low.z + 2.0 * cell > MAX_LAYERS * options.height {
+    if high.z - low.z + 2.0 * cell > MAX_LAYERS * options.low_heights.first().unwrap_or(&options.height) {
         return Err(Error::invalid(format!(
             "the scene is over {MAX_LAYERS} times as tall as --height; check --scale and --cell"
         )));

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::values::graph::Graph;
+use crate::values::graph::{Graph, GraphMarks};
 use crate::values::path::Path;
 use crate::values::point::Point;
 
@@ -33,7 +33,8 @@ pub struct DebugVertex {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct DebugMesh {
-    /// Two vertices to a line: the floor's edges in white, and the graph's links in amber.
+    /// Two vertices to a line: the floor's edges in white, and the graph's links in amber. Zones' outlines, links
+    /// and ledges have the colours that pictures give them.
     pub lines: Vec<DebugVertex>,
     /// Three vertices to a triangle, wound either way: the floor, coloured by island, area, group or facing.
     pub triangles: Vec<DebugVertex>,
@@ -45,11 +46,19 @@ impl DebugMesh {
         path.points().windows(2).for_each(|leg| self.add_line([leg[0], leg[1]], PATH));
     }
 
-    /// A graph's links, each once.
+    /// A graph's edges, each once, and its world's zones and links.
     pub(crate) fn of_graph(graph: &Graph) -> Self {
         let positions: Vec<Point> = graph.nodes().map(|node| node.position).collect();
         let mut mesh = Self::default();
         graph.links().into_iter().for_each(|ends| mesh.add_line(ends.map(|end| positions[end]), LINK));
+        if let Some(GraphMarks { frame, zones, links }) = graph.marks.as_deref() {
+            let outlines =
+                zones.iter().flat_map(|(zone, lines)| lines.iter().map(|&line| (line, zone.colour())));
+            let flights = links.iter().flat_map(|link| link.lines().map(|line| (line, link.colour())));
+            outlines
+                .chain(flights)
+                .for_each(|(line, colour)| mesh.add_line(line.map(|end| frame.to_world(end)), colour));
+        }
         mesh
     }
 

@@ -1,9 +1,11 @@
 //! A world's nodes and edges, as callers see and export them.
 
+use glam::{DVec2, DVec3};
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::values::error::QueryError;
-use crate::values::frame::Axes;
+use crate::values::frame::{Axes, Frame};
+use crate::values::markings::{LinkMark, Markings, ZoneMark};
 use crate::values::path::MoveKind;
 use crate::values::point::Point;
 use crate::values::query::check_distance;
@@ -62,12 +64,44 @@ pub struct Graph {
     pub(crate) max_fall_speed: Option<f64>,
     /// In a route graph, the name of each station and the position of its node.
     pub(crate) stations: Vec<(String, Point)>,
+    pub(crate) marks: Option<std::sync::Arc<GraphMarks>>,
     inner: DiGraph<Node, Edge>,
+}
+
+/// The zones and links that are exported with a graph.
+#[derive(Debug)]
+pub(crate) struct GraphMarks {
+    pub frame: Frame,
+    /// Each with its outline on the floor.
+    pub zones: Vec<(ZoneMark, Vec<[DVec3; 2]>)>,
+    pub links: Vec<LinkMark>,
 }
 
 impl Graph {
     pub(crate) fn new(axes: Axes) -> Self {
-        Self { axes, gravity: None, max_fall_speed: None, stations: Vec::new(), inner: DiGraph::new() }
+        Self {
+            axes,
+            gravity: None,
+            max_fall_speed: None,
+            stations: Vec::new(),
+            marks: None,
+            inner: DiGraph::new(),
+        }
+    }
+
+    /// `floors_at` gives the heights of the floors at a position, in cells.
+    pub(crate) fn marked(
+        self,
+        frame: Frame,
+        Markings { zones, links }: Markings,
+        floors_at: impl Fn(DVec2) -> Vec<f64>,
+    ) -> Self {
+        let with_lines = |zone: ZoneMark| {
+            let lines = zone.lines_on_floor(&floors_at);
+            (zone, lines)
+        };
+        let zones = zones.into_iter().map(with_lines).collect();
+        Self { marks: Some(GraphMarks { frame, zones, links }.into()), ..self }
     }
 
     pub(crate) fn add_node(&mut self, node: Node) {
@@ -99,7 +133,7 @@ impl Graph {
                 inner[index] = Edge { from: from.index(), to: to.index(), ..inner[index] };
             }
         }
-        Ok(Self { stations: self.stations.clone(), inner, ..*self })
+        Ok(Self { stations: self.stations.clone(), marks: self.marks.clone(), inner, ..*self })
     }
 
     /// Each pair of nodes that an edge joins in either direction, once.

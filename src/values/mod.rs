@@ -6,6 +6,9 @@ pub mod edit;
 pub mod error;
 pub mod frame;
 pub mod graph;
+#[cfg(feature = "draw")]
+mod marked;
+pub mod markings;
 pub mod obstacle;
 pub mod path;
 pub mod point;

@@ -14,6 +14,7 @@ pub struct Scene {
     pub(crate) shape: Shape,
     pub(crate) notes: Vec<String>,
     pub(crate) obstacles: Vec<Obstacle>,
+    pub(crate) speed_masks: Vec<SpeedMask>,
     /// If it came from a file, the flags that changed how that was read.
     pub(crate) reading: Option<Vec<String>>,
 }
@@ -60,6 +61,15 @@ pub(crate) struct Occupancy {
     pub placement: Option<Placement>,
 }
 
+/// A grid of speed limits that lies over a map.
+#[derive(Clone, Debug)]
+pub(crate) struct SpeedMask {
+    pub columns: u32,
+    pub placement: Placement,
+    /// From 1 to 100 per cent, row by row in order of rising y.
+    pub limits: Vec<u8>,
+}
+
 /// Where a map lies in its frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Placement {
@@ -103,7 +113,7 @@ impl Scene {
 
 impl From<Shape> for Scene {
     fn from(shape: Shape) -> Self {
-        Self { shape, notes: Vec::new(), obstacles: Vec::new(), reading: None }
+        Self { shape, notes: Vec::new(), obstacles: Vec::new(), speed_masks: Vec::new(), reading: None }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ptr::null_mut;
 
-use glam::Vec3;
+use glam::{DVec2, Vec3};
 use recastnavigation_sys::*;
 
 use crate::Result;
@@ -19,10 +19,32 @@ pub struct Detour {
     filter: dtQueryFilter,
     polygons: Vec<dtPolyRef>,
     points: Vec<[f32; 3]>,
+    flags: Vec<u8>,
+}
+
+pub struct OffMeshConnection {
+    pub ends: [[f32; 3]; 2],
+    pub is_one_way: bool,
+}
+
+/// A straight part of a path, in plan.
+pub struct Leg {
+    pub ends: [DVec2; 2],
+    pub is_link: bool,
 }
 
 impl Detour {
     pub fn new(mesh: &PolyMesh) -> Result<Self> {
+        Self::with_connections(mesh, &[])
+    }
+
+    pub fn with_connections(mesh: &PolyMesh, connections: &[OffMeshConnection]) -> Result<Self> {
+        let count = connections.len();
+        let ends: Vec<_> = connections.iter().map(|connection| connection.ends).collect();
+        let both_ways: Vec<_> =
+            connections.iter().map(|connection| u8::from(!connection.is_one_way)).collect();
+        let (reaches, open, areas, ids) =
+            (vec![1.0; count], vec![1; count], vec![RC_WALKABLE_AREA; count], vec![0; count]);
         // SAFETY: the parameters are plain numbers and pointers to the mesh's arrays, which Detour copies.
         unsafe {
             let mesh = &*mesh.0;
@@ -40,6 +62,13 @@ impl Detour {
                 cs: mesh.cs,
                 ch: mesh.ch,
                 walkableClimb: 2.0 * mesh.ch,
+                offMeshConVerts: ends.as_ptr().cast(),
+                offMeshConRad: reaches.as_ptr(),
+                offMeshConFlags: open.as_ptr(),
+                offMeshConAreas: areas.as_ptr(),
+                offMeshConDir: both_ways.as_ptr(),
+                offMeshConUserID: ids.as_ptr(),
+                offMeshConCount: count as i32,
                 buildBvTree: true,
                 ..std::mem::zeroed()
             };
@@ -55,13 +84,37 @@ impl Detour {
                 filter: dtQueryFilter::new(),
                 polygons: vec![0; LONGEST],
                 points: vec![[0.0; 3]; LONGEST],
+                flags: vec![0; LONGEST],
             };
             if is_ready { Ok(detour) } else { Err("Detour refused the mesh".into()) }
         }
     }
 
+    pub fn set_costs(&mut self, of_area: impl Fn(usize) -> f32) {
+        self.filter.m_areaCost = std::array::from_fn(of_area);
+    }
+
     /// The length of the path, if it arrives.
     pub fn length(&mut self, ends: [[f32; 3]; 2]) -> Option<f64> {
+        let count = self.find(ends)?;
+        Some(
+            self.points[..count]
+                .windows(2)
+                .map(|leg| f64::from(Vec3::from(leg[0]).distance(leg[1].into())))
+                .sum(),
+        )
+    }
+
+    pub fn legs(&mut self, ends: [[f32; 3]; 2]) -> Option<impl Iterator<Item = Leg> + '_> {
+        let count = self.find(ends)?;
+        Some(self.points[..count].windows(2).zip(&self.flags).map(|(leg, flags)| Leg {
+            ends: [leg[0], leg[1]].map(|[x, _, z]| DVec2::new(x.into(), z.into())),
+            is_link: flags & dtStraightPathFlags_DT_STRAIGHTPATH_OFFMESH_CONNECTION as u8 != 0,
+        }))
+    }
+
+    /// Returns how many points the path has.
+    fn find(&mut self, ends: [[f32; 3]; 2]) -> Option<usize> {
         // SAFETY: every buffer is as long as the limit that is passed with it.
         unsafe {
             let query = &*self.query.0;
@@ -97,18 +150,13 @@ impl Detour {
                 polygons,
                 crossed,
                 points,
-                null_mut(),
+                self.flags.as_mut_ptr(),
                 null_mut(),
                 &mut corners,
                 LONGEST as i32,
                 0,
             );
-            Some(
-                self.points[..corners as usize]
-                    .windows(2)
-                    .map(|leg| f64::from(Vec3::from(leg[0]).distance(leg[1].into())))
-                    .sum(),
-            )
+            Some(corners as usize)
         }
     }
 }

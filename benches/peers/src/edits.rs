@@ -18,11 +18,11 @@ const STANDING: usize = 100;
 const HEIGHT: f64 = 10.0;
 
 /// A level, and what is put on it.
-struct Site {
-    name: &'static str,
-    level: Level,
+pub struct Site {
+    pub name: &'static str,
+    pub level: Level,
     straighten: Option<f64>,
-    radius: f64,
+    pub radius: f64,
     /// The shortest side of a building. The longest is twice that.
     building: f64,
 }
@@ -40,7 +40,7 @@ impl Block {
     }
 }
 
-fn sites() -> Result<[Site; 3]> {
+pub fn sites() -> Result<[Site; 3]> {
     let aurora = |name, straighten| -> Result<Site> {
         Ok(Site { name, level: Level::grid("Aurora.map")?, straighten, radius: 1.0, building: 8.0 })
     };
@@ -57,7 +57,7 @@ impl Site {
         Ok((scene, self.straighten.into_iter().fold(options, BakeOptions::straighten)))
     }
 
-    fn bake(&self, level: &Level) -> Result<Map> {
+    pub fn bake(&self, level: &Level) -> Result<Map> {
         let (scene, options) = self.scene(level)?;
         Ok(bake(&scene, &options)?)
     }

@@ -5,6 +5,7 @@
 mod bakes;
 mod detour;
 mod edits;
+mod lattice;
 mod measure;
 mod polygons;
 mod queries;
@@ -12,6 +13,7 @@ mod recast;
 mod scenes;
 mod tile_cache;
 mod worst;
+mod zones;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 type Section = fn() -> Result;
@@ -26,6 +28,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("obstacles", edits::obstacles),
     ("wear", edits::wear),
     ("rebake", edits::rebakes),
+    ("zones", zones::compare),
     ("large", bakes::large),
 ];
 

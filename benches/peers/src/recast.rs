@@ -1,6 +1,6 @@
 //! Recast's bake as its demo runs it, up to the polygon mesh. The detail mesh is left out.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use recastnavigation_sys::*;
 
 use crate::Result;
@@ -31,7 +31,11 @@ struct Window<'a> {
     /// In cells. A whole level has none.
     border: i32,
     triangles: &'a [[u32; 3]],
+    areas: &'a [Area],
 }
+
+/// A convex outline in plan, and the area id that it gives to every floor inside.
+pub type Area = ([Vec2; 4], u8);
 
 fn size_of(level: &Level) -> [i32; 2] {
     let [low, high] = level.bounds();
@@ -44,8 +48,16 @@ fn triangles_of(level: &Level) -> &[[u32; 3]] {
 
 /// The default build: one piece, with watershed regions.
 pub fn whole(level: &Level, radius: f32, error: f32) -> Result<PolyMesh> {
+    build(level, [radius, error], &all_of(level, &[]))
+}
+
+pub fn with_areas(level: &Level, radius: f32, areas: &[Area]) -> Result<PolyMesh> {
+    build(level, [radius, DEFAULT_ERROR], &all_of(level, areas))
+}
+
+fn all_of<'a>(level: &'a Level, areas: &'a [Area]) -> Window<'a> {
     let ([low, high], triangles) = (level.bounds(), triangles_of(level));
-    build(level, [radius, error], &Window { low, top: high.y, size: size_of(level), border: 0, triangles })
+    Window { low, top: high.y, size: size_of(level), border: 0, triangles, areas }
 }
 
 /// The quickest build: tiles with monotone regions, each given only the triangles that reach it.
@@ -106,6 +118,7 @@ fn in_tiles<T>(
                 size: [side + 2 * border; 2],
                 border,
                 triangles,
+                areas: &[],
             },
         )
     };
@@ -195,6 +208,10 @@ fn eroded(
         check("compact its spans", rcBuildCompactHeightfield(context, height, climb, field.0, compact.0))?;
         drop(field);
         check("erode", rcErodeWalkableArea(context, erosion, compact.0))?;
+        for (corners, id) in window.areas {
+            let corners = corners.map(|corner| [corner.x, 0.0, corner.y]);
+            rcMarkConvexPolyArea(context, corners.as_ptr().cast(), 4, low[1], high[1] + 1.0, *id, compact.0);
+        }
         Ok(compact)
     }
 }

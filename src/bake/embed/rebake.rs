@@ -71,6 +71,8 @@ pub enum Work {
 pub struct Rebake {
     options: BakeOptions,
     obstacles: Vec<Obstacle>,
+    /// Unless the source is a texture.
+    scene: Option<Arc<Scene>>,
     notes: Vec<String>,
     started: Instant,
 }
@@ -92,7 +94,7 @@ struct HostSubmitter {
 
 impl Rebake {
     pub fn new(options: BakeOptions, obstacles: Vec<Obstacle>) -> Self {
-        Self { options, obstacles, notes: Vec::new(), started: Instant::now() }
+        Self { options, obstacles, scene: None, notes: Vec::new(), started: Instant::now() }
     }
 
     /// Plans the passes for the host's encoder.
@@ -111,7 +113,7 @@ impl Rebake {
                 Some(Quantised { scene: last, grid, notes })
                     if Arc::ptr_eq(&last, scene) && cache.workspace.holds(&grid.1, &(0..grid.1.size[1])) =>
                 {
-                    self.notes = notes;
+                    (self.scene, self.notes) = (Some(last), notes);
                     Ok(plan(cache, Job::new(grid, scene.obstacles.iter().chain(&self.obstacles))?, None))
                 }
                 _ => Ok((Work::Upload(scene.clone()), None)),
@@ -168,7 +170,7 @@ impl Rebake {
         }
         .run(pending)?;
         let found = triangulate(found, &mut stages)?;
-        let mut map = job.finish(found, &self.options, &mut stages)?;
+        let mut map = job.finish(found, self.scene.as_deref(), &self.options, &mut stages)?;
         map.report = Some(stages.report(Some(submitter.device.adapter_info().name), self.started));
         map.notes = self.notes;
         Ok(map)
@@ -178,6 +180,7 @@ impl Rebake {
         self.notes.clone_from(&scene.notes);
         let grid = quantise(&scene, &self.options, &mut self.notes)?;
         let job = Job::new(grid.clone(), scene.obstacles.iter().chain(&self.obstacles))?;
+        self.scene = Some(scene.clone());
         cache.last = Some(Quantised { scene, grid, notes: self.notes.clone() });
         cache.set_grid(&job);
         Ok(job)

@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::IVec2;
 use rayon::prelude::*;
 
-use super::cells::CellBox;
+use crate::bake::cells::CellBox;
 use crate::base::NONE;
 use crate::base::groups::Groups;
 use crate::grid::HeightStep;

@@ -3,7 +3,6 @@
 //! The map's runs of cells are the truth. The box's are replaced, and the walls and triangles follow from the runs, so
 //! there is no seam to mend.
 
-mod cells;
 mod floors;
 mod solids;
 mod touched;
@@ -11,17 +10,20 @@ mod walls;
 mod window;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use glam::DVec3;
 
-use self::cells::CellBox;
 use self::walls::{INFLUENCE, WallSplice};
 use super::backend::triangulate;
+use super::cells::CellBox;
+use super::fixtures::{self, Survey, keep_reached};
 use super::{BakeOptions, Job, quantise, went_wrong};
 use crate::grid::outline::Site;
 use crate::grid::straighten::Walls;
 use crate::grid::{MAX_HEIGHT, UNITS_PER_CELL, Volume};
 use crate::mesh::Scratch;
+use crate::route::live::{Fixtures, Ledge};
 use crate::values::edit::Change;
 use crate::values::error::{Error, Result};
 use crate::values::frame::Frame;
@@ -73,8 +75,12 @@ impl Map {
         if asked.within(grid.grown(1)) != asked {
             notes.push("The box reaches past the map's grid, which a re-bake never widens.".into());
         }
-        let change = match rebaked(old, scene, asked.within(grid))? {
-            Some((layout, touched)) => self.replace_layout(layout, &[touched]),
+        let change = match rebaked(old, self.live.fixtures(), scene, asked.within(grid))? {
+            Some((layout, fixtures, touched)) => {
+                let change = self.replace_layout(layout, &[touched]);
+                self.change(|live, relief| live.set_fixtures(relief, fixtures));
+                change
+            }
             None => Change { bounds: None },
         };
         self.notes = notes;
@@ -82,8 +88,13 @@ impl Map {
     }
 }
 
-/// The new layout and the box that it differs in, in its own cells, unless it is the same.
-fn rebaked(old: &Layout, scene: &Scene, cells: CellBox) -> Result<Option<(Layout, [DVec3; 2])>> {
+/// The new layout, its fixtures and the box that it differs in, in its own cells, unless it is the same.
+fn rebaked(
+    old: &Layout,
+    old_fixtures: &Fixtures,
+    scene: &Scene,
+    cells: CellBox,
+) -> Result<Option<(Layout, Fixtures, [DVec3; 2])>> {
     let (recipe, options) = recipe_for(old, scene)?;
     let Job { mut frame, volume, barriers } =
         Job::new(window::quantise_window(scene, &options, old, cells)?, &scene.obstacles)?;
@@ -110,10 +121,19 @@ fn rebaked(old: &Layout, scene: &Scene, cells: CellBox) -> Result<Option<(Layout
     };
     let found = triangulate((walls, None), &mut Stages::default())?;
     let baked = BakedMap::new(frame, &volume, found, old.tolerance, Solids::new(solids), recipe.clone());
-    let new = without_new_strays(Layout::new(baked).map_err(went_wrong)?, &recipe.reachable_from, cells)?;
+    let new = Layout::new(baked).map_err(went_wrong)?;
+    let kept = fixtures::lifted(old_fixtures.clone(), (old.frame.origin.z - frame.origin.z) / frame.cell);
+    let survey = Survey { scene: Some(scene), volume: &volume, options: &options, layout: &new };
+    let mut fixtures = survey.renewed(kept, cells, area)?;
+    let new = without_new_strays(new, &mut fixtures.ledges, &recipe.reachable_from, cells)?;
 
     let moved = touched::moved_walls([&corners, &new.corners()], [old.frame, frame].map(zero), area);
-    if moved.is_none() && !solids_differ && frame == old.frame && new.ground.has_floors_of(&old.ground) {
+    let is_same =
+        moved.is_none() && !solids_differ && frame == old.frame && new.ground.has_floors_of(&old.ground);
+    if is_same
+        && fixtures::kinds_agree([old_fixtures, &fixtures], cells)
+        && ledges_agree(old_fixtures, &fixtures)
+    {
         return Ok(None);
     }
     let touched = moved.map_or(cells, |moved| moved.with(cells));
@@ -124,7 +144,18 @@ fn rebaked(old: &Layout, scene: &Scene, cells: CellBox) -> Result<Option<(Layout
             .map(|height| in_cells(height) + (layout.frame.origin.z - frame.origin.z) / frame.cell)
     });
     let low = touched.low.as_dvec2().extend(heights[0][0].min(heights[1][0]));
-    Ok(Some((new, [low, touched.high.as_dvec2().extend(heights[0][1].max(heights[1][1]))])))
+    Ok(Some((new, fixtures, [low, touched.high.as_dvec2().extend(heights[0][1].max(heights[1][1]))])))
+}
+
+/// A heightmap's crag can rise into a flight and leave the floors as they were.
+fn ledges_agree(old: &Fixtures, new: &Fixtures) -> bool {
+    let ends = |fixtures: &Fixtures| {
+        let rounded = |ledge: &Ledge| {
+            [ledge.from, ledge.to].map(|side| side.map(|end| (end * 64.0).round().as_i64vec3().to_array()))
+        };
+        BTreeSet::from_iter(fixtures.ledges.iter().map(rounded))
+    };
+    ends(old) == ends(new)
 }
 
 fn recipe_for<'a>(layout: &'a Layout, scene: &Scene) -> Result<(&'a Recipe, BakeOptions)> {
@@ -216,7 +247,12 @@ impl<'a> OldFloors<'a> {
 }
 
 /// Drops the islands that `--reachable-from` would, but for those with floor outside the box, which could never come back.
-fn without_new_strays(layout: Layout, starts: &[Point], cells: CellBox) -> Result<Layout> {
+fn without_new_strays(
+    layout: Layout,
+    ledges: &mut Vec<Ledge>,
+    starts: &[Point],
+    cells: CellBox,
+) -> Result<Layout> {
     if starts.is_empty() {
         return Ok(layout);
     }
@@ -227,5 +263,5 @@ fn without_new_strays(layout: Layout, starts: &[Point], cells: CellBox) -> Resul
     });
     let mut kept: Vec<u32> = outside.map(|run| layout.mesh.walls[run.west_site as usize] / 3).collect();
     kept.extend(starts.iter().filter_map(|&start| super::triangle_at(&layout, scratch, start).ok()));
-    if kept.is_empty() { Err(no_floor()) } else { layout.keep_islands_of(scratch, &kept) }
+    if kept.is_empty() { Err(no_floor()) } else { keep_reached(layout, ledges, &kept) }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{DVec2, DVec3, IVec2, IVec3};
 
-use super::cells::CellBox;
+use crate::bake::cells::CellBox;
 use crate::base::geom::clip_to_box;
 use crate::grid::UNITS_PER_CELL;
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use glam::IVec2;
 
-use super::cells::CellBox;
 use super::walls::extent;
+use crate::bake::cells::CellBox;
 use crate::grid::outline::Site;
 
 /// The box round the walls in an area that only one of two outlines has. Heights count from `zeros`, in units.

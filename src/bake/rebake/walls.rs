@@ -4,7 +4,7 @@
 
 use glam::IVec2;
 
-use super::cells::CellBox;
+use crate::bake::cells::CellBox;
 use crate::base::NONE;
 use crate::grid::HeightStep;
 use crate::grid::bands::outline_in_bands;

@@ -3,8 +3,8 @@
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
-use super::cells::CellBox;
 use crate::bake::BakeOptions;
+use crate::bake::cells::CellBox;
 use crate::bake::patches::{patches, reach_of_patches};
 use crate::bake::quantise::{self, MeshPiece};
 use crate::base::geom::{bounds, clip_to_box};

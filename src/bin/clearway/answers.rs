@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use clearway::{Move, Path, Pose, QueryError, Up, Why, World};
+use clearway::{Move, MoveKind, Path, Pose, QueryError, Up, Why, World};
 use serde_json::{Value, json};
 
 use crate::explain;
@@ -33,6 +33,12 @@ pub fn status_of(error: &QueryError) -> Outcome<&'static str> {
     }
 }
 
+/// Each with the id of its link, if it is one.
+fn moves_of(path: &Path) -> impl Iterator<Item = (&Move, Option<&str>)> {
+    let mut links = path.links();
+    path.moves().iter().map(move |step| (step, (step.kind == MoveKind::Link).then(|| links.next()).flatten()))
+}
+
 /// The id is JSON text.
 fn with_id(mut answer: Value, id: Option<&str>) -> Value {
     id.and_then(|id| id.parse().ok()).into_iter().for_each(|id| answer["id"] = id);
@@ -57,12 +63,26 @@ impl Printer {
         Ok(Self { poses: spacing.map(|spacing| (spacing, up)), ..self })
     }
 
-    pub fn print_edit(&self, output: &mut Output, id: Option<&str>, time: Duration) -> Outcome {
+    pub fn print_edit(
+        &self,
+        output: &mut Output,
+        id: Option<&str>,
+        time: Duration,
+        loose_links: &[&str],
+    ) -> Outcome {
         let micros = time.as_nanos() as f64 / 1000.0;
         if self.is_json {
-            output.line(with_id(json!({"status": "ok", "edit_us": micros}), id))
-        } else {
+            let mut answer = json!({"status": "ok", "edit_us": micros});
+            if !loose_links.is_empty() {
+                answer["loose_links"] = loose_links.into();
+            }
+            output.line(with_id(answer, id))
+        } else if loose_links.is_empty() {
             output.line(format_args!("ok: edited in {micros:.0} µs"))
+        } else {
+            output.line(format_args!(
+                "ok: edited in {micros:.0} µs; links with an end off the floor: {loose_links:?}"
+            ))
         }
     }
 
@@ -100,7 +120,9 @@ impl Printer {
         }
         match path_of(answer) {
             None => output.line(status),
-            Some(path) if path.moves().is_empty() => self.print_points(output, world, status, path),
+            Some(path) if path.moves().is_empty() || !matches!(world, World::Platformer(_)) => {
+                self.print_points(output, world, status, path)
+            }
             Some(path) => self.print_moves(output, status, path.moves()),
         }
     }
@@ -140,10 +162,20 @@ impl Printer {
 
     fn print_points(&self, output: &mut Output, world: &World, status: &str, path: &Path) -> Outcome {
         let (length, count) = (self.digits.number(path.length()), path.points().len());
-        output.line(format_args!("{status}: length {length}, {count} points"))?;
+        let cost = Some(self.digits.number(path.cost())).filter(|&cost| cost != length);
+        let cost = cost.map(|cost| format!(", cost {cost}")).unwrap_or_default();
+        output.line(format_args!("{status}: length {length}{cost}, {count} points"))?;
         if self.is_brief {
             return Ok(());
         }
+        let span = |from, to| format!("{} to {}", self.digits.text(from), self.digits.text(to));
+        for (step, link) in moves_of(path).filter(|(step, _)| step.kind != MoveKind::Walk) {
+            let id = link.map(|id| format!(" {id:?}")).unwrap_or_default();
+            output.line(format_args!("{}{id}: {}", step.kind, span(step.from, step.to)))?;
+        }
+        path.low_stretches()
+            .iter()
+            .try_for_each(|&[from, to]| output.line(format_args!("low: {}", span(from, to))))?;
         if let World::Areas(_) = world {
             let gates = if path.gates().is_empty() { "none".into() } else { path.gates().join(", ") };
             output.line(format_args!("gates: {}", gates.escape_debug()))?;
@@ -157,14 +189,26 @@ impl Printer {
     fn to_json(&self, world: &World, status: &str, path: &Path) -> Value {
         let digits = self.digits;
         let points: Value = path.points().iter().map(|&point| digits.point(point)).collect();
-        let mut answer = json!({"status": status, "length": digits.number(path.length()), "points": points});
-        let to_move = |step: &Move| {
-            let [from, to] = [step.from, step.to].map(|end| digits.point(end));
-            json!({"kind": step.kind.to_string(), "from": from, "to": to, "velocity": *step.velocity, "duration": step.duration})
+        let [length, cost] = [path.length(), path.cost()].map(|value| digits.number(value));
+        let mut answer = json!({"status": status, "length": length, "cost": cost, "points": points});
+        let is_side_view = matches!(world, World::Platformer(_));
+        let to_move = |(step, link): (&Move, Option<&str>)| {
+            let mut object = json!({"kind": step.kind.to_string(), "from": digits.point(step.from), "to": digits.point(step.to)});
+            link.into_iter().for_each(|id| object["link"] = id.into());
+            if is_side_view {
+                (object["velocity"], object["duration"]) = (json!(*step.velocity), step.duration.into());
+            }
+            object
         };
+        if is_side_view || !path.moves().is_empty() {
+            answer["moves"] = moves_of(path).map(to_move).collect();
+        }
+        if !path.low_stretches().is_empty() {
+            answer["low"] =
+                path.low_stretches().iter().map(|ends| json!(ends.map(|end| digits.point(end)))).collect();
+        }
         match world {
             World::Areas(_) => answer["gates"] = path.gates().into(),
-            World::Platformer(_) => answer["moves"] = path.moves().iter().map(to_move).collect(),
             World::Surface(_) => {
                 answer["normals"] =
                     path.normals().iter().map(|&normal| Digits::for_machines(1.0).point(normal)).collect()

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use crate::changes::EditFiles;
 use crate::output::{Outcome, Output, milliseconds};
 use crate::source::WorldSource;
+use crate::worlds::contents::warn_of_loose;
 
 /// Bake corridors from a mesh, heightmap, depth image, plan, grid map, ROS map or top-down tile map
 #[derive(Args)]
@@ -36,6 +37,7 @@ impl Bake {
         let (edits, mut map) = (self.edits.read()?, self.source.bake(self.json)?);
         edits.apply(|edit| map.edit(edit))?;
         map.save(&self.output)?;
+        warn_of_loose(&map.loose_links());
         let Some(report) = map.report() else { return Ok(()) };
         let ([columns, rows], cell, total) = (map.cells(), map.cell_size(), milliseconds(report.duration));
         if !self.json {

@@ -10,9 +10,10 @@ use serde_json::json;
 use crate::changes::Changes;
 use crate::output::{Digits, Failure, Outcome, Output, milliseconds, note};
 use crate::source::WorldSource;
+use crate::worlds::contents::warn_of_loose;
 use crate::worlds::grain;
 
-/// Add, move and remove obstacles, or bake a box of a map again from a changed level
+/// Add, move and remove obstacles, zones and links, or bake a box of a map again from a changed level
 #[derive(Args)]
 #[command(
     allow_negative_numbers = true,
@@ -55,16 +56,19 @@ impl EditWorld {
             map.notes().iter().for_each(note);
         }
         changes.extend(edits.apply(|edit| world.edit(edit))?);
-        self.changes.apply(&mut world)?;
+        self.changes.apply_for_good(&mut world)?;
         let time = milliseconds(started.elapsed());
         world.save(&self.output)?;
+        let loose = world.loose_links();
+        warn_of_loose(&loose);
 
         let (touched, count) =
             (changes.iter().filter_map(|change| change.bounds).reduce(union), world.obstacles().count());
         if self.json {
             let digits = Digits::for_machines(grain(&world));
             let bounds = touched.map(|corners| corners.map(|corner| digits.point(corner)));
-            return output.line(json!({"edit_ms": time, "bounds": bounds, "obstacles": count}));
+            return output
+                .line(json!({"edit_ms": time, "bounds": bounds, "obstacles": count, "loose_links": loose}));
         }
         let (file, digits) = (self.output.display(), Digits::for_people(grain(&world) * 100.0));
         let place =

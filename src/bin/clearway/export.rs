@@ -37,6 +37,9 @@ pub struct Export {
     /// Write a baked map's sparse route graph [default: for GeoJSON with --radius]
     #[arg(long)]
     sparse: bool,
+    /// Write a baked map's floor as an OBJ navmesh instead, stopping --radius short of the walls
+    #[arg(long, conflicts_with_all = ["sparse", "station", "from"])]
+    polygons: bool,
     /// A named node of the sparse graph, such as dock=1.5,-2; may be repeated
     #[arg(long, value_name = "NAME=P", value_parser = named_point)]
     station: Vec<(String, Point)>,
@@ -61,6 +64,13 @@ impl Export {
         self.source.protect_from(&self.output)?;
         self.changes.files.protect_from(&self.output)?;
         let world = self.source.open(&self.changes)?;
+        match &world {
+            World::Corridors(map) if self.polygons => {
+                return Ok(map.export_polygons(&self.output, self.agent.radius)?);
+            }
+            _ if self.polygons => return Err(Failure::Usage("--polygons needs a baked map".into())),
+            _ => {}
+        }
         let query = self.route.apply(self.agent.query(), &world);
         note_unused(&world, &[("--radius", self.agent.radius > 0.0 && self.from.is_none(), BAKED)]);
         let answer = self.from.zip(self.to).map(|(from, to)| world.path(from, to, &query)).transpose();

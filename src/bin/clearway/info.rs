@@ -3,7 +3,7 @@
 use clap::Args;
 
 use crate::changes::Changes;
-use crate::output::{Outcome, Output, list};
+use crate::output::{Outcome, Output};
 use crate::source::WorldSource;
 use crate::unused::{STOREYS, WALKED, note_unused};
 use crate::worlds::{self, InfoFlags};
@@ -31,7 +31,6 @@ impl Info {
             ],
         );
         worlds::describe(&world, &self.wanted, output)?;
-        let ids: Vec<String> = world.obstacles().map(|(id, _)| id.escape_debug().to_string()).collect();
-        if self.wanted.json || ids.is_empty() { Ok(()) } else { list(output, "obstacles", ids.into_iter()) }
+        if self.wanted.json { Ok(()) } else { worlds::contents::write(output, &world) }
     }
 }

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clearway::{Flaw, FlawKind, Navmesh, NavmeshOptions};
+use clearway::{Flaw, FlawKind, Navmesh, NavmeshOptions, World};
 use serde_json::{Value, json};
 
 use crate::changes::Changes;
 use crate::flags::MeshFlags;
 use crate::output::{Digits, Outcome, Output, note, protect, warn};
 use crate::values::set;
+use crate::worlds::contents::warn_of_loose;
 use crate::worlds::grain_within;
 use crate::worlds::navmesh::{summary, write_summary};
 
@@ -66,7 +67,10 @@ impl BuildNavmesh {
         let options = self.mesh.apply(options, NavmeshOptions::up, NavmeshOptions::scale);
         let mut navmesh = Navmesh::import(&self.file, &options)?;
         self.changes.files.read()?.apply(|edit| navmesh.edit(edit))?;
-        self.changes.apply_to_navmesh(&mut navmesh)?;
+        let mut world = World::from(navmesh);
+        self.changes.apply_for_good(&mut world)?;
+        warn_of_loose(&world.loose_links());
+        let World::Navmesh(navmesh) = world else { unreachable!("changes keep a world's kind") };
         navmesh.save(&self.output)?;
         let Some(report) = navmesh.report() else { return Ok(()) };
         navmesh.notes().iter().for_each(note);

@@ -94,7 +94,7 @@ impl FindPath {
     }
 
     fn start(&self) -> Outcome<Session> {
-        let world = self.source.open(&self.changes)?;
+        let world = self.source.open_for(&self.changes, self.queries.is_some())?;
         if self.draw.is_none() && self.view != ViewFlags::default() {
             note("The picture's options have no effect without --draw.");
         }
@@ -109,6 +109,7 @@ impl FindPath {
         );
         Ok(Session {
             query: self.route.apply(self.agent.query(), &world).corridor(self.corridor).corners(self.corners),
+            filter: self.changes.filter(),
             radius: self.agent.radius,
             explainer: self.explain.then(|| Explainer::new(&self.source)).transpose()?,
             printer: Printer::new(&world, self.json, self.queries.is_some())

@@ -3,7 +3,7 @@
 use std::io::BufRead;
 use std::time::Instant;
 
-use clearway::{Cause, Edit, Path, Point, Query, QueryError, QueryLine, Request, RequestLine, World};
+use clearway::{Cause, Edit, Filter, Path, Point, Query, QueryError, QueryLine, Request, RequestLine, World};
 
 use crate::answers::{Printer, path_of};
 use crate::explain::Explainer;
@@ -20,6 +20,8 @@ pub struct AskedQuery {
 
 pub struct Session {
     pub world: World,
+    /// The one that the world has.
+    pub filter: Filter,
     pub query: Query,
     /// For the lines that give none.
     pub radius: f64,
@@ -43,7 +45,7 @@ impl Session {
         }
         let answer =
             if via.is_empty() { world.path(from, to, query) } else { world.path_via(from, via, to, query) };
-        self.print(output, AskedQuery { ends, radius: self.radius, id: None }, &answer)?;
+        self.print(output, None, AskedQuery { ends, radius: self.radius, id: None }, &answer)?;
         if matches!(answer, Err(QueryError::StartOffMap | QueryError::GoalOffMap)) && self.explainer.is_none()
         {
             let nearest = self.world.explain(from, to, &self.query).ok().flatten();
@@ -69,16 +71,18 @@ impl Session {
                 "{file}: line {line}: a point in this world has {dimensions} numbers"
             )));
         }
+        let mut filter = self.filter.clone();
         for line in lines {
-            if batch.len() == BATCH || !matches!(line.request, Ok(Request::Path(_))) {
-                self.answer_batch(output, std::mem::take(&mut batch))?;
+            let own = line.filter_over(self.filter.clone());
+            if batch.len() == BATCH || own != filter || !matches!(line.request, Ok(Request::Path(_))) {
+                self.answer_batch(output, std::mem::take(&mut batch), &std::mem::replace(&mut filter, own))?;
             }
             match line.request {
                 Ok(Request::Path(query)) => batch.push(self.asked(query, line.id)),
                 _ => self.answer_line(output, line)?,
             }
         }
-        self.answer_batch(output, batch)
+        self.answer_batch(output, batch, &filter)
     }
 
     /// A bad line gets an error for its answer, and the next is read.
@@ -92,12 +96,11 @@ impl Session {
         })
     }
 
-    fn answer_line(&mut self, output: &mut Output, RequestLine { request, id, .. }: RequestLine) -> Outcome {
+    fn answer_line(&mut self, output: &mut Output, line: RequestLine) -> Outcome {
+        let (filter, RequestLine { request, id, .. }) = (line.filter_over(self.filter.clone()), line);
         let outcome = match request {
             Ok(Request::Path(query)) => {
-                let asked = self.asked(query, id.clone());
-                let answer = self.world.path(query.from, query.to, &self.query.radius(asked.radius));
-                self.print(output, asked, &answer)
+                self.answer_batch(output, vec![self.asked(query, id.clone())], &filter)
             }
             Ok(Request::Edit(edit)) => self.edit(output, id.as_deref(), &edit),
             Ok(_) => Err(Failure::Usage("this command cannot answer that kind of line".into())),
@@ -112,35 +115,51 @@ impl Session {
     fn edit(&mut self, output: &mut Output, id: Option<&str>, edit: &Edit) -> Outcome {
         let started = Instant::now();
         self.world.edit(edit)?;
-        self.printer.print_edit(output, id, started.elapsed())
+        self.printer.print_edit(output, id, started.elapsed(), &self.world.loose_links())
     }
 
     fn asked(&self, query: QueryLine, id: Option<String>) -> AskedQuery {
         AskedQuery { ends: [query.from, query.to], radius: query.radius.unwrap_or(self.radius), id }
     }
 
-    fn answer_batch(&mut self, output: &mut Output, batch: Vec<AskedQuery>) -> Outcome {
+    fn answer_batch(&mut self, output: &mut Output, batch: Vec<AskedQuery>, filter: &Filter) -> Outcome {
+        let filtered = match (!batch.is_empty() && *filter != self.filter)
+            .then(|| self.world.filtered(filter))
+            .transpose()
+        {
+            Ok(filtered) => filtered,
+            Err(error) => {
+                return batch.iter().try_for_each(|asked| {
+                    self.printer.print_error(output, asked.id.as_deref(), &error.to_string())
+                });
+            }
+        };
         let queries: Vec<_> = batch
             .iter()
             .map(|asked| (asked.ends[0], asked.ends[1], self.query.radius(asked.radius)))
             .collect();
+        let answers = match (filtered.as_ref().unwrap_or(&self.world), &queries[..]) {
+            (world, [(from, to, query)]) => vec![world.path(*from, *to, query)],
+            (world, _) => world.paths(&queries),
+        };
         batch
             .into_iter()
-            .zip(self.world.paths(&queries))
-            .try_for_each(|(asked, answer)| self.print(output, asked, &answer))
+            .zip(answers)
+            .try_for_each(|(asked, answer)| self.print(output, filtered.as_ref(), asked, &answer))
     }
 
+    /// `filtered` is the world that answered, if the line has a filter of its own.
     fn print(
         &mut self,
         output: &mut Output,
+        filtered: Option<&World>,
         asked: AskedQuery,
         answer: &Result<Path, QueryError>,
     ) -> Outcome {
-        let (query, explainer) =
-            (self.query.radius(asked.radius), self.explainer.as_mut().filter(|_| answer.is_err()));
-        let why =
-            explainer.map_or(Ok(None), |explainer| explainer.explain(&self.world, asked.ends, &query))?;
-        self.printer.print(output, &self.world, asked.id.as_deref(), answer, why)?;
+        let (world, query) = (filtered.unwrap_or(&self.world), self.query.radius(asked.radius));
+        let explainer = self.explainer.as_mut().filter(|_| answer.is_err());
+        let why = explainer.map_or(Ok(None), |explainer| explainer.explain(world, asked.ends, &query))?;
+        self.printer.print(output, world, asked.id.as_deref(), answer, why)?;
         if let Some(drawn) = &mut self.drawn {
             drawn.push((asked, path_of(answer).cloned()));
         }

@@ -11,6 +11,7 @@ use crate::flags::{EditorFlags, MeshFlags};
 use crate::output::{Outcome, note, protect};
 use crate::progress::Progress;
 use crate::values::{corners, one_of, point, set};
+use crate::worlds::contents::warn_of_loose;
 
 #[derive(Args)]
 pub struct WorldSource {
@@ -30,12 +31,24 @@ struct BakeFlags {
     /// The headroom that the agent needs [default: 1.8]
     #[arg(long, value_name = "H")]
     height: Option<f64>,
+    /// Also keep the floor that has only this much headroom, for --agent-height; may be repeated
+    #[arg(long, value_name = "H")]
+    low_height: Vec<f64>,
     /// The tallest ledge that the agent steps up or down [default: 0.4]
     #[arg(long, value_name = "S")]
     step: Option<f64>,
     /// The steepest walkable ground [default: 45]
     #[arg(long, value_name = "DEGREES")]
     slope: Option<f64>,
+    /// The furthest that the agent drops from a ledge [default: 0]
+    #[arg(long, value_name = "H")]
+    drop_height: Option<f64>,
+    /// The widest gap that it jumps [default: 0]
+    #[arg(long, value_name = "D")]
+    jump_distance: Option<f64>,
+    /// The most that a jump gains in height [default: the step]
+    #[arg(long, value_name = "H")]
+    jump_height: Option<f64>,
     #[command(flatten)]
     mesh: MeshFlags,
     /// The height that an image's full value range spans [default: an eighth of its longer side]
@@ -74,6 +87,9 @@ struct BakeFlags {
     /// A Nav2 keep-out mask, whose occupied cells close those of a ROS map; may be repeated
     #[arg(long, value_name = "MASK.yaml")]
     keepout: Vec<PathBuf>,
+    /// A Nav2 speed mask, whose limits become weighted zones of a ROS map; may be repeated
+    #[arg(long, value_name = "MASK.yaml")]
+    speed: Vec<PathBuf>,
     /// What runs the bake [default: auto, whichever should finish first]
     #[arg(long, value_parser = one_of(&[("auto", Backend::Auto), ("gpu", Backend::Gpu), ("cpu", Backend::Cpu)]))]
     backend: Option<Backend>,
@@ -100,6 +116,11 @@ impl BakeFlags {
         options = set(options, self.bits, BakeOptions::bits);
         options = set(options, self.byte_order, BakeOptions::byte_order);
         options = set(options, self.backend, BakeOptions::backend);
+        options = set(options, self.drop_height, BakeOptions::drop_height);
+        options = set(options, self.jump_distance, BakeOptions::jump_distance);
+        options = set(options, self.jump_height, BakeOptions::jump_height);
+        options = self.low_height.iter().copied().fold(options, BakeOptions::low_height);
+        options = self.speed.iter().fold(options, BakeOptions::speed);
         options = self.keepout.iter().fold(options, BakeOptions::keepout);
         self.reachable_from.iter().copied().fold(options, BakeOptions::reachable_from)
     }
@@ -121,10 +142,16 @@ fn ros_images(map: &Path) -> Vec<PathBuf> {
 
 impl WorldSource {
     pub fn open(&self, changes: &Changes) -> Outcome<World> {
+        self.open_for(changes, false)
+    }
+
+    /// `more_edits` says whether others may follow those of the flags.
+    pub fn open_for(&self, changes: &Changes, more_edits: bool) -> Outcome<World> {
         let (edits, mut world) = (changes.files.read()?, self.load_or_bake()?);
         edits.apply(|edit| world.edit(edit))?;
-        changes.apply(&mut world)?;
-        Ok(world)
+        changes.check_names(&world, more_edits)?;
+        warn_of_loose(&world.loose_links());
+        changes.apply(world)
     }
 
     pub fn load_or_bake(&self) -> Outcome<World> {
@@ -146,20 +173,29 @@ impl WorldSource {
         let flags = self.flags.clone();
         if self.is_baked() {
             // What is left is what neither level can use.
-            let BakeFlags { cell, height, step, slope, mesh, height_scale, close_cracks, straighten, .. } =
-                flags;
-            let reachable_from = flags.reachable_from.clone();
+            let BakeFlags {
+                image,
+                no_data,
+                columns,
+                bits,
+                byte_order,
+                unknown_is_free,
+                keepout,
+                speed,
+                editor,
+                ..
+            } = BakeFlags::default();
             self.flags = BakeFlags {
-                cell,
-                height,
-                step,
-                slope,
-                mesh,
-                height_scale,
-                reachable_from,
-                close_cracks,
-                straighten,
-                ..BakeFlags::default()
+                image,
+                no_data,
+                columns,
+                bits,
+                byte_order,
+                unknown_is_free,
+                keepout,
+                speed,
+                editor,
+                ..flags.clone()
             };
         }
         (Self { file, flags }, bounds)
@@ -170,9 +206,9 @@ impl WorldSource {
         Ok(Scene::import(&self.file, &self.flags.options().cell_size(map.cell_size()))?)
     }
 
-    /// Refuses to write over the input, a keep-out mask, or the image that a ROS map names.
+    /// Refuses to write over the input, a mask, or the image that a ROS map names.
     pub fn protect_from(&self, output: &Path) -> Outcome {
-        for file in self.flags.keepout.iter().chain([&self.file]) {
+        for file in self.flags.keepout.iter().chain(&self.flags.speed).chain([&self.file]) {
             if file
                 .extension()
                 .is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"))

@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::values::frame::Axes;
-use crate::values::graph::{Edge, Graph, Node};
+use crate::values::frame::{Axes, Frame};
+use crate::values::graph::{Edge, Graph, GraphMarks, Node};
+use crate::values::markings::{LinkMark, ZoneEffect, ZoneMark};
 use crate::values::path::Path;
 use crate::values::point::Point;
 
@@ -29,6 +30,45 @@ fn station_name(graph: &Graph, node: Node) -> Option<&str> {
     graph.stations.iter().find(|(_, position)| *position == node.position).map(|(name, _)| name.as_str())
 }
 
+fn zone_properties(zone: &ZoneMark, frame: Frame) -> Value {
+    let heights = zone.heights.map(|height| frame.origin.z + height * frame.cell);
+    let heights = Some(heights)
+        .filter(|heights| !frame.axes.is_flat() && heights.iter().all(|height| height.is_finite()));
+    let mut properties = without_nulls(json!({"id": zone.id, "kind": zone.kind, "heights": heights}));
+    match zone.effect {
+        ZoneEffect::Weight(weight) => properties["weight"] = weight.into(),
+        ZoneEffect::Closed => properties["closed"] = true.into(),
+        ZoneEffect::Low(headroom) => properties["headroom"] = (headroom * frame.cell).into(),
+    }
+    properties
+}
+
+fn polygon(zone: &ZoneMark, frame: Frame) -> Vec<[f64; 2]> {
+    zone.outline.iter().map(|corner| frame.to_upright(corner.extend(0.0)).truncate().into()).collect()
+}
+
+fn link_properties(link: &LinkMark) -> Value {
+    without_nulls(
+        json!({"id": link.id, "kind": link.kind, "one_way": link.is_one_way, "usable": link.is_usable}),
+    )
+}
+
+/// The lists of zones and links, unless they are empty.
+fn plain_marks(GraphMarks { frame, zones, links }: &GraphMarks) -> [Option<Vec<Value>>; 2] {
+    let zones = zones.iter().map(|(zone, _)| {
+        let mut object = zone_properties(zone, *frame);
+        object["polygon"] = json!(polygon(zone, *frame));
+        object
+    });
+    let links = links.iter().map(|link| {
+        let (mut object, point) = (link_properties(link), |end| frame.to_world(end).to_vec());
+        [object["from"], object["to"]] = link.middle().map(|end| point(end).into());
+        object["ledge"] = json!(link.id.is_none().then(|| link.from.map(point)));
+        without_nulls(object)
+    });
+    [zones.collect::<Vec<_>>(), links.collect()].map(|list| Some(list).filter(|list| !list.is_empty()))
+}
+
 pub fn plain(graph: &Graph, paths: &[Path]) -> String {
     let node = |node: Node| {
         let Node { position, radius, group, normal, .. } = node;
@@ -48,7 +88,8 @@ pub fn plain(graph: &Graph, paths: &[Path]) -> String {
     let [nodes, edges] =
         [Value::from_iter(graph.nodes().map(node)), Value::from_iter(graph.edges().map(edge))];
     let (gravity, timestep) = graph.gravity.map(|(gravity, timestep)| (gravity.to_vec(), timestep)).unzip();
-    let document = json!({"gravity": gravity, "timestep": timestep, "max_fall_speed": graph.max_fall_speed, "nodes": nodes, "edges": edges, "paths": paths});
+    let [zones, links] = graph.marks.as_deref().map(plain_marks).unwrap_or_default();
+    let document = json!({"gravity": gravity, "timestep": timestep, "max_fall_speed": graph.max_fall_speed, "nodes": nodes, "edges": edges, "zones": zones, "links": links, "paths": paths});
     format!("{}\n", without_nulls(document))
 }
 
@@ -75,11 +116,29 @@ pub fn features(graph: &Graph, paths: &[Path]) -> String {
         feature("LineString", json!([positions[from], positions[to]]), properties)
     });
     // Nav2 takes every bare line for an edge, and passes over collections.
+    let extra = |kind: &str, coordinates: Value, properties: Value| {
+        let geometry =
+            json!({"type": "GeometryCollection", "geometries": [{"type": kind, "coordinates": coordinates}]});
+        json!({"type": "Feature", "geometry": geometry, "properties": properties})
+    };
     let paths = paths.iter().map(|path| {
-        let line = json!({"type": "LineString", "coordinates": Value::from_iter(path.points().iter().copied().map(position))});
-        let geometry = json!({"type": "GeometryCollection", "geometries": [line]});
-        json!({"type": "Feature", "geometry": geometry, "properties": {"length": path.length()}})
+        extra(
+            "LineString",
+            path.points().iter().copied().map(position).collect(),
+            json!({"length": path.length()}),
+        )
     });
-    let features: Value = nodes.chain(edges).chain(paths).collect();
+    let marks = graph.marks.as_deref().into_iter().flat_map(|&GraphMarks { frame, ref zones, ref links }| {
+        let zones = zones.iter().map(move |(zone, _)| {
+            let mut corners = polygon(zone, frame);
+            corners.extend(corners.first().copied());
+            extra("Polygon", json!([corners]), json!({"zone": zone_properties(zone, frame)}))
+        });
+        zones.chain(links.iter().map(move |link| {
+            let ends = link.middle().map(|end| position(frame.to_world(end)));
+            extra("LineString", json!(ends), json!({"link": link_properties(link)}))
+        }))
+    });
+    let features: Value = nodes.chain(edges).chain(paths).chain(marks).collect();
     format!("{}\n", json!({"type": "FeatureCollection", "features": features}))
 }

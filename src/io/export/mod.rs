@@ -2,6 +2,7 @@
 
 mod json;
 mod obj;
+mod polygons;
 
 use crate::values::error::{Error, Result};
 use crate::values::graph::Graph;

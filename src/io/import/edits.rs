@@ -9,6 +9,8 @@ use super::json::{self, id, list, numbers, points};
 use super::text::{self, quote};
 use crate::values::edit::Edit;
 use crate::values::error::{Error, Result};
+use crate::values::filter::Filter;
+use crate::values::link::Link;
 use crate::values::obstacle::Obstacle;
 use crate::values::point::Point;
 
@@ -16,7 +18,13 @@ use crate::values::point::Point;
 type KeyReader = fn(Edit, &Value) -> Result<Edit>;
 
 /// In the order in which they apply.
-const KEYS: [(&str, KeyReader); 2] = [("remove", removals), ("obstacles", obstacles)];
+const KEYS: [(&str, KeyReader); 5] = [
+    ("remove", removals),
+    ("obstacles", obstacles),
+    ("zones", zones),
+    ("links", links),
+    ("weights", weights),
+];
 const SHAPE_KEYS: [&str; 6] = ["box", "cylinder", "polygon", "at", "degrees", "height"];
 
 impl Edit {
@@ -61,14 +69,78 @@ fn refuse_other_keys(object: &Value, known: &[&str]) -> Result<()> {
 }
 
 fn removals(edit: Edit, object: &Value) -> Result<Edit> {
-    let ids: Option<Vec<String>> = match &object["remove"] {
-        Value::Null => return Ok(edit),
-        ids => ids.as_array().and_then(|ids| ids.iter().map(|name| id(name).ok()).collect()),
+    Ok(optional(object, "remove", "a list of ids", ids)?.into_iter().flatten().fold(edit, Edit::remove))
+}
+
+fn zones(edit: Edit, object: &Value) -> Result<Edit> {
+    let read = |item: &Value| {
+        let (shape, kind) = (shape(item, &["id", "kind"])?, optional(item, "kind", "a name", name)?);
+        Ok((
+            id(&item["id"])?,
+            kind.ok_or_else(|| Error::invalid("a \"kind\" is needed, for weights to name"))?,
+            shape,
+        ))
     };
-    Ok(ids
-        .ok_or_else(|| Error::invalid("\"remove\" must be a list of ids"))?
+    Ok(list(object, "zone", read)?
         .into_iter()
-        .fold(edit, Edit::remove))
+        .flatten()
+        .fold(edit, |edit, (id, kind, shape)| edit.zone(id, kind, shape)))
+}
+
+fn links(edit: Edit, object: &Value) -> Result<Edit> {
+    let read = |item: &Value| {
+        refuse_other_keys(item, &["id", "kind", "from", "to", "one_way", "cost", "radius"])?;
+        let [from, to] = ["from", "to"].map(|key| {
+            optional(item, key, "a point of 2 or 3 numbers", point)?
+                .ok_or_else(|| Error::invalid(format!("{key:?} is needed")))
+        });
+        let [cost, radius] = ["cost", "radius"].map(|key| optional(item, key, "a number", Value::as_f64));
+        let link = Link::new(from?, to?)
+            .one_way(optional(item, "one_way", "true or false", Value::as_bool)?.unwrap_or(false));
+        let link = optional(item, "kind", "a name", name)?.into_iter().fold(link, Link::kind);
+        Ok((
+            id(&item["id"])?,
+            radius?.into_iter().fold(cost?.into_iter().fold(link, Link::cost), Link::radius),
+        ))
+    };
+    Ok(list(object, "link", read)?.into_iter().flatten().fold(edit, |edit, (id, link)| edit.link(id, link)))
+}
+
+fn weights(edit: Edit, object: &Value) -> Result<Edit> {
+    Ok(weights_in(object)?.into_iter().fold(edit, |edit, (kind, weight)| edit.weight(kind, weight)))
+}
+
+fn weights_in(object: &Value) -> Result<Vec<(String, f64)>> {
+    let read = |weights: &Value| {
+        let entries = weights
+            .as_object()?
+            .iter()
+            .filter(|(kind, weight)| weight.is_number() || !json::is_comment(kind));
+        entries.map(|(kind, weight)| Some((kind.clone(), weight.as_f64()?))).collect()
+    };
+    Ok(optional(object, "weights", "an object of numbers, like {\"mud\": 5}", read)?.unwrap_or_default())
+}
+
+/// The filter that a query's line gives with its other keys.
+pub(super) fn filter_in(line: &Value) -> Result<Filter> {
+    let filter = weights_in(line)?
+        .into_iter()
+        .fold(Filter::new(), |filter, (kind, weight)| filter.weight(kind, weight));
+    let filter = optional(line, "close", "a list of kinds and ids", ids)?
+        .into_iter()
+        .flatten()
+        .fold(filter, Filter::close);
+    Ok(optional(line, "agent_height", "a number above 0", positive)?
+        .into_iter()
+        .fold(filter, Filter::agent_height))
+}
+
+fn name(value: &Value) -> Option<String> {
+    id(value).ok()
+}
+
+fn ids(value: &Value) -> Option<Vec<String>> {
+    value.as_array()?.iter().map(name).collect()
 }
 
 fn obstacles(edit: Edit, object: &Value) -> Result<Edit> {
@@ -150,6 +222,21 @@ mod tests {
     }
 
     #[test]
+    fn zones_links_and_weights_are_read() {
+        let json = r#"{"zones": [{"id": "bog", "kind": "mud", "cylinder": 2}], "weights": {"mud": 5, "_why": "rain"}, "links": [
+            {"id": "up", "kind": "ladder", "from": [1, 0, 1], "to": [1, 3, 1], "one_way": true, "cost": 0, "radius": 0.5},
+            {"id": 2, "from": [1, 1], "to": [2, 2]}]}"#;
+        let up =
+            Link::new([1.0, 0.0, 1.0], [1.0, 3.0, 1.0]).kind("ladder").one_way(true).cost(0.0).radius(0.5);
+        let expected =
+            Edit::new().zone("bog", "mud", Obstacle::cylinder(2.0, f64::INFINITY)).weight("mud", 5.0);
+        assert_eq!(
+            Edit::from_json(json).unwrap(),
+            expected.link("up", up).link("2", Link::new([1.0, 1.0], [2.0, 2.0]))
+        );
+    }
+
+    #[test]
     fn a_mistake_is_named() {
         let item = |keys: &str| format!(r#"{{"obstacles": [{{"id": "a", {keys}}}]}}"#);
         for (json, cause) in [
@@ -160,6 +247,10 @@ mod tests {
             (r#"{"remove": "a"}"#.into(), "a list of ids"),
             (r#"{"obstacles": [{"box": [1, 1]}]}"#.into(), r#"obstacle number 1: an "id""#),
             (item(r#""box": [1, 1], "position": [1, 2]"#), r#"obstacle "a": the key "position""#),
+            (r#"{"zones": [{"id": "a", "box": [1, 1]}]}"#.into(), r#"zone "a": a "kind""#),
+            (r#"{"links": [{"id": "a", "from": [1, 1]}]}"#.into(), r#"link "a": "to" is needed"#),
+            (r#"{"links": [{"id": "a", "oneWay": true}]}"#.into(), r#"spelled "one_way""#),
+            (r#"{"weights": {"mud": "5"}}"#.into(), "an object of numbers"),
             (item(r#""box": [1, 1], "cylinder": 1"#), "just one of"),
             (item(r#""at": [1, 1]"#), "just one of"),
             (item(r#""box": [1, 1, 1]"#), "two sides"),

@@ -5,7 +5,6 @@ use std::path::Path;
 use glam::{DAffine2, DVec2, UVec2};
 
 use super::ros::{RosCell, RosMap};
-use super::{file, text};
 use crate::base::geom::bounds;
 use crate::values::error::Result;
 use crate::values::scene::{Occupancy, Placement};
@@ -15,10 +14,8 @@ const SLIVER: f64 = 0.01;
 
 /// Blocks every cell of the map that a keep-out cell overlaps.
 pub(super) fn apply(path: &Path, map: &mut Occupancy, notes: &mut Vec<String>) -> Result<()> {
-    let (bytes, mut own_notes) = (file::read(path)?, Vec::new());
-    let mask = text::decode(&bytes)
-        .and_then(|text| RosMap::parse(&text, path.parent().unwrap_or(Path::new("")), &mut own_notes))
-        .map_err(|error| error.in_file(path))?;
+    let mut own_notes = Vec::new();
+    let mask = RosMap::read(path, &mut own_notes)?;
     if block_cells(&mask, map) == 0 {
         own_notes.push("The mask closes no free cell; check its origin, resolution and thresholds.".into());
     }

@@ -19,6 +19,7 @@ mod queries;
 mod raster;
 mod requests;
 mod ros;
+mod speed;
 mod text;
 mod triangles;
 mod worlds;
@@ -52,6 +53,8 @@ pub(crate) struct ImportOptions {
     pub byte_order: Option<ByteOrder>,
     /// Masks whose occupied cells close those of a ROS map.
     pub keepouts: Vec<PathBuf>,
+    /// Masks that limit the speed on a ROS map.
+    pub speed_masks: Vec<PathBuf>,
     /// What blocks in a Tiled map or an LDtk project.
     pub layers: LevelOptions,
     /// A cell's side, for the formats that are shapes until their reader makes cells of them.
@@ -67,6 +70,7 @@ impl ImportOptions {
             self.no_data.map(|value| format!("--no-data {value}")),
             (self.byte_order == Some(ByteOrder::Big)).then(|| "--byte-order big".into()),
             (!self.keepouts.is_empty()).then(|| "--keepout".into()),
+            (!self.speed_masks.is_empty()).then(|| "--speed".into()),
             (self.layers != LevelOptions::new()).then(|| "--layer, --ignore, --level or --depth".into()),
         ];
         given.into_iter().flatten().collect()
@@ -169,8 +173,10 @@ fn parse(format: Format, bytes: &[u8], folder: &Path, options: &ImportOptions) -
         return Err(Error::invalid("the file is empty"));
     }
     // Carrying on would send agents where they must not go.
-    if !options.keepouts.is_empty() && format != Format::Ros {
-        return Err(Error::invalid("--keepout needs a ROS map, whose frame the mask shares"));
+    for (flag, masks) in [("--keepout", &options.keepouts), ("--speed", &options.speed_masks)] {
+        if !masks.is_empty() && format != Format::Ros {
+            return Err(Error::invalid(format!("{flag} needs a ROS map, whose frame the mask shares")));
+        }
     }
     let mut notes = options.notes_on_unused(format);
     let shape = match format {
@@ -190,5 +196,7 @@ fn parse(format: Format, bytes: &[u8], folder: &Path, options: &ImportOptions) -
             Shape::Occupancy(map)
         }
     };
-    Ok(Scene { notes, reading: Some(options.flags()), ..shape.into() })
+    let speed_masks =
+        options.speed_masks.iter().map(|mask| speed::read(mask, &mut notes)).collect::<Result<_>>()?;
+    Ok(Scene { notes, speed_masks, reading: Some(options.flags()), ..shape.into() })
 }

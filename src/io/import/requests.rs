@@ -3,12 +3,13 @@
 use std::io::BufRead;
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::text::{self, quote};
 use super::{edits, json};
 use crate::values::edit::Edit;
 use crate::values::error::{Error, Result};
+use crate::values::filter::Filter;
 use crate::values::point::Point;
 
 /// One query from a file.
@@ -60,8 +61,18 @@ pub struct RequestLine {
     pub request: Result<Request>,
     /// The JSON text of its `id`, if it has one.
     pub id: Option<String>,
+    filter: Filter,
     /// Counted from 1.
     pub line: usize,
+}
+
+impl RequestLine {
+    /// A filter with the line's own `weights`, `close` and `agent_height` on top.
+    pub fn filter_over(&self, mut filter: Filter) -> Filter {
+        filter.weights.extend(self.filter.weights.clone());
+        filter.closed.extend(self.filter.closed.clone());
+        Filter { agent_height: self.filter.agent_height.or(filter.agent_height), ..filter }
+    }
 }
 
 /// Reads JSON Lines as they arrive, and never waits for more than one. Blank lines and comments are skipped.
@@ -72,7 +83,12 @@ pub fn stream_requests(input: impl BufRead) -> impl Iterator<Item = std::io::Res
             Ok(content) => RequestLine::from_json(line, content, true),
             Err(_) => Err(Error::invalid("the line is not UTF-8 text")),
         };
-        Some(parsed.unwrap_or_else(|error| RequestLine { request: Err(error), id: None, line }))
+        Some(parsed.unwrap_or_else(|error| RequestLine {
+            request: Err(error),
+            id: None,
+            filter: Filter::new(),
+            line,
+        }))
     };
     (1..)
         .zip(input.split(b'\n'))
@@ -89,11 +105,14 @@ struct RequestJson {
     radius: Option<Value>,
     edit: Option<Value>,
     id: Option<Value>,
+    weights: Option<Value>,
+    close: Option<Value>,
+    agent_height: Option<Value>,
 }
 
 impl From<QueryLine> for RequestLine {
     fn from(query: QueryLine) -> Self {
-        Self { request: Ok(Request::Path(query)), id: None, line: query.line }
+        Self { request: Ok(Request::Path(query)), id: None, filter: Filter::new(), line: query.line }
     }
 }
 
@@ -105,6 +124,13 @@ impl RequestLine {
         let in_line = |cause: String| Error::invalid(cause.replace(" at line 1 column ", " at column "));
         let fields: RequestJson =
             serde_json::from_str(content).map_err(|error| in_line(error.to_string()))?;
+        let mut filter = Filter::new();
+        let mut query = || {
+            let RequestJson { weights, close, agent_height, .. } = &fields;
+            filter =
+                edits::filter_in(&json!({"weights": weights, "close": close, "agent_height": agent_height}))?;
+            fields.query(line).map(Request::Path)
+        };
         let request = match &fields.edit {
             Some(edit) if fields.from.is_none() && fields.to.is_none() => {
                 json::check_keys_are_unique(content)
@@ -112,10 +138,10 @@ impl RequestLine {
                     .and_then(|()| edits::from_value(edit))
                     .map(Request::Edit)
             }
-            _ if is_lenient => fields.query(line).map(Request::Path),
-            _ => Ok(Request::Path(fields.query(line)?)),
+            _ if is_lenient => query(),
+            _ => Ok(query()?),
         };
-        Ok(Self { request, id: fields.id.as_ref().map(Value::to_string), line })
+        Ok(Self { request, id: fields.id.as_ref().map(Value::to_string), filter, line })
     }
 }
 

@@ -8,7 +8,7 @@ use glam::DVec2;
 use serde::Deserialize;
 
 use super::raster::{Pixel, Raster};
-use super::text::{finite_number, quote};
+use super::text::{self, finite_number, quote};
 use super::{ImportOptions, file};
 use crate::values::error::{Error, Result};
 use crate::values::scene::{Occupancy, Placement};
@@ -63,10 +63,20 @@ pub(super) struct RosMap {
     pub placement: Placement,
     /// Row by row in order of rising y.
     pub cells: Vec<RosCell>,
+    /// What Nav2 publishes for each, from 0 to 100, unless it is unknown.
+    pub values: Vec<Option<u8>>,
+    pub is_raw: bool,
     free_up_to: f64,
 }
 
 impl RosMap {
+    pub fn read(path: &Path, notes: &mut Vec<String>) -> Result<Self> {
+        let (bytes, folder) = (file::read(path)?, path.parent().unwrap_or(Path::new("")));
+        text::decode(&bytes)
+            .and_then(|text| Self::parse(&text, folder, notes))
+            .map_err(|error| error.in_file(path))
+    }
+
     pub fn parse(text: &str, folder: &Path, notes: &mut Vec<String>) -> Result<Self> {
         // Text pasted from a web page has no-break spaces, which YAML takes as part of the key.
         let description: Description = serde_saphyr::from_str(&text.replace(":\u{A0}", ": "))
@@ -76,10 +86,17 @@ impl RosMap {
         let image = find_image(folder, required("image", &description.image)?, notes);
         let raster = Raster::decode(&file::read_named(&image)?, notes)
             .map_err(|cause| Error::invalid(format!("{}: {cause}", image.display())))?;
-        let cells: Vec<_> = raster.pixels().map(|pixel| legend.cell(pixel)).collect();
+        let cells: Vec<_> = raster.pixels().map(|pixel| (legend.cell(pixel), legend.value(pixel))).collect();
         // The image's top row has the highest y.
-        let cells = cells.rchunks(raster.size[0] as usize).flatten().copied().collect();
-        Ok(Self { size: raster.size, placement, cells, free_up_to: legend.free_up_to })
+        let (cells, values) = cells.rchunks(raster.size[0] as usize).flatten().copied().unzip();
+        Ok(Self {
+            size: raster.size,
+            placement,
+            cells,
+            values,
+            is_raw: legend.mode == Mode::Raw,
+            free_up_to: legend.free_up_to,
+        })
     }
 
     pub fn count(&self, kind: RosCell) -> usize {
@@ -196,6 +213,18 @@ impl Description {
 }
 
 impl Legend {
+    fn value(&self, Pixel { luma, opacity, .. }: Pixel) -> Option<u8> {
+        let grey = (luma * 255.0).round();
+        let occupancy = if self.negate { grey } else { 255.0 - grey } / 255.0;
+        let share = (occupancy - self.free_up_to) / (self.occupied_from - self.free_up_to);
+        match self.mode {
+            Mode::Raw => (grey <= 100.0).then_some(grey as u8),
+            _ if opacity < 1.0 => None,
+            Mode::Trinary if share > 0.0 && share < 1.0 => None,
+            _ => Some((100.0 * share.clamp(0.0, 1.0)).round() as u8),
+        }
+    }
+
     fn cell(&self, Pixel { luma, opacity, is_grey, .. }: Pixel) -> RosCell {
         let grey = (luma * 255.0).round();
         if self.mode == Mode::Raw {

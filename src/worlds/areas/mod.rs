@@ -219,7 +219,7 @@ impl Areas {
                 graph.add_edge(Edge::between([from, walk.to], walk.cost * self.floor.frame.cell));
             }
         }
-        graph
+        self.floor.marked(graph, &self.loose_links())
     }
 
     fn area_id(&self, area: u32) -> &str {

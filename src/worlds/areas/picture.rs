@@ -53,6 +53,12 @@ impl Areas {
                 .extend(rings.iter().map(|ring| ring.iter().chain(&ring[..1]).copied().collect::<Vec<_>>()));
             shapes.push(Figure::Polygon { rings, colour });
         }
+        let markings = self.floor.live.markings(&self.loose_links());
+        for zone in &markings.zones {
+            let [red, green, blue, _] = zone.colour();
+            shapes
+                .push(Figure::Polygon { rings: vec![page(&zone.outline)], colour: [red, green, blue, 130] });
+        }
         for cut in self.floor.live.ledger.cuts() {
             let rings = vec![cut.ring.sides.iter().map(|side| sketch.to_page(side.from)).collect()];
             shapes.push(Figure::Polygon { rings, colour: OBSTACLE });
@@ -83,6 +89,7 @@ impl Areas {
             add_label(&mut labels, text, beside.concat());
         }
         (sketch.shapes, sketch.labels) = (shapes, labels);
+        sketch.add_markings(&markings, |_| Some(0.0));
         Ok(sketch)
     }
 

@@ -17,6 +17,8 @@ mod locate;
 mod paths;
 #[cfg(feature = "draw")]
 mod picture;
+#[cfg(feature = "export")]
+mod polygons;
 pub(crate) mod recipe;
 mod runs;
 pub(crate) mod solids;
@@ -131,7 +133,10 @@ impl Map {
             graph.add_node(Node { radius: Some(waypoint.radius * cell), ..Node::at(position) });
         }
         waypoints.links.iter().for_each(|link| graph.link_both_ways(link.ends, link.clearance * cell));
-        graph
+        let floors = |at: glam::DVec2| self.layout.ground.floors_in(at.floor().as_ivec2());
+        graph.marked(self.layout.frame, self.live.markings(&self.loose_links()), |at| {
+            floors(at).map(|floor| in_cells(floor.1)).collect()
+        })
     }
 
     /// How many waypoints the graph has. They are pruned from the axis when first needed.

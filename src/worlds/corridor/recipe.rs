@@ -12,6 +12,9 @@ pub struct Recipe {
     pub scale: f64,
     pub close_cracks: f64,
     pub height_scale: Option<f64>,
+    pub low_heights: Vec<f64>,
+    /// How far the agent drops, jumps across and jumps up.
+    pub leaps: [f64; 3],
     pub fills_notches: bool,
     pub bounds: Option<[Point; 2]>,
     pub reachable_from: Vec<Point>,

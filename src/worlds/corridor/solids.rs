@@ -28,8 +28,8 @@ impl Solids {
             .map(|vertex| IVec3::from(vertex).as_dvec3() / f64::from(UNITS_PER_CELL))
     }
 
-    /// Whether a triangle lies between two points, given in cells. One that `from` is on does not.
-    pub fn separate(&self, from: DVec3, to: DVec3) -> bool {
+    /// The triangles that may reach into the box between two corners. All are in cells.
+    pub fn within(&self, [one, other]: [DVec3; 2]) -> impl Iterator<Item = [DVec3; 3]> + '_ {
         let tree = self.tree.get_or_init(|| {
             let boxed = |index| {
                 Boxed::new(
@@ -39,8 +39,13 @@ impl Solids {
             };
             RTree::bulk_load((0..self.triangles.len() as u32).map(boxed).collect())
         });
-        let mut near = tree.locate_in_envelope_intersecting(&AABB::from_corners(from.into(), to.into()));
-        near.any(|boxed| pierces(from, to, self.corners(boxed.data)))
+        let near = tree.locate_in_envelope_intersecting(&AABB::from_corners(one.into(), other.into()));
+        near.map(|boxed| self.corners(boxed.data))
+    }
+
+    /// Whether a triangle lies between two points, given in cells. One that `from` is on does not.
+    pub fn separate(&self, from: DVec3, to: DVec3) -> bool {
+        self.within([from, to]).any(|triangle| pierces(from, to, triangle))
     }
 }
 

@@ -8,6 +8,11 @@ use crate::values::debug::{DebugMesh, WALL};
 use crate::values::graph::Graph;
 
 impl LiveFloor {
+    /// A graph with the floor's zones and links.
+    pub fn marked(&self, graph: Graph, loose_links: &[&str]) -> Graph {
+        graph.marked(self.frame, self.live.markings(loose_links), |position| self.heights_at(position))
+    }
+
     /// `piece` numbers each face's colour, or leaves the face out.
     pub fn debug_mesh(&self, graph: &Graph, piece: impl Fn(u32) -> Option<u32>) -> DebugMesh {
         let mut debug = DebugMesh::of_graph(graph);

@@ -5,7 +5,7 @@ use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
 use super::{Floor, LiveFloor};
-use crate::base::geom::{TOLERANCE, closest_in_triangle};
+use crate::base::geom::{TOLERANCE, closest_in_triangle, triangle_contains};
 use crate::mesh::{Scratch, Spot, TriMesh};
 use crate::values::point::Point;
 use crate::values::query::Query;
@@ -102,6 +102,13 @@ impl Floor {
         self.nearest_face(point, reach, |spot| {
             accepts(spot.triangle) && self.slack(point, spot, query).is_some()
         })
+    }
+
+    /// The height of each face at a position.
+    pub fn heights_at(&self, position: DVec2) -> Vec<f64> {
+        let faces = self.index.0.locate_all_at_point(&position.into()).map(|boxed| boxed.data);
+        let under = faces.filter(|&face| triangle_contains(self.faces.corners(face), position));
+        under.map(|triangle| self.height(Spot { triangle, position })).collect()
     }
 
     /// The face, open or closed, that a point is on, above or below.

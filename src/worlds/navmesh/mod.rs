@@ -146,7 +146,7 @@ impl Navmesh {
                     .for_each(|ends| graph.add_edge(Edge::between(ends, cost)));
             }
         }
-        graph
+        self.floor.marked(graph, &self.loose_links())
     }
 
     /// Whether no obstacle lies between a face's centre and a position on it.

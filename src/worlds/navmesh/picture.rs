@@ -49,6 +49,9 @@ impl Navmesh {
         }
         self.paint_edits(&mut sketch, &shown);
         sketch.shapes = self.edges(&sketch, &shown, view).into();
+        sketch.add_markings(&self.floor.live.markings(&self.loose_links()), |pixel| {
+            (shown[pixel].0 != NONE).then(|| shown[pixel].1.into())
+        });
         Ok(sketch)
     }
 

@@ -76,13 +76,13 @@ fn write_matrix(output: &mut Output, areas: &Areas, digits: Digits) -> Outcome {
 pub fn summary(areas: &Areas, islands: &[Island]) -> Value {
     let digits = Digits::for_machines(grain_within(areas.bounds()));
     let gate = |gate: AreaGate| json!({"id": gate.name, "between": gate.between, "segment": gate.ends.map(|end| digits.point(end)), "open": gate.is_open});
-    json!({
+    let description = json!({
         "kind": "areas",
         "bounds": areas.bounds().map(|corner| digits.point(corner)),
         "areas": Value::from_iter(areas.areas()),
         "gates": Value::from_iter(areas.gates().map(gate)),
         "exits": Value::from_iter(areas.exits().map(|(id, walk_to)| json!({"id": id, "walk_to": *walk_to}))),
-        "obstacles": Value::from_iter(areas.obstacles().map(|(id, _)| id)),
         "islands": islands::to_json(islands, digits),
-    })
+    });
+    super::contents::added_to(description, &areas.clone().into())
 }

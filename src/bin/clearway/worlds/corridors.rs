@@ -51,15 +51,15 @@ fn to_text(output: &mut Output, map: &Map, radius: f64, islands: &[Island], bott
 fn to_json(map: &Map, islands: &[Island], bottlenecks: &[Gate]) -> Value {
     let (digits, graph) = (Digits::for_machines(map.cell_size()), map.graph());
     let bottleneck = |gate: &Gate| json!({"width": digits.number(gate.width), "ends": gate.ends.map(|end| digits.point(end))});
-    json!({
+    let description = json!({
         "kind": "corridors",
         "cells": map.cells(),
         "cell": map.cell_size(),
         "bounds": map.bounds().map(|corner| digits.point(corner)),
         "waypoints": graph.nodes().len(),
         "links": graph.edges().len() / 2,
-        "obstacles": Value::from_iter(map.obstacles().map(|(id, _)| id)),
         "islands": islands::to_json(islands, digits),
         "bottlenecks": Value::from_iter(bottlenecks.iter().map(bottleneck)),
-    })
+    });
+    super::contents::added_to(description, &map.clone().into())
 }

@@ -1,6 +1,7 @@
 //! What the commands print about a world, with a file for each kind.
 
 pub mod areas;
+pub mod contents;
 mod corridors;
 mod islands;
 pub mod navmesh;

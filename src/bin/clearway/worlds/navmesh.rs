@@ -42,14 +42,14 @@ pub fn write_summary(output: &mut Output, navmesh: &Navmesh, radius: f64, island
 pub fn summary(navmesh: &Navmesh, islands: &[Island]) -> Value {
     let (digits, [closed, weighted]) =
         (Digits::for_machines(grain_within(navmesh.bounds())), changed(navmesh));
-    json!({
+    let description = json!({
         "kind": "navmesh",
         "faces": navmesh.faces().len(),
         "closed": closed,
         "weighted": weighted,
         "bounds": navmesh.bounds().map(|corner| digits.point(corner)),
         "names": navmesh.names(),
-        "obstacles": Value::from_iter(navmesh.obstacles().map(|(id, _)| id)),
         "islands": islands::to_json(islands, digits),
-    })
+    });
+    super::contents::added_to(description, &navmesh.clone().into())
 }

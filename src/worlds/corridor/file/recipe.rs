@@ -7,6 +7,7 @@ use crate::worlds::corridor::recipe::Recipe;
 
 pub fn write(writer: &mut Writer, recipe: &Recipe) {
     writer.value([recipe.height, recipe.step, recipe.slope, recipe.scale, recipe.close_cracks]);
+    writer.value(recipe.leaps).array(&recipe.low_heights);
     writer.array(recipe.height_scale.as_slice()).value(u8::from(recipe.fills_notches));
     for points in [recipe.bounds.as_slice().as_flattened(), &recipe.reachable_from] {
         writer.list(points, |writer, point| _ = writer.array(point));
@@ -26,6 +27,8 @@ pub fn read(reader: &mut Reader) -> Result<Recipe> {
         slope,
         scale,
         close_cracks,
+        leaps: reader.value()?,
+        low_heights: reader.array()?,
         height_scale: reader.array()?.pop(),
         fills_notches: reader.flag()?,
         bounds: reader.list(point)?.try_into().ok(),

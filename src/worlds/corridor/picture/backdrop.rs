@@ -7,6 +7,7 @@ use crate::base::NONE;
 use crate::mesh::{Scratch, Spot};
 use crate::route::planner::Planner;
 use crate::values::error::{Error, Result};
+use crate::values::markings::Markings;
 use crate::values::sketch::{Colour, OBSTACLE, Sketch};
 use crate::values::storeys::PathStoreys;
 use crate::values::view::{Stage, View};
@@ -105,7 +106,7 @@ impl<'a> Backdrop<'a> {
         self.floor_at(position).is_some_and(|(_, seen)| seen.abs_diff(height) <= self.layout.ground.climb)
     }
 
-    pub fn paint(&self, pieces: &Pieces) -> Sketch {
+    pub fn paint(&self, pieces: &Pieces, markings: &Markings) -> Sketch {
         let mut sketch = Sketch::new(self.layout.frame, self.bounds.map(DVec3::truncate), self.view.pixels);
         let [width, height] = sketch.size.map(|side| side as usize);
         let samples: Vec<Option<PixelFloor>> =
@@ -149,6 +150,7 @@ impl<'a> Backdrop<'a> {
             };
             sketch.backdrop[index] = opaque(colour);
         }
+        sketch.add_markings(markings, |pixel| samples[pixel].map(|floor| floor.height));
         sketch
     }
 

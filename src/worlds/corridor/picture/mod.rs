@@ -25,7 +25,11 @@ impl Map {
         view.check()?;
         let pieces = self.pieces(view.radius)?;
         let backdrop = Backdrop::new(&self.layout, self.live.mesh.planner(), view)?;
-        let mut sketch = backdrop.paint(&pieces);
+        let is_marked = matches!(view.stage, Stage::Borders | Stage::Corridors);
+        let mut sketch = backdrop.paint(
+            &pieces,
+            &if is_marked { self.live.markings(&self.loose_links()) } else { Default::default() },
+        );
         let pen =
             Pen { map: self, backdrop: &backdrop, sketch: &sketch, radius: view.radius / self.cell_size() };
         let mut shapes = vec![pen.walls()];
@@ -34,7 +38,7 @@ impl Map {
             Stage::Axis => shapes.extend(pen.axis()),
             Stage::Corridors => shapes.extend(pen.corridors(&pieces.bottlenecks)),
         }
-        sketch.shapes = shapes;
+        sketch.shapes.splice(..0, shapes);
         Ok(sketch)
     }
 }

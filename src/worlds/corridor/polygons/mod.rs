@@ -1,0 +1,159 @@
+//! A map's floor as plain triangles, for programs that read navmeshes.
+
+mod relief;
+
+use std::f64::consts::{PI, TAU};
+
+use earcut::Earcut;
+use glam::{DVec2, DVec3};
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay::Overlay;
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::i_float::int::point::IntPoint;
+use rayon::prelude::*;
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+
+use super::Map;
+use crate::base::geom::{bounds, boxes_meet, distance_to_segment, orient};
+use crate::mesh::{Scratch, edges_of};
+use crate::values::markings::ZoneMark;
+
+/// Steps of the integer grid to a cell.
+const STEPS: f64 = (1 << 30) as f64;
+/// The sides of the polygon that stands for the agent's circle round a corner.
+const ROUNDNESS: u32 = 12;
+
+type Contour = Vec<IntPoint<i64>>;
+/// Counter-clockwise corners in cells, and the number of the zone that they are in.
+pub type FloorTriangle = ([DVec3; 3], Option<usize>);
+
+fn to_steps(corners: impl IntoIterator<Item = DVec2>) -> Contour {
+    corners
+        .into_iter()
+        .map(|corner| (corner * STEPS).round().as_i64vec2())
+        .map(|at| IntPoint::new(at.x, at.y))
+        .collect()
+}
+
+fn overlay(subject: &[Contour], clip: &[Contour], rule: OverlayRule) -> Vec<Vec<Contour>> {
+    Overlay::from_subj_and_clip(subject, clip).overlay(rule, FillRule::NonZero)
+}
+
+impl Map {
+    /// The floor on which the centre of an agent can be, parted at the borders of some zones. The radius is in cells.
+    pub(crate) fn floor_triangles(&self, radius: f64, zones: &[ZoneMark]) -> Vec<FloorTriangle> {
+        let envelope = |[low, high]: [DVec2; 2]| AABB::from_corners(low.to_array(), high.to_array());
+        let boxed = |(number, zone): (usize, &ZoneMark)| {
+            GeomWithData::new(Rectangle::from_aabb(envelope(bounds(zone.outline.iter().copied()))), number)
+        };
+        let tree = RTree::bulk_load(zones.iter().enumerate().map(boxed).collect());
+        let of_triangle = |triangle: u32| {
+            let (margins, mut parts) = (self.margins(triangle, radius), Vec::new());
+            for facet in self.facets(triangle) {
+                let around = bounds(facet.map(DVec3::truncate));
+                let near = margins.iter().filter(|margin| boxes_meet(bounds(margin.iter().copied()), around));
+                let near: Vec<Contour> = near.map(|margin| to_steps(margin.iter().copied())).collect();
+                let mut numbers: Vec<usize> =
+                    tree.locate_in_envelope_intersecting(&envelope(around)).map(|boxed| boxed.data).collect();
+                numbers
+                    .retain(|&number| zones[number].holds(facet.iter().map(|corner| corner.z / 3.0).sum()));
+                numbers.sort_unstable();
+                add_parts(
+                    facet,
+                    &near,
+                    numbers.into_iter().rev().map(|number| (number, &zones[number])),
+                    &mut parts,
+                );
+            }
+            parts
+        };
+        self.mesh()
+            .filled_triangles()
+            .collect::<Vec<u32>>()
+            .into_par_iter()
+            .flat_map_iter(of_triangle)
+            .collect()
+    }
+
+    /// Polygons that cover what is within a radius of the walls near a triangle.
+    fn margins(&self, triangle: u32, radius: f64) -> Vec<Vec<DVec2>> {
+        if radius == 0.0 {
+            return Vec::new();
+        }
+        let (mesh, reach) = (self.mesh(), radius / (PI / f64::from(ROUNDNESS)).cos());
+        let is_near = |edge: u32| {
+            let gap = |[one, other]: [[DVec2; 2]; 2]| {
+                one.map(|end| distance_to_segment(end, other)).into_iter().fold(f64::MAX, f64::min)
+            };
+            edges_of(triangle)
+                .map(|side| [side, edge].map(|it| mesh.ends(it)))
+                .into_iter()
+                .any(|[a, b]| gap([a, b]).min(gap([b, a])) <= reach)
+        };
+        let near = Scratch::with(|scratch| mesh.region(scratch, triangle, is_near));
+        let mut margins = Vec::new();
+        for wall in
+            near.into_iter().flat_map(edges_of).filter(|&edge| mesh.twin(edge).is_none() && is_near(edge))
+        {
+            let ([from, to], [_, next]) =
+                (mesh.ends(wall), mesh.ends(mesh.walls[mesh.target(wall) as usize]));
+            let (inwards, onwards) =
+                ((to - from).normalize_or_zero().perp(), (next - to).normalize_or_zero().perp());
+            // Each reaches a little behind its wall, so that rounding leaves no sliver of floor there.
+            let [behind, ahead] = [-1e-6 * inwards, radius * inwards];
+            margins.push(vec![from + behind, to + behind, to + ahead, from + ahead]);
+            let turn = onwards.angle_to(inwards);
+            let turn = if turn < -PI + 1e-9 { PI } else { turn };
+            if turn > 0.0 {
+                let sides = (turn / TAU * f64::from(ROUNDNESS)).ceil();
+                let spoke = |index: u32| {
+                    DVec2::from_angle(turn * (f64::from(index) + 0.5) / sides).rotate(onwards) * radius
+                        / (turn / sides / 2.0).cos()
+                };
+                let (first, arc) =
+                    ([to, to + radius * onwards], (0..sides as u32).map(|index| to + spoke(index)));
+                margins.push(first.into_iter().chain(arc).chain([to + ahead]).collect());
+            }
+        }
+        margins
+    }
+}
+
+/// Adds what is left of a facet outside some margins, giving each part to the first zone that covers it.
+fn add_parts<'a>(
+    facet: [DVec3; 3],
+    margins: &[Contour],
+    zones: impl ExactSizeIterator<Item = (usize, &'a ZoneMark)>,
+    parts: &mut Vec<FloorTriangle>,
+) {
+    if margins.is_empty() && zones.len() == 0 {
+        return parts.push((facet, None));
+    }
+    let corners @ [a, b, c] = facet.map(DVec3::truncate);
+    let lifted = |point: &IntPoint<i64>| {
+        let at = DVec2::new(point.x as f64, point.y as f64) / STEPS;
+        let shares = DVec3::new(orient(b, c, at), orient(c, a, at), orient(a, b, at))
+            .max(DVec3::splat(f64::MIN_POSITIVE));
+        at.extend(shares.dot(facet.map(|corner| corner.z).into()) / shares.element_sum())
+    };
+    let mut add = |shapes: Vec<Vec<Contour>>, zone: Option<usize>| {
+        for shape in shapes {
+            let (points, mut indices) =
+                (Vec::from_iter(shape.iter().flatten().map(lifted)), Vec::<usize>::new());
+            let holes: Vec<usize> =
+                (1..shape.len()).map(|hole| shape[..hole].iter().map(Vec::len).sum()).collect();
+            Earcut::new().earcut(points.iter().map(|point| [point.x, point.y]), &holes, &mut indices);
+            parts.extend(
+                indices.as_chunks().0.iter().map(|face: &[usize; 3]| (face.map(|index| points[index]), zone)),
+            );
+        }
+    };
+    let mut left = overlay(&[to_steps(corners)], margins, OverlayRule::Difference);
+    for (number, zone) in zones {
+        let (rest, outline) = (left.concat(), [to_steps(zone.outline.iter().copied())]);
+        add(overlay(&rest, &outline, OverlayRule::Intersect), Some(number));
+        left = overlay(&rest, &outline, OverlayRule::Difference);
+    }
+    add(left, None);
+}
