@@ -4,8 +4,10 @@ pub mod cone;
 pub mod debug;
 pub mod edit;
 pub mod error;
+pub mod filter;
 pub mod frame;
 pub mod graph;
+pub mod link;
 #[cfg(feature = "draw")]
 mod marked;
 pub mod markings;

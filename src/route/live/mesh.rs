@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+use super::changes::unique_number;
 use crate::mesh::carve::{Cut, Relief};
 use crate::mesh::{Scratch, Spot};
 use crate::route::planner::Planner;
@@ -16,11 +17,17 @@ pub struct LiveMesh {
     /// Kept when its last cut goes, so that the next one finds its pages ready.
     carved: Option<Arc<CarvedPlan>>,
     cuts: usize,
+    state: u64,
 }
 
 impl LiveMesh {
     pub fn new(base: Arc<PlannedMesh>) -> Self {
-        Self { base, carved: None, cuts: 0 }
+        Self { base, carved: None, cuts: 0, state: unique_number() }
+    }
+
+    /// It differs whenever the triangles may.
+    pub fn state(&self) -> u64 {
+        self.state
     }
 
     fn carved(&self) -> Option<&CarvedPlan> {
@@ -53,6 +60,7 @@ impl LiveMesh {
             let carved = Arc::make_mut(self.carved.get_or_insert_with(|| CarvedPlan::new(&self.base).into()));
             Scratch::with(|scratch| carved.change(scratch, &self.base, relief, cuts));
             self.cuts = self.cuts + added.len() - removed.len();
+            self.state = unique_number();
         }
     }
 }

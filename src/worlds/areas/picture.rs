@@ -59,7 +59,7 @@ impl Areas {
             shapes
                 .push(Figure::Polygon { rings: vec![page(&zone.outline)], colour: [red, green, blue, 130] });
         }
-        for cut in self.floor.live.ledger.cuts() {
+        for cut in self.floor.live.ledger.obstacle_cuts() {
             let rings = vec![cut.ring.sides.iter().map(|side| sketch.to_page(side.from)).collect()];
             shapes.push(Figure::Polygon { rings, colour: OBSTACLE });
         }
