@@ -95,7 +95,10 @@ fn a_bad_edit_names_its_cause_and_writes_nothing() {
     let run = |line: &str| clearway(folder.path(), line);
     assert_eq!(run("navmesh floor.obj -o mesh.nav").status, 0);
     for (line, cause) in [
-        ("edit rooms.map -o a.nav --edits open.json", r#"open.json: no obstacle is named "door""#),
+        (
+            "edit rooms.map -o a.nav --edits open.json",
+            r#"open.json: no obstacle, zone or link is named "door""#,
+        ),
         ("edit rooms.map -o a.nav --edits fence.json", r#"fence.json: obstacle "fence""#),
         ("edit rooms.map -o a.nav --edits floor.obj", "floor.obj: not valid JSON"),
         ("edit rooms.map -o a.nav --rebake breached.map", "--bounds"),

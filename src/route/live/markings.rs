@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::ledger::Placement;
+use super::ledger::PlacedItem;
 use super::zones::Zone;
 use super::{Live, OffMeshLink, PatchTag};
 use crate::values::markings::{LinkMark, Markings, ZoneEffect, ZoneMark};
@@ -65,7 +65,7 @@ impl Live {
             costs.fixtures.ledges.iter().filter(|ledge| ledge.radius[0] == 0.0).collect();
         ledges.sort_unstable_by_key(|ledge| ledge.number);
         let links = self.ledger.placements().filter_map(|placement| match placement {
-            Placement::Link(ways) => Some(mark(&ways[0], ways.len() == 1)),
+            PlacedItem::Link(ways) => Some(mark(&ways[0], ways.len() == 1)),
             _ => None,
         });
         Markings { zones, links: ledges.into_iter().map(|ledge| mark(ledge, true)).chain(links).collect() }

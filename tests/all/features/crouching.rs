@@ -73,7 +73,8 @@ fn a_standing_agent_has_headroom_on_slopes_and_steps_under_random_slabs() {
         for z in [1.0, 4.0, 7.0, 10.0] {
             let path =
                 map.path(turned(angle, [0.5, 0.125, z]), turned(angle, [11.5, 1.8, 12.0 - z]), &radius(0.25));
-            path.iter().inspect(|_| found += 1).for_each(|path| soup.assert_walkable(path, 0.25, 0.1));
+            found += usize::from(path.is_ok());
+            path.iter().for_each(|path| soup.assert_walkable(path, 0.25, 0.1));
         }
     }
     assert!(found > 20, "{found}");

@@ -68,7 +68,7 @@ fn an_agent_leaves_anywhere_along_a_ledge_and_walks_where_it_can() {
     let deck =
         Soup::default().floor([0.0, 14.0], [0.0, 30.0], 0.0).block([0.0, 5.0], [0.0, 30.0], [0.0, 2.0]);
     let map = baked(&deck.ramp([5.0, 9.0], [0.0, 2.0], [2.0, 0.0]).scene(), &options().drop_height(2.5));
-    for z in [4.0, 9.3, 14.1, 22.7, 29.0] {
+    for z in [7.0, 9.3, 14.1, 22.7, 29.0] {
         let path = map.path([2.0, 2.0, z], [12.0, 0.0, z], &radius(0.3)).unwrap();
         path.points().iter().for_each(|point| assert_near(point[2], z, 0.3));
     }

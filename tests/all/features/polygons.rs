@@ -1,6 +1,6 @@
 //! A baked map as a navmesh for other programs.
 
-use clearway::{Edit, Map, Navmesh, NavmeshOptions, Obstacle, Query, Route, Scene};
+use clearway::{Edit, Map, Navmesh, NavmeshOptions, Obstacle, Path, Query, Route, Scene};
 
 use super::{ANGLES, baked, options, turned};
 use crate::support::soup::Soup;
@@ -10,6 +10,10 @@ fn exported(map: &Map, radius: f64) -> Navmesh {
     let folder = tempfile::tempdir().unwrap();
     map.export_polygons(folder.path().join("floor.obj"), radius).unwrap();
     Navmesh::import(folder.path().join("floor.obj"), &NavmeshOptions::new()).unwrap()
+}
+
+fn in_plan(path: &Path) -> f64 {
+    path.points().windows(2).map(|leg| (leg[1][0] - leg[0][0]).hypot(leg[1][2] - leg[0][2])).sum()
 }
 
 #[test]
@@ -29,9 +33,9 @@ fn the_polygons_have_the_routes_of_the_map_with_any_radius_taken_off() {
             (exported(&map, 0.0), exported(&map, 0.4), Query::new().route(Route::Exact));
         for goal in [[13.0, 3.0, 1.0], [13.0, 0.0, 1.0], [6.0, 0.0, 1.0]].map(at) {
             let (start, agent) = (at([1.0, 0.0, 1.0]), exact.radius(0.4));
-            let expected = map.path(start, goal, &agent).unwrap().length();
-            assert_near(whole.path(start, goal, &agent).unwrap().length(), expected, 0.01 * expected);
-            assert_near(shrunk.path(start, goal, &exact).unwrap().length(), expected, 0.01 * expected);
+            let expected = in_plan(&map.path(start, goal, &agent).unwrap());
+            assert_near(in_plan(&whole.path(start, goal, &agent).unwrap()), expected, 0.003 * expected);
+            assert_near(in_plan(&shrunk.path(start, goal, &exact).unwrap()), expected, 0.003 * expected);
         }
         assert!(shrunk.faces().all(|face| {
             face.corners

@@ -24,11 +24,11 @@ const STEPS: f64 = (1 << 30) as f64;
 /// The sides of the polygon that stands for the agent's circle round a corner.
 const ROUNDNESS: u32 = 12;
 
-type Contour = Vec<IntPoint<i64>>;
+type StepRing = Vec<IntPoint<i64>>;
 /// Counter-clockwise corners in cells, and the number of the zone that they are in.
 pub type FloorTriangle = ([DVec3; 3], Option<usize>);
 
-fn to_steps(corners: impl IntoIterator<Item = DVec2>) -> Contour {
+fn to_steps(corners: impl IntoIterator<Item = DVec2>) -> StepRing {
     corners
         .into_iter()
         .map(|corner| (corner * STEPS).round().as_i64vec2())
@@ -36,7 +36,7 @@ fn to_steps(corners: impl IntoIterator<Item = DVec2>) -> Contour {
         .collect()
 }
 
-fn overlay(subject: &[Contour], clip: &[Contour], rule: OverlayRule) -> Vec<Vec<Contour>> {
+fn overlay(subject: &[StepRing], clip: &[StepRing], rule: OverlayRule) -> Vec<Vec<StepRing>> {
     Overlay::from_subj_and_clip(subject, clip).overlay(rule, FillRule::NonZero)
 }
 
@@ -53,7 +53,7 @@ impl Map {
             for facet in self.facets(triangle) {
                 let around = bounds(facet.map(DVec3::truncate));
                 let near = margins.iter().filter(|margin| boxes_meet(bounds(margin.iter().copied()), around));
-                let near: Vec<Contour> = near.map(|margin| to_steps(margin.iter().copied())).collect();
+                let near: Vec<StepRing> = near.map(|margin| to_steps(margin.iter().copied())).collect();
                 let mut numbers: Vec<usize> =
                     tree.locate_in_envelope_intersecting(&envelope(around)).map(|boxed| boxed.data).collect();
                 numbers
@@ -123,7 +123,7 @@ impl Map {
 /// Adds what is left of a facet outside some margins, giving each part to the first zone that covers it.
 fn add_parts<'a>(
     facet: [DVec3; 3],
-    margins: &[Contour],
+    margins: &[StepRing],
     zones: impl ExactSizeIterator<Item = (usize, &'a ZoneMark)>,
     parts: &mut Vec<FloorTriangle>,
 ) {
@@ -137,7 +137,7 @@ fn add_parts<'a>(
             .max(DVec3::splat(f64::MIN_POSITIVE));
         at.extend(shares.dot(facet.map(|corner| corner.z).into()) / shares.element_sum())
     };
-    let mut add = |shapes: Vec<Vec<Contour>>, zone: Option<usize>| {
+    let mut add = |shapes: Vec<Vec<StepRing>>, zone: Option<usize>| {
         for shape in shapes {
             let (points, mut indices) =
                 (Vec::from_iter(shape.iter().flatten().map(lifted)), Vec::<usize>::new());
