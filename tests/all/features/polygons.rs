@@ -37,11 +37,14 @@ fn the_polygons_have_the_routes_of_the_map_with_any_radius_taken_off() {
             assert_near(in_plan(&whole.path(start, goal, &agent).unwrap()), expected, 0.003 * expected);
             assert_near(in_plan(&shrunk.path(start, goal, &exact).unwrap()), expected, 0.003 * expected);
         }
-        assert!(shrunk.faces().all(|face| {
-            face.corners
-                .iter()
-                .all(|&corner| map.nearest(corner, &radius(0.399)).is_ok_and(|it| it.distance(corner) < 0.3))
-        }));
+        for corner in shrunk.faces().flat_map(|face| face.corners) {
+            let fitted = map.nearest(corner, &radius(0.399)).unwrap();
+            assert!(
+                (fitted[0] - corner[0]).hypot(fitted[2] - corner[2]) < 1e-3,
+                "{corner:?} to {fitted:?} at {angle}"
+            );
+            assert_near(corner[1], fitted[1], 0.3);
+        }
         let (muddy, face_at) =
             (whole.faces_named("wet_mud").unwrap(), |y| whole.face_at(at([11.0, y, 6.2])).unwrap().id);
         assert!(muddy.contains(&face_at(0.0)) && !muddy.contains(&face_at(3.0)));

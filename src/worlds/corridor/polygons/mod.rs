@@ -2,6 +2,7 @@
 
 mod relief;
 
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::f64::consts::{PI, TAU};
 
 use earcut::Earcut;
@@ -15,8 +16,8 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
 use super::Map;
-use crate::base::geom::{bounds, boxes_meet, distance_to_segment, orient};
-use crate::mesh::{Scratch, edges_of};
+use crate::base::geom::{Stroke, TOLERANCE, bounds, boxes_meet, clip_to_side, orient};
+use crate::mesh::{edges_of, next_edge, previous_edge};
 use crate::values::markings::ZoneMark;
 
 /// Steps of the integer grid to a cell.
@@ -76,26 +77,49 @@ impl Map {
             .collect()
     }
 
+    /// The walls that a straight line of some length can reach from a triangle, and perhaps a few more.
+    ///
+    /// Each way through the gates keeps the part of the triangle that is behind them all and within reach of them,
+    /// so that it cannot wind round onto another storey.
+    fn walls_near_triangle(&self, triangle: u32, reach: f64) -> BTreeSet<u32> {
+        /// Later ways to an edge have passed pillars, whose own margins cover what they would add.
+        const MOST_WAYS: u32 = 4;
+        let (mesh, mut walls, mut ways) = (self.mesh(), BTreeSet::new(), HashMap::<u32, u32>::new());
+        let whole = mesh.corners(triangle).map(|corner| corner.extend(0.0)).to_vec();
+        let mut pending = VecDeque::from(edges_of(triangle).map(|edge| (edge, whole.clone())));
+        while let Some((edge, part)) = pending.pop_front() {
+            let [from, to] = mesh.ends(edge);
+            let stroke = Stroke::between(from, to);
+            let depths = |corner: DVec3| {
+                let DVec2 { x, y } = stroke.local(corner.truncate());
+                [x + reach, stroke.length + reach - x, y + TOLERANCE, reach - y]
+            };
+            let part = (0..4).fold(part, |part, side| clip_to_side(&part, |corner| depths(corner)[side]));
+            let count = ways.entry(edge).or_default();
+            if part.is_empty() || *count == MOST_WAYS {
+                continue;
+            }
+            *count += 1;
+            match mesh.twin(edge) {
+                Some(twin) => pending
+                    .extend([next_edge(twin), previous_edge(twin)].map(|onward| (onward, part.clone()))),
+                None => _ = walls.insert(edge),
+            }
+        }
+        walls
+    }
+
     /// Polygons that cover what is within a radius of the walls near a triangle.
     fn margins(&self, triangle: u32, radius: f64) -> Vec<Vec<DVec2>> {
         if radius == 0.0 {
             return Vec::new();
         }
-        let (mesh, reach) = (self.mesh(), radius / (PI / f64::from(ROUNDNESS)).cos());
-        let is_near = |edge: u32| {
-            let gap = |[one, other]: [[DVec2; 2]; 2]| {
-                one.map(|end| distance_to_segment(end, other)).into_iter().fold(f64::MAX, f64::min)
-            };
-            edges_of(triangle)
-                .map(|side| [side, edge].map(|it| mesh.ends(it)))
-                .into_iter()
-                .any(|[a, b]| gap([a, b]).min(gap([b, a])) <= reach)
-        };
-        let near = Scratch::with(|scratch| mesh.region(scratch, triangle, is_near));
-        let mut margins = Vec::new();
-        for wall in
-            near.into_iter().flat_map(edges_of).filter(|&edge| mesh.twin(edge).is_none() && is_near(edge))
-        {
+        let (mesh, mut margins) = (self.mesh(), Vec::new());
+        let mut walls = self.walls_near_triangle(triangle, radius / (PI / f64::from(ROUNDNESS)).cos());
+        // A corner's circle goes with the wall that ends there, which may face away.
+        let before = |&wall: &u32| mesh.fan(mesh.origin(wall)).last().map(previous_edge);
+        walls.extend(Vec::from_iter(walls.iter().filter_map(before)));
+        for wall in walls {
             let ([from, to], [_, next]) =
                 (mesh.ends(wall), mesh.ends(mesh.walls[mesh.target(wall) as usize]));
             let (inwards, onwards) =
