@@ -1,10 +1,12 @@
 //! Sends a soldier, a hovercraft and a rat across one map, and draws their three ways in `three-ways.png`.
 
-use clearway::{BakeOptions, Edit, Filter, Link, Obstacle, Query, View};
+use clearway::{BakeOptions, Edit, Filter, Link, Obstacle, Query, Stage, View};
 
 fn main() -> clearway::Result<()> {
     let level = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/crossing.obj");
-    let mut map = clearway::bake_file(level, &BakeOptions::new().step(0.2).low_height(0.3).drop_height(3.0))?;
+    let options = BakeOptions::new().step(0.2).low_height(0.3).drop_height(3.0);
+    // All but the inside of the wall is reached from its top.
+    let mut map = clearway::bake_file(level, &options.reachable_from([20.0, 3.0, 4.0]))?;
     let bog = Obstacle::prism(&[[0.0, 0.0], [6.0, -1.0], [7.0, 3.5], [1.0, 4.0]], 1.0).at([8.0, -0.5, 6.0]);
     let ladder = Link::new([18.4, 0.0, 4.0], [19.6, 3.0, 4.0]).kind("ladder").cost(6.0).radius(0.5);
     // The level's materials are kinds of zone already.
@@ -29,7 +31,11 @@ fn main() -> clearway::Result<()> {
         paths.push((path, radius));
     }
 
-    let mut sketch = map.sketch(&View::new().stage(clearway::Stage::Borders).pixels(1000))?;
+    let view = paths
+        .iter()
+        .map(|(path, _)| path)
+        .fold(View::new().stage(Stage::Borders).pixels(1000), View::storeys_of);
+    let mut sketch = map.sketch(&view)?;
     paths.iter().for_each(|(path, radius)| sketch.add_path(path, *radius));
     sketch.save("three-ways.png")
 }

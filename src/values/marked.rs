@@ -143,6 +143,10 @@ impl Sketch {
         for link in links {
             let page = |ends: [DVec3; 2]| ends.map(|end| self.to_page(end.truncate()));
             let ([from, to], lines) = (page(link.middle()), by_colour.entry(link.colour()).or_default());
+            // A drop goes nearly straight down.
+            let to = from
+                + (to - from).normalize_or_zero()
+                    * from.distance(to).max(if link.id.is_none() { 12.0 } else { 0.0 });
             let back = (from - to).clamp_length_max(12.0 * width) / 3.0;
             lines.extend([vec![from, to], page(link.from).into()]);
             lines.extend(

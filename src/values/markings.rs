@@ -1,4 +1,5 @@
 //! A world's zones and links, as pictures and exports show them. Positions are in cells.
+#![cfg_attr(not(feature = "export"), allow(dead_code, reason = "only exports and pictures read the names"))]
 
 use glam::{DVec2, DVec3};
 

@@ -43,7 +43,8 @@ fn the_polygons_have_the_routes_of_the_map_with_any_radius_taken_off() {
                 (fitted[0] - corner[0]).hypot(fitted[2] - corner[2]) < 1e-3,
                 "{corner:?} to {fitted:?} at {angle}"
             );
-            assert_near(corner[1], fitted[1], 0.3);
+            // The ramp's side is a step, which polygons can only slope across.
+            assert_near(corner[1], fitted[1], 0.4);
         }
         let (muddy, face_at) =
             (whole.faces_named("wet_mud").unwrap(), |y| whole.face_at(at([11.0, y, 6.2])).unwrap().id);
