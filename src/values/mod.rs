@@ -8,6 +8,9 @@ pub mod filter;
 pub mod frame;
 pub mod graph;
 pub mod link;
+#[cfg(feature = "draw")]
+mod marked;
+pub mod markings;
 pub mod obstacle;
 pub mod path;
 pub mod point;

@@ -7,6 +7,7 @@ mod cli_edits;
 mod edits;
 mod embedding;
 mod explain;
+mod features;
 mod files;
 mod floor_cases;
 mod following;

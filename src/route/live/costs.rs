@@ -73,7 +73,7 @@ pub struct CostSummary {
 }
 
 impl Costs {
-    fn given_weight(&self, kind: &str) -> Option<f64> {
+    pub fn given_weight(&self, kind: &str) -> Option<f64> {
         let of_level =
             || self.fixtures.all.weights.iter().find(|(name, _)| name == kind).map(|(_, weight)| weight);
         self.filter.weights.get(kind).or_else(|| self.weights.get(kind)).or_else(of_level).copied()
