@@ -94,23 +94,8 @@ fn every_route_is_found_and_is_the_cheapest() {
                     // Whether a sliver beside a border is a lane is a matter of tolerance.
                     let [cost, most] = [&[1e-6, 1e-5, 1e-4, 1e-3][..], &[2e-3]]
                         .map(|asides| true_cost(&path, (&yard, &weights), &lattice, &links, (size, asides)));
-                    if !(0.995 * cost - 0.02..=1.005 * most + 0.02).contains(&path.cost()) {
-                        println!(
-                            "DEAR cost {seed} {} {cost} {most} {:?} {:?}",
-                            path.cost(),
-                            path.points(),
-                            (&weights.0, &yard.solids)
-                        );
-                    }
-                    if cost > costs[goal] * 1.01 {
-                        println!(
-                            "DEAR seed {seed} {} {cost} against {}: {:?} among {:?}",
-                            cost / costs[goal],
-                            costs[goal],
-                            path.points(),
-                            (&weights.0, &yard.solids, &links)
-                        );
-                    }
+                    let bracket = 0.995 * cost - 0.02..=1.005 * most + 0.02;
+                    assert!(bracket.contains(&path.cost()), "{path:?} should cost {bracket:?}");
                     assert!(world.holds(&path, from, &radius(size)), "{path:?}");
                     excesses.push((cost / costs[goal] - 1.0).max(0.0));
                     linked += usize::from(path.links().count() > 0);
