@@ -34,6 +34,10 @@ pub use bake::{Backend, BakeOptions, adapters, bake};
 pub use grid::driver::Adapter;
 #[cfg(feature = "import")]
 pub use io::import::{ByteOrder, ImageKind, LevelOptions, QueryLine, read_queries, read_queries_with_notes};
+#[cfg(feature = "import")]
+pub use io::import::{AgentLine, CrowdScript};
+pub use route::crowd::{Crowd, Follower};
+pub use values::agent::{Agent, AgentId, AgentState, AgentStatus};
 pub use values::cone::Cone;
 pub use values::debug::{DebugMesh, DebugVertex};
 pub use values::error::{Error, QueryError, Result};
@@ -59,4 +63,4 @@ pub use worlds::navmesh::{Face, FaceId, Flaw, FlawKind, Navmesh, NavmeshOptions,
 pub use worlds::platformer::{Level, Material, Platformer, PlatformerOptions};
 pub use worlds::surface::{Surface, SurfaceOptions};
 pub use worlds::worker::{Answer, Ticket, Worker, WorkerFull};
-pub use worlds::world::World;
+pub use worlds::world::{World, WorldRef};

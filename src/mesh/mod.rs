@@ -16,6 +16,7 @@ mod exact;
 pub mod feet;
 mod follow;
 pub mod inner_sites;
+mod nearby;
 mod random;
 mod snap;
 mod sweep;

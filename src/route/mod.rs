@@ -1,4 +1,5 @@
 //! Queries over a gate mesh, shared by maps, navmeshes and areas.
 
+pub mod crowd;
 pub mod planner;
 pub mod terrain;

@@ -1,5 +1,6 @@
 //! The values that callers give and receive in every kind of world, and the `.nav` container.
 
+pub mod agent;
 pub mod cone;
 pub mod debug;
 pub mod error;

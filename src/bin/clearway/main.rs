@@ -4,6 +4,7 @@ mod answers;
 mod areas;
 mod bake;
 mod changes;
+mod crowd;
 mod draw;
 mod explain;
 mod export;
@@ -51,6 +52,7 @@ enum Command {
     Surface(surface::BuildSurface),
     Path(path::FindPath),
     Trace(trace::Trace),
+    Crowd(crowd::WalkCrowd),
     Draw(draw::Draw),
     Export(export::Export),
     Info(info::Info),
@@ -82,6 +84,7 @@ fn run(arguments: Arguments, output: &mut Output) -> Outcome {
         Command::Surface(command) => command.run(output),
         Command::Path(command) => command.run(output),
         Command::Trace(command) => command.run(output),
+        Command::Crowd(command) => command.run(output),
         Command::Draw(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Info(command) => command.run(output),

@@ -2,6 +2,7 @@
 //!
 //! Readers take a file's contents and fail with [`Error::Invalid`]; the entry points add its name.
 
+mod agents;
 mod areas;
 mod csv;
 mod elevation;
@@ -26,6 +27,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
+pub use agents::{AgentLine, CrowdScript};
 pub use elevation::raw::ByteOrder;
 pub use image::ImageKind;
 pub use level::LevelOptions;

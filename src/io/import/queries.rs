@@ -101,10 +101,7 @@ fn check_is_object(json: &str) -> Result<()> {
 
 fn parse_json_line(line: usize, content: &str) -> Result<QueryLine> {
     check_is_object(content)?;
-    let QueryJson { from, to, radius } = serde_json::from_str(content).map_err(|error| {
-        // The parser saw one line alone, so its own line number would mislead.
-        Error::invalid(error.to_string().replace(" at line 1 column ", " at column "))
-    })?;
+    let QueryJson { from, to, radius } = super::json::from_line(content)?;
     QueryLine::new(&from, &to, radius, line)
 }
 

@@ -16,6 +16,7 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec2, DVec3};
 
+pub use self::corners::drop_straight;
 pub use self::explain::{explain, first_stop};
 pub use self::paths::path;
 pub use self::probes::{nearest, random_point, trace, trace_cone};
@@ -49,6 +50,11 @@ pub trait Terrain: Copy {
     fn locate(&self, scratch: &mut Scratch, point: DVec3, query: &Query) -> Option<Self::Place>;
 
     fn place_at(&self, scratch: &mut Scratch, spot: Spot) -> Self::Place;
+
+    /// What a place has besides its spot, so that it can be kept without naming the kind of world.
+    fn footing(place: Self::Place) -> u32;
+
+    fn place_with(spot: Spot, footing: u32) -> Self::Place;
 
     fn height_of(&self, place: Self::Place) -> f64;
 

@@ -27,7 +27,7 @@ const CLEARANCE_SPENT: f64 = 0.05;
 const HEIGHT_WEIGHT: f64 = 0.5;
 
 /// An agent beside a path. Positions are on the grid.
-struct Follower<T: Terrain> {
+struct PathAgent<T: Terrain> {
     terrain: T,
     radius: f64,
     points: Vec<DVec3>,
@@ -45,9 +45,9 @@ struct Rejoin<Place> {
 
 pub fn holds(terrain: impl Terrain, path: &Path, position: Point, query: &Query) -> Result<bool, QueryError> {
     Scratch::with(|scratch| {
-        let follower = Follower::new(terrain, scratch, path, position, query)?;
-        Ok(follower.rejoin(scratch).is_some_and(|Rejoin { place, next, .. }| {
-            follower.can_follow(scratch, place, &follower.points[next..], ROUNDING)
+        let agent = PathAgent::new(terrain, scratch, path, position, query)?;
+        Ok(agent.rejoin(scratch).is_some_and(|Rejoin { place, next, .. }| {
+            agent.can_follow(scratch, place, &agent.points[next..], ROUNDING)
         }))
     })
 }
@@ -59,15 +59,15 @@ pub fn steer(
     query: &Query,
 ) -> Result<Point, QueryError> {
     Scratch::with(|scratch| {
-        let follower = Follower::new(terrain, scratch, path, position, query)?;
-        let Rejoin { place, next, nearest } = follower.rejoin(scratch).ok_or(QueryError::Unreachable)?;
-        let (points, here) = (&follower.points, follower.start.into().position);
+        let agent = PathAgent::new(terrain, scratch, path, position, query)?;
+        let Rejoin { place, next, nearest } = agent.rejoin(scratch).ok_or(QueryError::Unreachable)?;
+        let (points, here) = (&agent.points, agent.start.into().position);
         let is_passed = |point: &&DVec3| point.xy().distance(here) <= DRIFT;
         let first = next + points[next..points.len() - 1].iter().take_while(is_passed).count();
-        let seen = follower.furthest_in_sight(scratch, first);
+        let seen = agent.furthest_in_sight(scratch, first);
         // Going back to the path is no use if it has been blocked since it was found.
         if seen.is_none_or(|seen| seen < nearest)
-            && !follower.can_follow(scratch, place, &points[next..=first.max(nearest)], DRIFT)
+            && !agent.can_follow(scratch, place, &points[next..=first.max(nearest)], DRIFT)
         {
             return Err(QueryError::Unreachable);
         }
@@ -81,7 +81,7 @@ pub fn steer(
     })
 }
 
-impl<T: Terrain> Follower<T> {
+impl<T: Terrain> PathAgent<T> {
     fn new(
         terrain: T,
         scratch: &mut Scratch,

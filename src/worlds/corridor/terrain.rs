@@ -68,6 +68,14 @@ impl Terrain for &Map {
         MapPlace { spot, height: self.floor_height(spot) }
     }
 
+    fn footing(place: MapPlace) -> u32 {
+        place.height
+    }
+
+    fn place_with(spot: Spot, height: u32) -> MapPlace {
+        MapPlace { spot, height }
+    }
+
     fn height_of(&self, place: MapPlace) -> f64 {
         in_cells(place.height)
     }

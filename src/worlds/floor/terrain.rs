@@ -65,6 +65,14 @@ impl Terrain for OpenFloor<'_> {
         self.walkable.place_at(scratch, spot)
     }
 
+    fn footing(place: FacePlace) -> u32 {
+        place.face
+    }
+
+    fn place_with(spot: Spot, face: u32) -> FacePlace {
+        FacePlace { spot, face }
+    }
+
     fn height_of(&self, place: FacePlace) -> f64 {
         self.floor.height(place.on_face())
     }

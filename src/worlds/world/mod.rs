@@ -4,9 +4,11 @@ mod explain;
 mod route_graph;
 mod verbs;
 mod via;
+mod walked;
 
 use std::sync::Arc;
 
+pub use self::walked::WorldRef;
 use crate::values::cone::Cone;
 use crate::values::debug::DebugMesh;
 use crate::values::error::{QueryError, Result};

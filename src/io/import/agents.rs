@@ -1,0 +1,93 @@
+//! The agents of a crowd, as JSON Lines.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::file;
+use super::text::{self, error_at, quote};
+use crate::values::agent::Agent;
+use crate::values::error::{Error, Result};
+use crate::values::point::Point;
+
+/// One agent from a file.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AgentLine {
+    /// What to add to a crowd.
+    pub agent: Agent,
+    /// How near its goal counts as there, in world units. The default is twice its radius.
+    pub within: f64,
+    /// Whether it is to be removed once it is there.
+    pub leaves: bool,
+    /// The line of the file, counted from 1.
+    pub line: usize,
+}
+
+/// What a file says of a crowd.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct CrowdScript {
+    /// In the file's order.
+    pub agents: Vec<AgentLine>,
+}
+
+impl CrowdScript {
+    /// Reads JSON Lines such as `{"from": [1, 2], "to": [18, 2], "radius": 0.3, "speed": 1.34}`.
+    ///
+    /// Only `from` is needed. The other keys are `acceleration`, `priority`, `within` and `leaves`, and any more are
+    /// ignored. A malformed line is an error that names the line.
+    pub fn import(path: impl AsRef<Path>) -> Result<Self> {
+        parse(&file::read(path.as_ref())?).map_err(|error| error.in_file(path.as_ref()))
+    }
+}
+
+#[derive(Deserialize)]
+struct AgentJson {
+    #[serde(alias = "From", alias = "FROM")]
+    from: Vec<f64>,
+    #[serde(alias = "To", alias = "TO")]
+    to: Option<Vec<f64>>,
+    #[serde(alias = "Radius", alias = "RADIUS")]
+    radius: Option<f64>,
+    #[serde(alias = "Speed", alias = "SPEED")]
+    speed: Option<f64>,
+    #[serde(alias = "Acceleration", alias = "ACCELERATION")]
+    acceleration: Option<f64>,
+    #[serde(alias = "Priority", alias = "PRIORITY")]
+    priority: Option<f64>,
+    #[serde(alias = "Within", alias = "WITHIN")]
+    within: Option<f64>,
+    #[serde(alias = "Leaves", alias = "LEAVES")]
+    leaves: Option<bool>,
+}
+
+pub(super) fn parse(bytes: &[u8]) -> Result<CrowdScript> {
+    let (text, mut script) = (text::decode(bytes)?, CrowdScript::default());
+    for (line, content) in text::lines(&text).filter(|(_, content)| !text::is_comment(content)) {
+        script.agents.push(parse_agent(line, content).map_err(|cause| error_at(line, cause))?);
+    }
+    Ok(script)
+}
+
+fn parse_agent(line: usize, content: &str) -> Result<AgentLine> {
+    if !content.starts_with('{') {
+        let example = r#"{"from": [1, 2], "to": [3, 4]}"#;
+        return Err(Error::invalid(format!("an agent is one line like {example}, not {}", quote(content))));
+    }
+    let json: AgentJson = super::json::from_line(content)?;
+    let mut agent = Agent::new(Point::try_from(&json.from[..])?);
+    agent.goal = json.to.map(|to| Point::try_from(&to[..])).transpose()?;
+    (agent.radius, agent.speed) = (json.radius.unwrap_or(agent.radius), json.speed.unwrap_or(agent.speed));
+    agent.acceleration = json.acceleration;
+    agent.check()?;
+    let (priority, within) = (json.priority.unwrap_or(0.0), json.within.unwrap_or(2.0 * agent.radius));
+    agent.priority = priority as u8;
+    if f64::from(agent.priority) != priority {
+        return Err(Error::invalid(format!("a priority is a whole number from 0 to 255, not {priority}")));
+    }
+    if within <= 0.0 {
+        return Err(Error::invalid(format!("\"within\" must be above 0, not {within}")));
+    }
+    Ok(AgentLine { agent, within, leaves: json.leaves.unwrap_or(false), line })
+}

@@ -1,0 +1,118 @@
+//! A path as an agent keeps it: its bends in plan view, and the passages on it that take one agent at a time.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use glam::{DVec2, DVec3};
+
+use crate::base::NONE;
+use crate::base::geom::{Stroke, bounds, clip_to_box};
+use crate::mesh::{GateMesh, Scratch, Spot};
+
+/// Two agents cannot pass each other comfortably in a gap of fewer radii than this.
+const SINGLE_FILE: f64 = 4.2;
+/// Between two passages that are fewer radii apart than this, there is no room to wait.
+const WAITING_ROOM: f64 = 8.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct CoursePoint {
+    pub position: DVec2,
+    /// The length of the course after it.
+    pub left: f64,
+}
+
+/// A gate and a way through it. It is named by its ends, because an edit renumbers gates.
+#[derive(Clone, Copy, Debug)]
+pub struct GateWay {
+    pub name: u64,
+    pub is_reversed: bool,
+}
+
+/// A passage that takes agents in single file.
+#[derive(Clone, Debug)]
+pub struct Narrows {
+    /// The length of the course after its first gate, and after its last.
+    pub left: [f64; 2],
+    pub gates: Vec<GateWay>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Course {
+    /// Two or more.
+    pub points: Vec<CoursePoint>,
+    pub narrows: Vec<Narrows>,
+    bounds: [DVec2; 2],
+}
+
+impl Course {
+    pub fn new(line: &[DVec2]) -> Self {
+        let mut points: Vec<_> = line.iter().map(|&position| CoursePoint { position, left: 0.0 }).collect();
+        for index in (1..points.len()).rev() {
+            points[index - 1].left = points[index].left + line[index - 1].distance(line[index]);
+        }
+        Self { points, narrows: Vec::new(), bounds: bounds(line.iter().copied()) }
+    }
+
+    /// A course along a legal line from a spot, with its narrows.
+    pub fn survey(mesh: &GateMesh, scratch: &mut Scratch, start: Spot, line: &[DVec2], radius: f64) -> Self {
+        let (mut course, mut next, mut is_between_walls) = (Self::new(line), 1, false);
+        for gate in mesh.follow(scratch, start, &line[1..], None).unwrap_or_default() {
+            if gate == NONE {
+                next += 1;
+                continue;
+            }
+            let (ends @ [right, left], width) = (mesh.ends(gate), SINGLE_FILE * radius);
+            let leg = || Stroke::between(line[next - 1], line[next]);
+            if right.distance_squared(left) >= width * width {
+                // Inside a long passage the gates are long too, but they run along it.
+                is_between_walls = is_between_walls && leg().direction.perp_dot(left - right).abs() < width;
+                continue;
+            }
+            let leg = leg();
+            let along = leg.local(right.midpoint(left)).x.clamp(0.0, leg.length);
+            let left = course.points[next - 1].left - along;
+            match course.narrows.last_mut() {
+                Some(last) if is_between_walls || last.left[1] - left < WAITING_ROOM * radius => {
+                    last.left[1] = left;
+                    last.gates.push(GateWay::through(ends));
+                }
+                _ => course.narrows.push(Narrows { left: [left; 2], gates: vec![GateWay::through(ends)] }),
+            }
+            is_between_walls = true;
+        }
+        course
+    }
+
+    pub fn last(&self) -> usize {
+        self.points.len() - 1
+    }
+
+    /// The segment that ends at a point.
+    pub fn leg(&self, next: usize) -> [DVec2; 2] {
+        [self.points[next - 1].position, self.points[next].position]
+    }
+
+    /// Whether any leg from the one that ends at `next` meets a box in plan view.
+    pub fn enters(&self, next: usize, [low, high]: [DVec2; 2]) -> bool {
+        let overlaps = |[least, most]: [DVec2; 2]| least.cmple(high).all() && most.cmpge(low).all();
+        let meets = |leg @ [a, b]: [DVec2; 2]| {
+            let line = || leg.map(|end| end.extend(0.0)).to_vec();
+            overlaps([a.min(b), a.max(b)])
+                && !clip_to_box(line(), low.extend(-1.0), DVec3::from((high, 1.0))).is_empty()
+        };
+        overlaps(self.bounds) && (next..self.points.len()).any(|next| meets(self.leg(next)))
+    }
+}
+
+impl GateWay {
+    fn through(ends: [DVec2; 2]) -> Self {
+        let [a, b] = ends.map(|end| end.to_array().map(f64::to_bits));
+        Self { name: name_of([a.min(b), a.max(b)]), is_reversed: a > b }
+    }
+}
+
+/// A hash that is the same in every run.
+pub fn name_of(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}

@@ -1,0 +1,81 @@
+//! One agent on a path, with no crowd.
+
+use glam::{DVec2, Vec3Swizzles};
+
+use super::course::Course;
+use super::cursor::{Cursor, Lookout};
+use crate::mesh::{Scratch, Spot};
+use crate::route::terrain::{Terrain, drop_straight};
+use crate::values::error::QueryError;
+use crate::values::frame::Frame;
+use crate::values::path::Path;
+use crate::values::point::Point;
+use crate::values::query::Query;
+
+/// How far an agent's own arithmetic may leave it from its path, in cells.
+const DRIFT: f64 = 0.01;
+/// It may stray this share of its radius from a line that is known to be clear. Sliding takes it past what it grazes.
+const LEEWAY: f64 = 0.1;
+/// How far ahead it looks for a wall when it is off the path, in radii and cells.
+const SIGHT: f64 = 20.0;
+
+/// Leads one agent along a path and remembers its place, so that a frame costs the same however long the path is.
+#[derive(Clone, Debug)]
+pub struct Follower {
+    /// The path's own point for each of the course's.
+    bends: Vec<Point>,
+    course: Course,
+    cursor: Cursor,
+    query: Query,
+    spot: Spot,
+    footing: u32,
+    frame: Frame,
+    /// The state of the world in which the rest of the course was last found clear.
+    stamp: u64,
+}
+
+impl Follower {
+    pub(crate) fn on<T: Terrain>(terrain: T, path: &Path, query: &Query) -> Result<Self, QueryError> {
+        let frame = terrain.frame();
+        let on_grid = |&point: &Point| Ok((point, frame.to_grid(point)?));
+        let points = path.points().iter().map(on_grid).collect::<Result<Vec<_>, QueryError>>()?;
+        let (bends, line): (Vec<_>, Vec<_>) = drop_straight(&points, |(_, grid)| grid.xy()).into_iter().unzip();
+        let place = Scratch::with(|scratch| terrain.start(scratch, bends[0], query))?;
+        let course = Course::new(&line.iter().map(|point| point.xy()).collect::<Vec<_>>());
+        let (spot, footing, stamp) = (place.into(), T::footing(place), 0);
+        Ok(Self { bends, course, cursor: Cursor::START, query: *query, spot, footing, frame, stamp })
+    }
+
+    /// The length of the way that was left at the last call to `steer`, in plan view and in world units.
+    pub fn remaining(&self) -> f64 {
+        self.cursor.left(&self.course, self.spot.position) * self.frame.cell
+    }
+
+    pub(crate) fn steer_on<T: Terrain>(&mut self, terrain: T, position: Point) -> Result<Point, QueryError> {
+        Scratch::with(|scratch| {
+            let place = self.track(terrain, scratch, position)?;
+            let (mesh, radius) = (terrain.planner().mesh, terrain.radius(&self.query));
+            let leeway = (LEEWAY * radius).max(DRIFT);
+            let lookout =
+                Lookout { clearance: (radius - 2.0 * leeway).max(0.0), leeway, slack: leeway, sight: SIGHT * (radius + 1.0) };
+            self.cursor.pass_bends(&self.course, self.spot.position, DRIFT);
+            if !self.cursor.keep_in_sight(mesh, scratch, &self.course, self.spot, lookout) {
+                return Err(QueryError::Unreachable);
+            }
+            let on_ground = |point: DVec2| point.extend(terrain.height_after(scratch, place, point));
+            Ok(self.cursor.rejoin.map(on_ground).map_or(self.bends[self.cursor.next], |point| self.frame.to_world(point)))
+        })
+    }
+
+    /// Follows the agent over the floor from where it last was. Only one that has jumped is looked up.
+    fn track<T: Terrain>(&mut self, terrain: T, scratch: &mut Scratch, position: Point) -> Result<T::Place, QueryError> {
+        let grid = self.frame.to_grid(position)?;
+        let is_on_storey = |&place: &T::Place| {
+            self.frame.axes.is_flat() || (terrain.height_of(place) - grid.z).abs() <= terrain.step_height()
+        };
+        let walked = terrain.walk(scratch, T::place_with(self.spot, self.footing), grid.xy(), 0.0).filter(is_on_storey);
+        let place = walked.map_or_else(|| terrain.start(scratch, position, &self.query), Ok)?;
+        (self.spot, self.footing) = (place.into(), T::footing(place));
+        Ok(place)
+    }
+}

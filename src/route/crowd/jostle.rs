@@ -1,0 +1,81 @@
+//! Settles what agents that are almost touching do: each gives way to greater ranks, and brakes for the rest.
+
+use glam::DVec2;
+
+use super::body::{Body, Rank, Standing};
+
+/// An agent closes a gap no faster than it would in this many seconds.
+pub const HEADWAY: f64 = 0.25;
+/// The gap that it leaves to a greater rank, as a share of the two radii.
+const COMFORT: f64 = 0.12;
+/// How much of giving way is a step aside, beside a step back.
+const SIDESTEP: f64 = 0.8;
+/// Agents that overlap part at this share of their speed, or faster.
+const PARTING: f64 = 0.25;
+/// An overlap of less than this share of the two radii is rounding.
+const GRAZE: f64 = 1e-4;
+/// One that waits for its turn makes no way for those whose heading is nearer to its own than this cosine.
+const SAME_WAY: f64 = 0.3;
+
+/// An agent within the headway.
+#[derive(Clone, Copy)]
+pub struct Nearby<'a> {
+    pub body: &'a Body,
+    /// The unit vector from it to the agent that is moving.
+    pub away: DVec2,
+    /// The sum of their radii.
+    pub reach: f64,
+    /// Between their edges.
+    pub gap: f64,
+}
+
+/// The agent that is moving.
+pub struct Jostler {
+    pub rank: Rank,
+    pub speed: f64,
+    /// Its heading, if it is waiting for its turn.
+    pub queued_for: Option<DVec2>,
+}
+
+impl Jostler {
+    /// A velocity near the wanted one that clears the way, and the greatest rank that it is cleared for.
+    pub fn give_way(&self, others: &[Nearby], mut velocity: DVec2) -> (DVec2, Option<Rank>) {
+        let mut pushed_by = None;
+        // The nearest is first in the list, and has the last word.
+        for &Nearby { body, away, reach, gap } in others.iter().rev() {
+            let intent = body.intent.as_dvec2();
+            if gap < -GRAZE * reach {
+                let needed = (-gap / HEADWAY).max(PARTING * self.speed);
+                velocity += away * (needed - velocity.dot(away)).max(0.0);
+            }
+            let needed = intent.dot(away) - (gap - COMFORT * reach).max(0.0) / HEADWAY;
+            if needed <= velocity.dot(away).max(0.0) || !self.defers_to(body) {
+                continue;
+            }
+            let across = intent.normalize().perp();
+            let escape = away + across * SIDESTEP.copysign(across.dot(away));
+            velocity += escape * ((needed - velocity.dot(away)) / escape.dot(away));
+            velocity = velocity.clamp_length_max(self.speed);
+            pushed_by = pushed_by.max(Some(body.rank));
+        }
+        (velocity.clamp_length_max(self.speed), pushed_by)
+    }
+
+    fn defers_to(&self, other: &Body) -> bool {
+        let is_behind_in_queue = |heading: DVec2| {
+            !other.rank.is_at_least(Standing::Passing)
+                && other.intent.as_dvec2().normalize_or_zero().dot(heading) > SAME_WAY
+        };
+        other.rank > self.rank && !self.queued_for.is_some_and(is_behind_in_queue)
+    }
+
+    /// Takes out of a velocity what would close a gap too fast. What is left slides past.
+    pub fn brake(&self, others: &[Nearby], mut velocity: DVec2) -> DVec2 {
+        for &Nearby { body, away, reach, gap } in others.iter().rev().chain(others.iter().rev()) {
+            let gap = if body.rank > self.rank { gap - COMFORT * reach } else { gap };
+            let allowed = (gap / HEADWAY - body.velocity.as_dvec2().dot(away).min(0.0)).max(0.0);
+            velocity += away * (-velocity.dot(away) - allowed).max(0.0);
+        }
+        velocity
+    }
+}

@@ -1,0 +1,210 @@
+//! All that a crowd keeps of one agent. Positions and distances are in cells.
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3, Vec2};
+
+use super::body::{Body, Rank, Standing};
+use super::course::{Course, name_of};
+use super::cursor::Cursor;
+use crate::mesh::Spot;
+use crate::route::terrain::Terrain;
+use crate::values::agent::{Agent, AgentState};
+use crate::values::frame::Frame;
+use crate::values::point::Point;
+use crate::values::query::Query;
+
+/// The time between an agent's looks ahead.
+pub const LOOK_SECONDS: f64 = 0.13;
+/// A smaller radius than this many cells would be lost in rounding.
+const LEAST_RADIUS: f64 = 1e-3;
+/// Keeps the squares of speeds and times within single precision.
+const LEAST_SPEED: f64 = 1e-6;
+
+#[derive(Clone, Copy)]
+pub struct Goal {
+    pub point: Point,
+    /// The same for all who go there, and never 0.
+    pub name: u32,
+}
+
+impl Goal {
+    pub fn new(point: Point) -> Self {
+        let name = name_of(point.vector().to_array().map(|along| (along + 0.0).to_bits()));
+        Self { point, name: (name as u32).max(1) }
+    }
+}
+
+/// The kind of path that an agent wants.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Wish {
+    /// Its own, or that of one nearby who has the same goal.
+    Any,
+    Own,
+    /// One that keeps out of the passage ahead.
+    Detour,
+}
+
+/// How an agent stands with the next narrows on its course.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Claim {
+    None,
+    /// Since this time on the crowd's clock.
+    Waiting(f64),
+    Held,
+}
+
+pub struct Member {
+    pub spot: Spot,
+    pub footing: u32,
+    pub height: f64,
+    /// From the spot to where the agent is shown, while it steps out of an obstacle that landed on it.
+    pub lag: DVec2,
+    pub velocity: DVec2,
+    /// No wall is nearer than this to its edge.
+    pub wall_gap: f64,
+
+    pub radius: f64,
+    pub speed: f64,
+    pub acceleration: f64,
+    pub priority: u8,
+    pub is_driven: bool,
+    /// How far the host has moved it since the last step.
+    pub driven_by: DVec2,
+
+    pub state: AgentState,
+    pub goal: Option<Goal>,
+    pub course: Option<Arc<Course>>,
+    pub cursor: Cursor,
+    /// The length of the way to the goal.
+    pub left: f64,
+    pub wish: Option<Wish>,
+    pub is_queued: bool,
+    /// The index of the next narrows on its course.
+    pub narrows: usize,
+    pub claim: Claim,
+
+    /// Seconds until it next looks ahead.
+    pub look_in: f64,
+    /// The turn and share of its speed that it chose then.
+    pub swerve: Vec2,
+    /// How much of its speed it has lately been losing, from 0 to 1.
+    pub impatience: f64,
+    /// The least that `left` has been.
+    pub least_left: f64,
+    /// Seconds since that last fell.
+    pub stalled: f64,
+    /// Whether it has come up against those who rest at its goal, and so pushes no more.
+    pub is_settling: bool,
+    /// For one that has arrived and then made way, the seconds until it walks back.
+    pub return_in: Option<f64>,
+}
+
+impl Member {
+    pub fn new<T: Terrain>(terrain: T, agent: &Agent, place: T::Place) -> Self {
+        let (frame, spot): (Frame, Spot) = (terrain.frame(), place.into());
+        // Agents look ahead at different times, which must not depend on who else is in the crowd.
+        let phase = name_of(spot.position.to_array().map(f64::to_bits)) as f64 / u64::MAX as f64;
+        Self {
+            spot,
+            footing: T::footing(place),
+            height: terrain.height_of(place),
+            lag: DVec2::ZERO,
+            velocity: DVec2::ZERO,
+            wall_gap: 0.0,
+            radius: Self::radius_in(frame, agent.radius),
+            speed: frame.to_cells(agent.speed).max(LEAST_SPEED),
+            acceleration: agent.most_acceleration() / frame.cell,
+            priority: agent.priority,
+            is_driven: agent.is_driven,
+            driven_by: DVec2::ZERO,
+            state: AgentState::Idle,
+            goal: None,
+            course: None,
+            cursor: Cursor::START,
+            left: 0.0,
+            wish: None,
+            is_queued: false,
+            narrows: 0,
+            claim: Claim::None,
+            look_in: phase * LOOK_SECONDS,
+            swerve: Vec2::X,
+            impatience: 0.0,
+            least_left: 0.0,
+            stalled: 0.0,
+            is_settling: false,
+            return_in: None,
+        }
+    }
+
+    pub fn radius_in(frame: Frame, radius: f64) -> f64 {
+        frame.to_cells(radius).max(LEAST_RADIUS)
+    }
+
+    pub fn query(&self, frame: Frame) -> Query {
+        // The host may take a driven agent anywhere on the floor.
+        Query::new().radius(if self.is_driven { 0.0 } else { self.radius * frame.cell })
+    }
+
+    pub fn place<T: Terrain>(&self) -> T::Place {
+        T::place_with(self.spot, self.footing)
+    }
+
+    pub fn stand_at<T: Terrain>(&mut self, terrain: T, place: T::Place) {
+        (self.spot, self.footing, self.height) = (place.into(), T::footing(place), terrain.height_of(place));
+    }
+
+    pub fn position(&self) -> DVec3 {
+        self.spot.position.extend(self.height)
+    }
+
+    pub fn ask_for(&mut self, wish: Wish) {
+        self.wish = self.wish.max(self.goal.map(|_| wish));
+    }
+
+    /// It must hold no claim.
+    pub fn set_course(&mut self, course: Option<Arc<Course>>) {
+        (self.cursor, self.narrows, self.claim) = (Cursor::START, 0, Claim::None);
+        self.left = course.as_ref().map_or(0.0, |course| self.cursor.left(course, self.spot.position));
+        (self.least_left, self.course) = (self.left, course);
+    }
+
+    /// Forgets its course and all that happened on it. It must hold no claim.
+    pub fn restart(&mut self) {
+        self.set_course(None);
+        self.state = if self.goal.is_some() { AgentState::Planning } else { AgentState::Idle };
+        self.wish = self.goal.map(|_| Wish::Any);
+        (self.impatience, self.stalled, self.is_settling, self.return_in) = (0.0, 0.0, false, None);
+    }
+
+    pub fn is_on_its_way(&self) -> bool {
+        matches!(self.state, AgentState::Walking | AgentState::Waiting | AgentState::Stuck)
+    }
+
+    pub fn rank(&self, slot: u32) -> Rank {
+        let standing = match self.claim {
+            _ if self.is_driven || self.state == AgentState::OffMap => Standing::Fixed,
+            _ if !self.is_on_its_way() => Standing::Resting,
+            Claim::None => Standing::Walking,
+            Claim::Waiting(_) => Standing::Waiting,
+            Claim::Held => Standing::Passing,
+        };
+        Rank::new(standing, self.priority, self.left, slot)
+    }
+
+    /// Its body, before it pushes or is pushed.
+    pub fn body(&self, slot: u32) -> Body {
+        Body {
+            position: self.spot.position,
+            velocity: self.velocity.as_vec2(),
+            intent: if self.is_driven { self.velocity.as_vec2() } else { Vec2::ZERO },
+            rank: self.rank(slot),
+            height: self.height as f32,
+            radius: self.radius as f32,
+            triangle: self.spot.triangle,
+            slot,
+            settled_at: self.goal.filter(|_| self.state == AgentState::Arrived).map_or(0, |goal| goal.name),
+            has_request: self.wish.is_some() && !self.is_queued,
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! One agent's step: aim along the course, swerve, give way, brake, and move as far as is safe.
+
+use glam::{DVec2, Vec2};
+
+use super::body::{Body, Standing};
+use super::cursor::Lookout;
+use super::gatherings::Gatherings;
+use super::jostle::Jostler;
+use super::limits::{Limit, nearest_allowed};
+use super::member::{Claim, LOOK_SECONDS, Member, Wish};
+use super::senses::Senses;
+use super::swerve::{HORIZON, Swerves, Threat};
+use crate::mesh::Scratch;
+use crate::route::terrain::Terrain;
+use crate::values::agent::AgentState;
+
+/// The share of its acceleration that an agent plans to stop with.
+const BRAKING: f64 = 0.7;
+/// It looks at the agents that it would meet if they stood still for this share of the horizon, or came towards it.
+const FORESIGHT: f64 = 1.2;
+/// The furthest that it looks, in radii.
+const LONGEST_SIGHT: f64 = 24.0;
+/// It passes others at this many times the sum of their radii.
+const BERTH: f32 = 1.2;
+/// How much it minds those who will make way for it, beside those who will not.
+const LESSER: f32 = 0.4;
+/// When it is losing this share of its speed, it stops swerving and queues.
+const OUT_OF_PATIENCE: f64 = 0.7;
+/// A speed below this share of its own is rest.
+const AT_REST: f64 = 1e-3;
+
+/// What all agents share in one step.
+pub struct Motion<'a, T> {
+    pub terrain: T,
+    pub seconds: f64,
+    pub gatherings: &'a Gatherings,
+    pub swerves: &'a Swerves,
+}
+
+impl<T: Terrain> Motion<'_, T> {
+    /// Moves an agent, and replaces its body.
+    pub fn advance(&self, scratch: &mut Scratch, senses: &mut Senses, member: &mut Member, body: &mut Body) {
+        let (slot, seconds) = (body.slot, self.seconds);
+        if member.is_driven || member.state == AgentState::OffMap {
+            *body = member.body(slot);
+            return;
+        }
+        let stride = member.speed * seconds;
+        senses.restart();
+        senses.find_nearby(scratch, member, slot, stride);
+        let (heading, pace) = self.aim(scratch, member, stride);
+        member.look_in -= seconds;
+        if member.look_in <= 0.0 {
+            member.look_in = member.look_in.rem_euclid(LOOK_SECONDS);
+            member.swerve = self.look_ahead(scratch, senses, member, slot, heading, pace);
+        }
+        let wanted = heading.rotate(member.swerve.as_dvec2()) * pace;
+
+        let queued_for = matches!(member.claim, Claim::Waiting(_)).then_some(heading);
+        let jostler = Jostler { rank: body.rank.max(member.rank(slot)), speed: member.speed, queued_for };
+        let (mut intent, pushed_by) = jostler.give_way(&senses.nearby, wanted);
+        if intent != DVec2::ZERO || member.velocity != DVec2::ZERO {
+            senses.find_walls(scratch, member, stride);
+            intent = nearest_allowed(&senses.limits, intent * seconds) / seconds;
+            let velocity = jostler.brake(&senses.nearby, intent);
+            self.walk(scratch, senses, member, velocity);
+        }
+        if let Some(course) = &member.course {
+            let left = member.cursor.left(course, member.spot.position);
+            member.review(left, pushed_by.is_some(), &senses.nearby, self.gatherings, seconds);
+        }
+
+        *body = member.body(slot);
+        body.rank = body.rank.max(pushed_by.and_then(|rank| rank.passed_on()).unwrap_or_default());
+        body.intent = if member.is_settling && pushed_by.is_none() { Vec2::ZERO } else { intent.as_vec2() };
+        body.has_request |= member.has_turn_to_settle();
+    }
+
+    /// The direction and speed that it would take alone.
+    fn aim(&self, scratch: &mut Scratch, member: &mut Member, stride: f64) -> (DVec2, f64) {
+        if member.lag != DVec2::ZERO {
+            member.lag = member.lag.move_towards(DVec2::ZERO, stride);
+            return (DVec2::X, 0.0);
+        }
+        let Some(course) = member.course.as_deref().filter(|_| member.is_walking()) else {
+            return (DVec2::X, 0.0);
+        };
+        let (here, radius, mesh) = (member.spot.position, member.radius, self.terrain.planner().mesh);
+        let lookout = Lookout { clearance: 0.7 * radius, leeway: 0.3 * radius, slack: radius, sight: 16.0 * radius };
+        member.cursor.pass_bends(course, here, stride.clamp(0.1 * radius, radius));
+        // One that is lost has asked for a path already, and looking in every step would be slow.
+        let is_in_sight = member.wish == Some(Wish::Own) || member.cursor.keep_in_sight(mesh, scratch, course, member.spot, lookout);
+        let aim = member.cursor.aim(course);
+        let room = member.room_to_queue().unwrap_or(member.left);
+        let pace = member.speed.min((2.0 * BRAKING * member.acceleration * room).sqrt()).min(room / self.seconds);
+        if !is_in_sight {
+            member.ask_for(Wish::Own);
+        }
+        ((aim - here).normalize_or(DVec2::X), pace)
+    }
+
+    /// The turn and share of its pace that keep it clear of others.
+    fn look_ahead(
+        &self,
+        scratch: &mut Scratch,
+        senses: &mut Senses,
+        member: &mut Member,
+        slot: u32,
+        heading: DVec2,
+        pace: f64,
+    ) -> Vec2 {
+        let patience = (1.0 - member.impatience / OUT_OF_PATIENCE) as f32;
+        if pace < AT_REST * member.speed || patience <= 0.0 {
+            return Vec2::X;
+        }
+        let (here, radius) = (member.spot.position, member.radius);
+        let sight = (FORESIGHT * f64::from(HORIZON) * pace).min(LONGEST_SIGHT * radius);
+        let circle = (here + heading * (0.4 * sight), 0.5 * sight + radius);
+        senses.watch(scratch, member, slot, circle, here + heading * (2.0 * radius));
+        if senses.watched.is_empty() {
+            return Vec2::X;
+        }
+        senses.find_walls(scratch, member, (member.speed * self.seconds).max(radius));
+
+        let (own, rank) = (DVec2::new(heading.x, -heading.y), member.rank(slot));
+        let scaled = (own / pace).as_vec2();
+        let threat = |other: &Body| {
+            let is_lesser = !other.rank.is_at_least(Standing::Fixed) && other.rank.priority() < rank.priority();
+            Threat {
+                offset: scaled.rotate((other.position - here).as_vec2()),
+                velocity: scaled.rotate(other.velocity),
+                berth: BERTH * (radius as f32 + other.radius) / pace as f32,
+                weight: if is_lesser { LESSER * patience } else { patience },
+            }
+        };
+        let in_sight = senses.watched.iter().filter(|(_, other)| !senses.is_screened(here, other.position));
+        let wall = |wall: &Limit| Limit { towards: own.rotate(wall.towards), room: wall.room / pace };
+        let (threats, walls) = (in_sight.map(|(_, other)| threat(other)), senses.limits.iter().map(wall));
+        self.swerves.choose(threats, walls, member.swerve, (member.left / pace) as f32)
+    }
+
+    /// Moves as near to a velocity as its acceleration, the walls and the other agents allow.
+    fn walk(&self, scratch: &mut Scratch, senses: &mut Senses, member: &mut Member, velocity: DVec2) {
+        let (seconds, stride) = (self.seconds, member.speed * self.seconds);
+        let within_reach = senses.nearby.iter().take_while(|other| other.gap < 2.0 * stride);
+        senses.limits.extend(within_reach.map(|other| Limit { towards: -other.away, room: other.gap.max(0.0) / 2.0 }));
+        let wanted = nearest_allowed(&senses.limits, velocity * seconds) / seconds;
+        let reached = member.velocity.move_towards(wanted, member.acceleration * seconds);
+        let step = nearest_allowed(&senses.limits, reached.clamp_length_max(member.speed) * seconds);
+        let is_at_rest = wanted.length_squared().max(reached.length_squared()) < (AT_REST * member.speed).powi(2);
+        let moved = (!is_at_rest)
+            .then(|| self.terrain.walk(scratch, member.place::<T>(), member.spot.position + step, 0.0))
+            .flatten();
+        member.velocity = moved.map_or(DVec2::ZERO, |_| step / seconds);
+        if let Some(place) = moved {
+            member.stand_at(self.terrain, place);
+            member.wall_gap -= step.length();
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! An agent of a crowd: what a caller asks for, and what it reads back.
+
+use crate::values::error::QueryError;
+use crate::values::point::Point;
+
+/// By default an agent reaches its speed in this many seconds.
+const SECONDS_TO_SPEED: f64 = 0.2;
+
+/// An agent to add to a [`Crowd`](crate::Crowd). Distances are in world units and times in seconds.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Agent {
+    pub(crate) position: Point,
+    pub(crate) goal: Option<Point>,
+    pub(crate) radius: f64,
+    pub(crate) speed: f64,
+    pub(crate) acceleration: Option<f64>,
+    pub(crate) priority: u8,
+    pub(crate) is_driven: bool,
+}
+
+impl Agent {
+    /// A person, if the units are metres, who stands at a point and gives way.
+    pub fn new(position: impl Into<Point>) -> Self {
+        Self {
+            position: position.into(),
+            goal: None,
+            radius: 0.3,
+            speed: 1.4,
+            acceleration: None,
+            priority: 0,
+            is_driven: false,
+        }
+    }
+
+    /// Where it is to walk.
+    pub fn goal(self, goal: impl Into<Point>) -> Self {
+        Self { goal: Some(goal.into()), ..self }
+    }
+
+    /// The distance that its centre keeps from walls and from other agents' edges: above 0. The default is 0.3.
+    pub fn radius(self, radius: f64) -> Self {
+        Self { radius, ..self }
+    }
+
+    /// Its top speed in plan view: above 0. The default is 1.4.
+    pub fn speed(self, speed: f64) -> Self {
+        Self { speed, ..self }
+    }
+
+    /// The most that its velocity changes in a second, except to avoid a collision: above 0.
+    /// The default is five times its speed.
+    pub fn acceleration(self, acceleration: f64) -> Self {
+        Self { acceleration: Some(acceleration), ..self }
+    }
+
+    /// Where two agents want the same space, the one with the higher priority goes first. The default is 0.
+    pub fn priority(self, priority: u8) -> Self {
+        Self { priority, ..self }
+    }
+
+    /// Whether only the host moves it, with [`Crowd::move_to`](crate::Crowd::move_to), as for a player
+    /// or a physics body. The others avoid it and make way for it.
+    pub fn driven(self, is_driven: bool) -> Self {
+        Self { is_driven, ..self }
+    }
+
+    pub(crate) fn most_acceleration(&self) -> f64 {
+        self.acceleration.unwrap_or(self.speed / SECONDS_TO_SPEED)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), QueryError> {
+        let numbers =
+            [("radius", self.radius), ("speed", self.speed), ("acceleration", self.most_acceleration())];
+        match numbers.into_iter().find(|(_, value)| !(value.is_finite() && *value > 0.0)) {
+            Some((name, value)) => Err(QueryError::invalid(format!(
+                "an agent's {name} must be a finite number above 0, not {value}"
+            ))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Names an agent in its [`Crowd`](crate::Crowd). Once that agent is removed, it names no other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AgentId {
+    pub(crate) slot: u32,
+    pub(crate) generation: u32,
+}
+
+/// What an agent is doing. It displays as its name in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum AgentState {
+    /// It has no goal, or the host drives it.
+    Idle,
+    /// It is in the queue for a path.
+    Planning,
+    /// It is on its way.
+    Walking,
+    /// It is waiting for its turn at a passage that takes agents in single file.
+    Waiting,
+    /// It is at its goal, or as near as those who are already there let it come.
+    Arrived,
+    /// Other agents have kept it from getting any nearer for a long time. It goes on trying.
+    Stuck,
+    /// Its goal is off the map or out of reach. It tries again when the world changes.
+    NoRoute,
+    /// The world has changed and left no floor near it. It looks again at the next change.
+    OffMap,
+}
+
+impl std::fmt::Display for AgentState {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.pad(match self {
+            Self::Idle => "idle",
+            Self::Planning => "planning",
+            Self::Walking => "walking",
+            Self::Waiting => "waiting",
+            Self::Arrived => "arrived",
+            Self::Stuck => "stuck",
+            Self::NoRoute => "no_route",
+            Self::OffMap => "off_map",
+        })
+    }
+}
+
+/// An agent as the latest step left it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AgentStatus {
+    /// Its name in the crowd.
+    pub id: AgentId,
+    /// On the floor.
+    pub position: Point,
+    /// In plan view, in world units a second.
+    pub velocity: Point,
+    /// In world units.
+    pub radius: f64,
+    /// What it is doing.
+    pub state: AgentState,
+    /// The goal that it was given.
+    pub goal: Option<Point>,
+}
