@@ -40,6 +40,7 @@ pub use route::crowd::{Crowd, Follower};
 pub use values::agent::{Agent, AgentId, AgentState, AgentStatus};
 pub use values::cone::Cone;
 pub use values::debug::{DebugMesh, DebugVertex};
+pub use values::edit::{Change, Edit};
 pub use values::error::{Error, QueryError, Result};
 pub use values::frame::Up;
 pub use values::graph::{Edge, Graph, Node};

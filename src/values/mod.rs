@@ -3,6 +3,7 @@
 pub mod agent;
 pub mod cone;
 pub mod debug;
+pub mod edit;
 pub mod error;
 pub mod frame;
 pub mod graph;
