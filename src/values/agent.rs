@@ -70,15 +70,17 @@ impl Agent {
     }
 
     pub(crate) fn check(&self) -> Result<(), QueryError> {
-        let numbers =
-            [("radius", self.radius), ("speed", self.speed), ("acceleration", self.most_acceleration())];
-        match numbers.into_iter().find(|(_, value)| !(value.is_finite() && *value > 0.0)) {
-            Some((name, value)) => Err(QueryError::invalid(format!(
-                "an agent's {name} must be a finite number above 0, not {value}"
-            ))),
-            None => Ok(()),
-        }
+        check_positive("radius", self.radius)?;
+        check_positive("speed", self.speed)?;
+        check_positive("acceleration", self.most_acceleration())
     }
+}
+
+pub(crate) fn check_positive(name: &str, value: f64) -> Result<(), QueryError> {
+    if value.is_finite() && value > 0.0 {
+        return Ok(());
+    }
+    Err(QueryError::invalid(format!("an agent's {name} must be a finite number above 0, not {value}")))
 }
 
 /// Names an agent in its [`Crowd`](crate::Crowd). Once that agent is removed, it names no other.

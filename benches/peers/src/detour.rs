@@ -15,7 +15,7 @@ const LONGEST: usize = 8192;
 pub struct Detour {
     // Dropped before the mesh that it points to.
     query: Owned<dtNavMeshQuery>,
-    _mesh: Owned<dtNavMesh>,
+    mesh: Owned<dtNavMesh>,
     filter: dtQueryFilter,
     polygons: Vec<dtPolyRef>,
     points: Vec<[f32; 3]>,
@@ -51,7 +51,7 @@ impl Detour {
                 && (*query.0).init(navmesh.0, NODES) == DT_SUCCESS;
             let detour = Self {
                 query,
-                _mesh: navmesh,
+                mesh: navmesh,
                 filter: dtQueryFilter::new(),
                 polygons: vec![0; LONGEST],
                 points: vec![[0.0; 3]; LONGEST],
@@ -60,22 +60,27 @@ impl Detour {
         }
     }
 
+    pub fn mesh(&mut self) -> *mut dtNavMesh {
+        self.mesh.0
+    }
+
+    /// The polygon that is nearest to a point, and the nearest point on it.
+    pub fn nearest(&self, point: [f32; 3]) -> (dtPolyRef, [f32; 3]) {
+        let (mut polygon, mut nearest) = (0, [0.0; 3]);
+        // SAFETY: each array has the three numbers that Detour reads or writes.
+        unsafe {
+            let query = &*self.query.0;
+            query.findNearestPoly(point.as_ptr(), [1.0; 3].as_ptr(), &self.filter, &mut polygon, nearest.as_mut_ptr());
+        }
+        (polygon, nearest)
+    }
+
     /// The length of the path, if it arrives.
     pub fn length(&mut self, ends: [[f32; 3]; 2]) -> Option<f64> {
         // SAFETY: every buffer is as long as the limit that is passed with it.
         unsafe {
             let query = &*self.query.0;
-            let [(first, from), (last, to)] = ends.map(|end| {
-                let (mut polygon, mut nearest) = (0, [0.0; 3]);
-                query.findNearestPoly(
-                    end.as_ptr(),
-                    [1.0; 3].as_ptr(),
-                    &self.filter,
-                    &mut polygon,
-                    nearest.as_mut_ptr(),
-                );
-                (polygon, nearest)
-            });
+            let [(first, from), (last, to)] = ends.map(|end| self.nearest(end));
             let (polygons, mut crossed, mut corners) = (self.polygons.as_mut_ptr(), 0, 0);
             if query.findPath(
                 first,

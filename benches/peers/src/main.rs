@@ -3,7 +3,9 @@
 //! `CLEARWAY_SHARED` names the folder of scenes. Arguments choose sections by name; the default is all but `large`.
 
 mod bakes;
+mod crowds;
 mod detour;
+mod detour_crowd;
 mod measure;
 mod polygons;
 mod queries;
@@ -21,6 +23,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("queries", queries::on_corridors),
     ("navmesh", queries::on_a_navmesh),
     ("worst", worst::queries),
+    ("crowd", crowds::beside_detour),
+    ("multitude", crowds::at_scale),
     ("large", bakes::large),
 ];
 

@@ -56,7 +56,6 @@ pub struct Body {
     pub rank: Rank,
     pub height: f32,
     pub radius: f32,
-    pub triangle: u32,
     pub slot: u32,
     /// The goal that it has come to rest at, by its name, or 0.
     pub settled_at: u32,

@@ -1,12 +1,119 @@
 //! Keeps a crowd in step with a world that changes.
 
+use rayon::prelude::*;
+
 use super::Crowd;
+use super::member::{Member, Wish};
+use super::touched::{Touched, WorldMark, place_again};
+use crate::mesh::Scratch;
 use crate::route::terrain::Terrain;
+use crate::values::agent::AgentState;
+use crate::values::frame::Frame;
+
+/// An agent that an obstacle lands on looks this many radii away for floor.
+const FURTHEST_ESCAPE: f64 = 256.0;
+/// A thread takes at least this many agents.
+const AGENTS_PER_TASK: usize = 1024;
 
 impl Crowd {
-    pub(super) fn lose_floor(&mut self) {}
+    /// For a world with no floor left.
+    pub(super) fn lose_floor(&mut self) {
+        self.mark = self.mark.map(WorldMark::forgotten);
+        for (slot, member) in (0..).zip(&mut self.members) {
+            let Some(member) = member else { continue };
+            self.turns.release(member);
+            member.strand();
+            self.bodies[slot as usize] = member.body(slot);
+        }
+    }
 
-    pub(super) fn follow_changes<T: Terrain>(&mut self, terrain: T) {
-        self.frame = Some(terrain.frame());
+    pub(super) fn follow_changes<T: Terrain + Sync>(&mut self, terrain: T) {
+        let Some(before) = self.mark.replace(WorldMark::of(terrain)) else { return };
+        let Some(touched) = before.touched_since(terrain) else { return };
+        let members = self.members.par_iter_mut().enumerate().with_min_len(AGENTS_PER_TASK);
+        let concerned = members.filter_map(|(slot, member)| {
+            let member = member.as_mut()?;
+            let upset = Scratch::with(|scratch| member.take_in(terrain, scratch, before.frame, &touched));
+            (upset != Upset::None).then_some((slot, upset))
+        });
+        for (slot, upset) in concerned.collect::<Vec<_>>() {
+            let Some(member) = &mut self.members[slot] else { continue };
+            if upset != Upset::Concerned {
+                self.turns.release(member);
+            }
+            match upset {
+                Upset::Stranded => member.strand(),
+                Upset::Lost => member.restart(),
+                _ => member.ask_for(Wish::Any),
+            }
+            self.queue.offer(member, slot as u32);
+            self.bodies[slot] = member.body(slot as u32);
+        }
+        if before.frame != terrain.frame() {
+            self.gatherings.rescale(before.frame.cell / terrain.frame().cell);
+        }
+    }
+}
+
+/// What a change did to an agent.
+#[derive(Clone, Copy, PartialEq)]
+enum Upset {
+    None,
+    /// It walks on until it has a new course.
+    Concerned,
+    /// Its course is of no use.
+    Lost,
+    Stranded,
+}
+
+impl Member {
+    /// `frame` is the one that its numbers are in.
+    fn take_in<T: Terrain>(&mut self, terrain: T, scratch: &mut Scratch, frame: Frame, touched: &Touched) -> Upset {
+        let (shown, was_at) = (frame.to_world(self.shown()), self.spot.position);
+        let is_lost = frame != terrain.frame() || self.state == AgentState::OffMap;
+        if frame != terrain.frame() {
+            self.change_frame(frame, terrain.frame());
+        }
+        let is_near = touched.is_near(was_at, self.radius + self.wall_gap.max(0.0));
+        self.wall_gap = if is_near { 0.0 } else { self.wall_gap };
+        let (mesh, query) = (terrain.planner().mesh, self.query(terrain.frame()));
+        let kept = place_again(terrain, scratch, self.spot, self.height)
+            .filter(|_| !is_lost && (!is_near || mesh.has_room(scratch, self.spot, terrain.radius(&query))));
+        if let Some(place) = kept {
+            self.stand_at(terrain, place);
+        } else {
+            let far = query.snap(FURTHEST_ESCAPE * self.radius * terrain.frame().cell);
+            let Ok(place) = terrain.start(scratch, shown, &query).or_else(|_| terrain.start(scratch, shown, &far)) else {
+                return Upset::Stranded;
+            };
+            self.stand_at(terrain, place);
+            self.wall_gap = 0.0;
+            self.step_out_from(terrain.frame().to_grid(shown).unwrap_or(self.position()));
+        }
+        let is_cut = || self.course.as_ref().is_some_and(|course| touched.meets(course, self.cursor.next, self.radius));
+        match self.state {
+            _ if is_lost => Upset::Lost,
+            AgentState::NoRoute => Upset::Concerned,
+            _ if kept.is_none() && is_near => Upset::Concerned,
+            _ if self.is_on_its_way() && self.wish.is_none() && is_cut() => Upset::Concerned,
+            _ => Upset::None,
+        }
+    }
+
+    /// Puts its numbers in the cells of another grid.
+    fn change_frame(&mut self, from: Frame, to: Frame) {
+        let position = to.to_grid(from.to_world(self.shown())).unwrap_or(self.position());
+        (self.spot.position, self.height, self.lag) = (position.truncate(), position.z, Default::default());
+        let scale = from.cell / to.cell;
+        self.velocity = (from.heading.rotate(self.velocity) * scale).rotate(to.heading.with_y(-to.heading.y));
+        for length in [&mut self.radius, &mut self.speed, &mut self.acceleration] {
+            *length *= scale;
+        }
+    }
+
+    /// It must hold no claim.
+    fn strand(&mut self) {
+        self.restart();
+        (self.state, self.wish, self.velocity) = (AgentState::OffMap, None, Default::default());
     }
 }

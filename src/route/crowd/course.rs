@@ -2,10 +2,10 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 
 use crate::base::NONE;
-use crate::base::geom::{Stroke, bounds, clip_to_box};
+use crate::base::geom::{Stroke, bounds, segment_meets_box};
 use crate::mesh::{GateMesh, Scratch, Spot};
 
 /// Two agents cannot pass each other comfortably in a gap of fewer radii than this.
@@ -21,7 +21,7 @@ pub struct CoursePoint {
 }
 
 /// A gate and a way through it. It is named by its ends, because an edit renumbers gates.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GateWay {
     pub name: u64,
     pub is_reversed: bool,
@@ -40,21 +40,23 @@ pub struct Course {
     /// Two or more.
     pub points: Vec<CoursePoint>,
     pub narrows: Vec<Narrows>,
-    bounds: [DVec2; 2],
+    pub bounds: [DVec2; 2],
+    /// The least and greatest height along it.
+    pub heights: [f64; 2],
 }
 
 impl Course {
-    pub fn new(line: &[DVec2]) -> Self {
+    pub fn new(line: &[DVec2], heights: [f64; 2]) -> Self {
         let mut points: Vec<_> = line.iter().map(|&position| CoursePoint { position, left: 0.0 }).collect();
         for index in (1..points.len()).rev() {
             points[index - 1].left = points[index].left + line[index - 1].distance(line[index]);
         }
-        Self { points, narrows: Vec::new(), bounds: bounds(line.iter().copied()) }
+        Self { points, narrows: Vec::new(), bounds: bounds(line.iter().copied()), heights }
     }
 
-    /// A course along a legal line from a spot, with its narrows.
-    pub fn survey(mesh: &GateMesh, scratch: &mut Scratch, start: Spot, line: &[DVec2], radius: f64) -> Self {
-        let (mut course, mut next, mut is_between_walls) = (Self::new(line), 1, false);
+    /// Finds the narrows of a course that was made from a legal line, which starts at a spot.
+    pub fn survey(self, mesh: &GateMesh, scratch: &mut Scratch, start: Spot, line: &[DVec2], radius: f64) -> Self {
+        let (mut course, mut next, mut is_between_walls) = (self, 1, false);
         for gate in mesh.follow(scratch, start, &line[1..], None).unwrap_or_default() {
             if gate == NONE {
                 next += 1;
@@ -92,14 +94,8 @@ impl Course {
     }
 
     /// Whether any leg from the one that ends at `next` meets a box in plan view.
-    pub fn enters(&self, next: usize, [low, high]: [DVec2; 2]) -> bool {
-        let overlaps = |[least, most]: [DVec2; 2]| least.cmple(high).all() && most.cmpge(low).all();
-        let meets = |leg @ [a, b]: [DVec2; 2]| {
-            let line = || leg.map(|end| end.extend(0.0)).to_vec();
-            overlaps([a.min(b), a.max(b)])
-                && !clip_to_box(line(), low.extend(-1.0), DVec3::from((high, 1.0))).is_empty()
-        };
-        overlaps(self.bounds) && (next..self.points.len()).any(|next| meets(self.leg(next)))
+    pub fn enters(&self, next: usize, near: [DVec2; 2]) -> bool {
+        (next..self.points.len()).any(|next| segment_meets_box(self.leg(next), near))
     }
 }
 

@@ -27,6 +27,10 @@ impl Gatherings {
         }
     }
 
+    pub fn rescale(&mut self, scale: f64) {
+        self.0.values_mut().for_each(|(_, area)| *area *= scale * scale);
+    }
+
     /// The radius of a circle that would hold all who have an agent's goal.
     pub fn radius(&self, member: &Member) -> f64 {
         let area = member.goal.and_then(|goal| self.0.get(&goal.name)).map_or(0.0, |&(_, area)| area);

@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3, Vec2};
 use super::body::{Body, Rank, Standing};
 use super::course::{Course, name_of};
 use super::cursor::Cursor;
+use crate::base::geom::TOLERANCE;
 use crate::mesh::Spot;
 use crate::route::terrain::Terrain;
 use crate::values::agent::{Agent, AgentState};
@@ -59,7 +60,7 @@ pub struct Member {
     pub footing: u32,
     pub height: f64,
     /// From the spot to where the agent is shown, while it steps out of an obstacle that landed on it.
-    pub lag: DVec2,
+    pub lag: DVec3,
     pub velocity: DVec2,
     /// No wall is nearer than this to its edge.
     pub wall_gap: f64,
@@ -109,11 +110,11 @@ impl Member {
             spot,
             footing: T::footing(place),
             height: terrain.height_of(place),
-            lag: DVec2::ZERO,
+            lag: DVec3::ZERO,
             velocity: DVec2::ZERO,
             wall_gap: 0.0,
             radius: Self::radius_in(frame, agent.radius),
-            speed: frame.to_cells(agent.speed).max(LEAST_SPEED),
+            speed: Self::speed_in(frame, agent.speed),
             acceleration: agent.most_acceleration() / frame.cell,
             priority: agent.priority,
             is_driven: agent.is_driven,
@@ -141,6 +142,10 @@ impl Member {
         frame.to_cells(radius).max(LEAST_RADIUS)
     }
 
+    pub fn speed_in(frame: Frame, speed: f64) -> f64 {
+        frame.to_cells(speed).max(LEAST_SPEED)
+    }
+
     pub fn query(&self, frame: Frame) -> Query {
         // The host may take a driven agent anywhere on the floor.
         Query::new().radius(if self.is_driven { 0.0 } else { self.radius * frame.cell })
@@ -158,15 +163,37 @@ impl Member {
         self.spot.position.extend(self.height)
     }
 
+    pub fn shown(&self) -> DVec3 {
+        self.position() + self.lag
+    }
+
+    /// Shows it walking from a position to its spot. The host shows a driven agent where it likes.
+    pub fn step_out_from(&mut self, position: DVec3) {
+        let lag = (position - self.position()).with_z(0.0);
+        self.lag = if self.is_driven || lag.length() < TOLERANCE { DVec3::ZERO } else { lag };
+    }
+
+    /// Returns how much of a stride that took.
+    pub fn step_out(&mut self, stride: f64) -> f64 {
+        if self.lag == DVec3::ZERO {
+            return 0.0;
+        }
+        let taken = self.lag.length().min(stride);
+        self.lag = self.lag.move_towards(DVec3::ZERO, stride);
+        taken
+    }
+
     pub fn ask_for(&mut self, wish: Wish) {
         self.wish = self.wish.max(self.goal.map(|_| wish));
     }
 
-    /// It must hold no claim.
+    /// Any claim that it has must be to the course's first narrows.
     pub fn set_course(&mut self, course: Option<Arc<Course>>) {
-        (self.cursor, self.narrows, self.claim) = (Cursor::START, 0, Claim::None);
+        // Progress carries over, or one that plans in every step would seem to make none.
+        let setback = if self.course.is_some() { self.left - self.least_left } else { 0.0 };
+        (self.cursor, self.narrows) = (Cursor::START, 0);
         self.left = course.as_ref().map_or(0.0, |course| self.cursor.left(course, self.spot.position));
-        (self.least_left, self.course) = (self.left, course);
+        (self.least_left, self.course) = (self.left - setback, course);
     }
 
     /// Forgets its course and all that happened on it. It must hold no claim.
@@ -201,7 +228,6 @@ impl Member {
             rank: self.rank(slot),
             height: self.height as f32,
             radius: self.radius as f32,
-            triangle: self.spot.triangle,
             slot,
             settled_at: self.goal.filter(|_| self.state == AgentState::Arrived).map_or(0, |goal| goal.name),
             has_request: self.wish.is_some() && !self.is_queued,

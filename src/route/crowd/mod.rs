@@ -17,11 +17,12 @@ mod progress;
 mod senses;
 mod step;
 mod swerve;
+mod touched;
 mod turns;
 
 use std::fmt;
 
-use glam::DVec2;
+use glam::DVec3;
 
 use self::body::Body;
 use self::buckets::Buckets;
@@ -30,12 +31,12 @@ use self::gatherings::Gatherings;
 use self::member::{Goal, Member, Wish};
 use self::planning::PlanQueue;
 use self::swerve::Swerves;
+use self::touched::WorldMark;
 use self::turns::Turns;
 use crate::mesh::Scratch;
 use crate::route::terrain::Terrain;
-use crate::values::agent::{Agent, AgentId, AgentState, AgentStatus};
+use crate::values::agent::{Agent, AgentId, AgentState, AgentStatus, check_positive};
 use crate::values::error::QueryError;
-use crate::values::frame::Frame;
 use crate::values::point::Point;
 use crate::values::query::Query;
 
@@ -52,8 +53,8 @@ pub struct Crowd {
     generations: Vec<u32>,
     free: Vec<u32>,
     driven: Vec<u32>,
-    /// The grid that positions are on.
-    frame: Option<Frame>,
+    /// The world as it last saw it, on whose grid positions are.
+    mark: Option<WorldMark>,
     /// In seconds.
     clock: f64,
     planning_seconds: f64,
@@ -74,7 +75,7 @@ impl Default for Crowd {
             generations: Vec::new(),
             free: Vec::new(),
             driven: Vec::new(),
-            frame: None,
+            mark: None,
             clock: 0.0,
             planning_seconds: 0.8,
             queue: PlanQueue::default(),
@@ -151,7 +152,7 @@ impl Crowd {
     /// Giving the goal that it already has does nothing, and one that moves a little each frame does not stop it.
     pub fn set_goal(&mut self, id: AgentId, goal: impl Into<Point>) -> Result<(), QueryError> {
         let (slot, goal) = (self.slot_of(id)?, goal.into());
-        self.frame.map(|frame| frame.to_grid(goal)).transpose()?;
+        self.mark.map(|mark| mark.frame.to_grid(goal)).transpose()?;
         if self.members[slot].as_ref().is_some_and(|member| member.is_driven) {
             return Err(driven_has_no_goal());
         }
@@ -164,7 +165,17 @@ impl Crowd {
         self.slot_of(id).map(|slot| self.aim(slot, None))
     }
 
-    pub(crate) fn add_on<T: Terrain>(&mut self, terrain: T, agent: &Agent) -> Result<AgentId, QueryError> {
+    /// Changes an agent's top speed: above 0. Its acceleration stays as it was.
+    pub fn set_speed(&mut self, id: AgentId, speed: f64) -> Result<(), QueryError> {
+        let slot = self.slot_of(id)?;
+        check_positive("speed", speed)?;
+        if let (Some(member), Some(mark)) = (&mut self.members[slot], self.mark) {
+            member.speed = Member::speed_in(mark.frame, speed);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn add_on<T: Terrain + Sync>(&mut self, terrain: T, agent: &Agent) -> Result<AgentId, QueryError> {
         agent.check()?;
         if agent.is_driven && agent.goal.is_some() {
             return Err(driven_has_no_goal());
@@ -186,14 +197,14 @@ impl Crowd {
         Ok(AgentId { slot, generation: self.generations[slot as usize] })
     }
 
-    pub(crate) fn move_on<T: Terrain>(&mut self, terrain: T, id: AgentId, point: Point) -> Result<(), QueryError> {
+    pub(crate) fn move_on<T: Terrain + Sync>(&mut self, terrain: T, id: AgentId, point: Point) -> Result<(), QueryError> {
         self.follow_changes(terrain);
         let slot = self.slot_of(id)?;
         let Some(member) = &mut self.members[slot] else { return Ok(()) };
         let place = Scratch::with(|scratch| terrain.start(scratch, point, &member.query(terrain.frame())))?;
         let shift = place.into().position - member.spot.position;
         member.stand_at(terrain, place);
-        (member.driven_by, member.lag, member.wall_gap) = (member.driven_by + shift, DVec2::ZERO, 0.0);
+        (member.driven_by, member.lag, member.wall_gap) = (member.driven_by + shift, DVec3::ZERO, 0.0);
         // A small correction, as from a physics engine, is like any other push.
         if shift.length() > member.radius || member.state == AgentState::OffMap {
             self.turns.release(member);
@@ -214,11 +225,11 @@ impl Crowd {
     }
 
     fn status(&self, slot: usize) -> Option<AgentStatus> {
-        let (member, frame) = (self.members[slot].as_ref()?, self.frame?);
-        let stepping_out = -member.lag.normalize_or_zero() * member.speed;
+        let (member, frame) = (self.members[slot].as_ref()?, self.mark?.frame);
+        let stepping_out = -member.lag.truncate().normalize_or_zero() * member.speed;
         Some(AgentStatus {
             id: AgentId { slot: slot as u32, generation: self.generations[slot] },
-            position: frame.to_world(member.position() + member.lag.extend(0.0)),
+            position: frame.to_world(member.shown()),
             velocity: frame.direction_to_world(((member.velocity + stepping_out) * frame.cell).extend(0.0)),
             radius: member.radius * frame.cell,
             state: member.state,
@@ -227,7 +238,7 @@ impl Crowd {
     }
 
     fn aim(&mut self, slot: usize, goal: Option<Point>) {
-        let (Some(member), Some(frame)) = (&mut self.members[slot], self.frame) else { return };
+        let (Some(member), Some(WorldMark { frame, .. })) = (&mut self.members[slot], self.mark) else { return };
         if member.goal.map(|goal| goal.point) == goal {
             return;
         }

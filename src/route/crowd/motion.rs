@@ -39,13 +39,14 @@ pub struct Motion<'a, T> {
 
 impl<T: Terrain> Motion<'_, T> {
     /// Moves an agent, and replaces its body.
-    pub fn advance(&self, scratch: &mut Scratch, senses: &mut Senses, member: &mut Member, body: &mut Body) {
+    pub fn advance(&self, scratch: &mut Scratch, senses: &mut Senses<T>, member: &mut Member, body: &mut Body) {
         let (slot, seconds) = (body.slot, self.seconds);
         if member.is_driven || member.state == AgentState::OffMap {
             *body = member.body(slot);
             return;
         }
         let stride = member.speed * seconds;
+        let top_speed = member.speed - member.step_out(stride) / seconds;
         senses.restart();
         senses.find_nearby(scratch, member, slot, stride);
         let (heading, pace) = self.aim(scratch, member, stride);
@@ -63,7 +64,7 @@ impl<T: Terrain> Motion<'_, T> {
             senses.find_walls(scratch, member, stride);
             intent = nearest_allowed(&senses.limits, intent * seconds) / seconds;
             let velocity = jostler.brake(&senses.nearby, intent);
-            self.walk(scratch, senses, member, velocity);
+            self.walk(scratch, senses, member, velocity, top_speed);
         }
         if let Some(course) = &member.course {
             let left = member.cursor.left(course, member.spot.position);
@@ -78,10 +79,6 @@ impl<T: Terrain> Motion<'_, T> {
 
     /// The direction and speed that it would take alone.
     fn aim(&self, scratch: &mut Scratch, member: &mut Member, stride: f64) -> (DVec2, f64) {
-        if member.lag != DVec2::ZERO {
-            member.lag = member.lag.move_towards(DVec2::ZERO, stride);
-            return (DVec2::X, 0.0);
-        }
         let Some(course) = member.course.as_deref().filter(|_| member.is_walking()) else {
             return (DVec2::X, 0.0);
         };
@@ -103,7 +100,7 @@ impl<T: Terrain> Motion<'_, T> {
     fn look_ahead(
         &self,
         scratch: &mut Scratch,
-        senses: &mut Senses,
+        senses: &mut Senses<T>,
         member: &mut Member,
         slot: u32,
         heading: DVec2,
@@ -140,13 +137,13 @@ impl<T: Terrain> Motion<'_, T> {
     }
 
     /// Moves as near to a velocity as its acceleration, the walls and the other agents allow.
-    fn walk(&self, scratch: &mut Scratch, senses: &mut Senses, member: &mut Member, velocity: DVec2) {
+    fn walk(&self, scratch: &mut Scratch, senses: &mut Senses<T>, member: &mut Member, velocity: DVec2, top_speed: f64) {
         let (seconds, stride) = (self.seconds, member.speed * self.seconds);
         let within_reach = senses.nearby.iter().take_while(|other| other.gap < 2.0 * stride);
         senses.limits.extend(within_reach.map(|other| Limit { towards: -other.away, room: other.gap.max(0.0) / 2.0 }));
         let wanted = nearest_allowed(&senses.limits, velocity * seconds) / seconds;
         let reached = member.velocity.move_towards(wanted, member.acceleration * seconds);
-        let step = nearest_allowed(&senses.limits, reached.clamp_length_max(member.speed) * seconds);
+        let step = nearest_allowed(&senses.limits, reached.clamp_length_max(top_speed.max(0.0)) * seconds);
         let is_at_rest = wanted.length_squared().max(reached.length_squared()) < (AT_REST * member.speed).powi(2);
         let moved = (!is_at_rest)
             .then(|| self.terrain.walk(scratch, member.place::<T>(), member.spot.position + step, 0.0))

@@ -5,13 +5,14 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use super::course::Course;
 use super::detour;
 use super::member::{Member, Wish};
 use super::turns::Turns;
+use crate::base::geom::range_of;
 use crate::mesh::{Scratch, Spot};
 use crate::route::terrain::{Terrain, drop_straight};
 use crate::values::agent::AgentState;
@@ -111,20 +112,22 @@ impl PlanQueue {
 fn plan(terrain: impl Terrain, path: &impl FindsPaths, member: &Member) -> Option<(Arc<Course>, Option<Spot>)> {
     let (frame, mesh, radius) = (terrain.frame(), terrain.planner().mesh, member.radius);
     let path = path(frame.to_world(member.position()), member.goal?.point, &member.query(frame)).ok()?;
-    let line: Vec<DVec2> = path.points().iter().filter_map(|&point| Some(frame.to_grid(point).ok()?.xy())).collect();
-    let mut line = drop_straight(&line, |point| point);
+    let points: Vec<DVec3> = path.points().iter().filter_map(|&point| frame.to_grid(point).ok()).collect();
+    let heights = range_of(points.iter().map(|point| point.z));
+    let mut line: Vec<DVec2> = drop_straight(&points, DVec3::truncate).into_iter().map(DVec3::truncate).collect();
     line[0] = member.spot.position;
     Scratch::with(|scratch| {
         if member.wish == Some(Wish::Detour) {
             line = detour::find(mesh, scratch, member, &line).unwrap_or(line);
         }
-        let course = Course::survey(mesh, scratch, member.spot, &line, radius);
+        let course = Course::new(&line, heights).survey(mesh, scratch, member.spot, &line, radius);
         Some((Arc::new(course), mesh.walk(scratch, member.spot, line[1], 0.0)))
     })
 }
 
 fn take_course(member: &mut Member, turns: &mut Turns, course: Option<&Arc<Course>>) {
-    turns.release(member);
+    let first_narrows = course.and_then(|course| course.narrows.first());
+    turns.carry_over(member, first_narrows);
     member.set_course(course.cloned());
     member.wish = None;
     member.state = match member.state {

@@ -12,7 +12,8 @@ use super::jostle::{HEADWAY, Nearby};
 use super::limits::Limit;
 use super::member::Member;
 use crate::base::geom::{TOLERANCE, closest_on_segment, orient};
-use crate::mesh::{GateMesh, Scratch, Spot};
+use crate::mesh::Scratch;
+use crate::route::terrain::Terrain;
 
 /// How far beyond its edge an agent looks for walls, in radii.
 const WALL_SIGHT: f64 = 2.5;
@@ -28,8 +29,8 @@ const MOST_SEEN: usize = 512;
 const STEEPEST: f64 = 2.0;
 
 /// The lists are reused from agent to agent.
-pub struct Senses<'a> {
-    mesh: &'a GateMesh,
+pub struct Senses<'a, T> {
+    terrain: T,
     buckets: &'a Buckets,
     step_height: f64,
     /// Those of the walls that were found, and then those of other agents.
@@ -42,12 +43,12 @@ pub struct Senses<'a> {
     pub watched: SmallVec<[(u64, &'a Body); MOST_WATCHED + 1]>,
 }
 
-impl<'a> Senses<'a> {
-    pub fn new(mesh: &'a GateMesh, buckets: &'a Buckets, step_height: f64) -> Self {
+impl<'a, T: Terrain> Senses<'a, T> {
+    pub fn new(terrain: T, buckets: &'a Buckets) -> Self {
         Self {
-            mesh,
+            terrain,
             buckets,
-            step_height,
+            step_height: terrain.step_height(),
             limits: SmallVec::new(),
             walls: SmallVec::new(),
             has_found_walls: false,
@@ -69,7 +70,7 @@ impl<'a> Senses<'a> {
         }
         let (here, sight) = (member.spot.position, stride + WALL_SIGHT * member.radius);
         member.wall_gap = sight;
-        self.mesh.for_walls_within(scratch, member.spot, member.radius + sight, |wall| {
+        self.terrain.planner().mesh.for_walls_within(scratch, member.spot, member.radius + sight, |wall| {
             let offset = closest_on_segment(here, wall) - here;
             let distance = offset.length();
             let room = (distance - member.radius + TOLERANCE / 4.0).max(0.0);
@@ -83,9 +84,10 @@ impl<'a> Senses<'a> {
     #[inline]
     fn shares_storey(&self, scratch: &mut Scratch, member: &Member, other: &Body, squared: f64) -> bool {
         let rise = (f64::from(other.height) - member.height).abs() - self.step_height;
-        let spot = Spot { triangle: other.triangle, position: other.position };
+        let is_there = |place| (self.terrain.height_of(place) - f64::from(other.height)).abs() <= self.step_height;
         rise <= 0.0
-            || (rise * rise <= STEEPEST * STEEPEST * squared && self.mesh.joins(scratch, [member.spot, spot], 0.0))
+            || (rise * rise <= STEEPEST * STEEPEST * squared
+                && self.terrain.walk(scratch, member.place::<T>(), other.position, 0.0).is_some_and(is_there))
     }
 
     /// Whether one of the walls that were found lies between two positions.

@@ -56,7 +56,7 @@ impl Crowd {
         let motion = Motion { terrain, seconds, gatherings: &self.gatherings, swerves: &self.swerves };
         let tasks = self.members.par_chunks_mut(AGENTS_PER_TASK).zip(self.bodies.par_chunks_mut(AGENTS_PER_TASK));
         tasks.for_each(|(members, bodies)| {
-            let mut senses = Senses::new(terrain.planner().mesh, &self.buckets, terrain.step_height());
+            let mut senses = Senses::new(terrain, &self.buckets);
             Scratch::with(|scratch| {
                 for (member, body) in members.iter_mut().zip(bodies) {
                     member.iter_mut().for_each(|member| motion.advance(scratch, &mut senses, member, body));

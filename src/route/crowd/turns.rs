@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::course::Narrows;
+use super::course::{GateWay, Narrows};
 use super::member::{Claim, Member};
 use crate::values::agent::AgentState;
 
@@ -103,9 +103,25 @@ impl Turns {
         true
     }
 
+    /// Before a change of course: lets an agent keep its turn or its place in the queue, if it is for the same passage.
+    pub fn carry_over(&mut self, member: &mut Member, onto: Option<&Narrows>) {
+        let is_same = |(old, new): (&Narrows, &Narrows)| old.gates.ends_with(&new.gates);
+        match member.next_narrows().zip(onto).filter(|&pair| is_same(pair)) {
+            Some((old, new)) if member.claim == Claim::Held => self.let_go(&old.gates[..old.gates.len() - new.gates.len()]),
+            Some(_) => {}
+            None => self.release(member),
+        }
+    }
+
     pub fn release(&mut self, member: &mut Member) {
-        let held = member.next_narrows().filter(|_| member.claim == Claim::Held);
-        for gate in held.into_iter().flat_map(|narrows| &narrows.gates) {
+        if let Some(narrows) = member.next_narrows().filter(|_| member.claim == Claim::Held) {
+            self.let_go(&narrows.gates);
+        }
+        member.claim = Claim::None;
+    }
+
+    fn let_go(&mut self, gates: &[GateWay]) {
+        for gate in gates {
             if let Entry::Occupied(mut traffic) = self.gates.entry(gate.name) {
                 traffic.get_mut().holders -= 1;
                 if traffic.get().holders == 0 {
@@ -113,6 +129,5 @@ impl Turns {
                 }
             }
         }
-        member.claim = Claim::None;
     }
 }
