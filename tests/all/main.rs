@@ -3,6 +3,7 @@
 mod areas;
 mod baking_cases;
 mod cli;
+mod crowds;
 mod embedding;
 mod explain;
 mod files;

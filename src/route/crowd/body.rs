@@ -53,12 +53,17 @@ pub struct Body {
     pub velocity: Vec2,
     /// The velocity that it asks lesser ranks to make way for.
     pub intent: Vec2,
+    /// The way that its course leads, if it is on one.
+    pub heading: Vec2,
     pub rank: Rank,
     pub height: f32,
     pub radius: f32,
     pub slot: u32,
-    /// The goal that it has come to rest at, by its name, or 0.
-    pub settled_at: u32,
+    /// The name of its goal, or 0.
+    pub goal: u32,
+    pub has_arrived: bool,
+    /// Whether it, or the one that pushes it, has been held up for so long that everyone in the way must move.
+    pub insists: bool,
     /// Whether it wants something that agents share: a path, or a turn at a passage.
     pub has_request: bool,
 }

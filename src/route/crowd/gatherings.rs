@@ -34,6 +34,6 @@ impl Gatherings {
     /// The radius of a circle that would hold all who have an agent's goal.
     pub fn radius(&self, member: &Member) -> f64 {
         let area = member.goal.and_then(|goal| self.0.get(&goal.name)).map_or(0.0, |&(_, area)| area);
-        (area.max(0.0) / PACKING).sqrt() + member.radius
+        (area.max(0.0) / t!("PACK", 0.55)).sqrt() + member.radius
     }
 }

@@ -35,12 +35,14 @@ pub struct Jostler {
     pub speed: f64,
     /// Its heading, if it is waiting for its turn.
     pub queued_for: Option<DVec2>,
+    /// The goal at whose gathering's rim it rests. Latecomers must not push it out.
+    pub rim_of: Option<u32>,
 }
 
 impl Jostler {
-    /// A velocity near the wanted one that clears the way, and the greatest rank that it is cleared for.
-    pub fn give_way(&self, others: &[Nearby], mut velocity: DVec2) -> (DVec2, Option<Rank>) {
-        let mut pushed_by = None;
+    /// A velocity near the wanted one that clears the way, and the greatest agent that it is cleared for.
+    pub fn give_way<'a>(&self, others: &[Nearby<'a>], mut velocity: DVec2) -> (DVec2, Option<&'a Body>) {
+        let mut pushed_by: Option<&Body> = None;
         // The nearest is first in the list, and has the last word.
         for &Nearby { body, away, reach, gap } in others.iter().rev() {
             let intent = body.intent.as_dvec2();
@@ -52,11 +54,13 @@ impl Jostler {
             if needed <= velocity.dot(away).max(0.0) || !self.defers_to(body) {
                 continue;
             }
+            // Otherwise a push fades with each agent that it goes through.
+            let needed = if body.insists { needed.max(t!("SHOVE", 0.4) * self.speed) } else { needed };
             let across = intent.normalize().perp();
             let escape = away + across * SIDESTEP.copysign(across.dot(away));
             velocity += escape * ((needed - velocity.dot(away)) / escape.dot(away));
             velocity = velocity.clamp_length_max(self.speed);
-            pushed_by = pushed_by.max(Some(body.rank));
+            pushed_by = pushed_by.filter(|other| other.rank > body.rank).or(Some(body));
         }
         (velocity.clamp_length_max(self.speed), pushed_by)
     }
@@ -66,7 +70,7 @@ impl Jostler {
             !other.rank.is_at_least(Standing::Passing)
                 && other.intent.as_dvec2().normalize_or_zero().dot(heading) > SAME_WAY
         };
-        other.rank > self.rank && !self.queued_for.is_some_and(is_behind_in_queue)
+        other.rank > self.rank && (other.insists || self.rim_of != Some(other.goal)) && !self.queued_for.is_some_and(is_behind_in_queue)
     }
 
     /// Takes out of a velocity what would close a gap too fast. What is left slides past.

@@ -89,6 +89,8 @@ pub struct Member {
     pub look_in: f64,
     /// The turn and share of its speed that it chose then.
     pub swerve: Vec2,
+    /// Its turn towards its own side of an oncoming stream.
+    pub lane: Vec2,
     /// How much of its speed it has lately been losing, from 0 to 1.
     pub impatience: f64,
     /// The least that `left` has been.
@@ -130,6 +132,7 @@ impl Member {
             claim: Claim::None,
             look_in: phase * LOOK_SECONDS,
             swerve: Vec2::X,
+            lane: Vec2::X,
             impatience: 0.0,
             least_left: 0.0,
             stalled: 0.0,
@@ -229,7 +232,10 @@ impl Member {
             height: self.height as f32,
             radius: self.radius as f32,
             slot,
-            settled_at: self.goal.filter(|_| self.state == AgentState::Arrived).map_or(0, |goal| goal.name),
+            heading: Vec2::ZERO,
+            goal: self.goal.map_or(0, |goal| goal.name),
+            has_arrived: self.state == AgentState::Arrived,
+            insists: self.is_driven,
             has_request: self.wish.is_some() && !self.is_queued,
         }
     }

@@ -1,5 +1,6 @@
 //! Crowds: agents that follow paths and keep off each other, in any world that is walked in plan view.
 
+macro_rules! t { ($n:literal, $d:expr) => {{ static V: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| std::env::var($n).map_or($d, |v| v.parse().unwrap())); *V }} }
 mod body;
 mod buckets;
 mod changes;
@@ -9,6 +10,7 @@ mod detour;
 mod follower;
 mod gatherings;
 mod jostle;
+mod lanes;
 mod limits;
 mod member;
 mod motion;

@@ -6,6 +6,7 @@ use super::body::{Body, Standing};
 use super::cursor::Lookout;
 use super::gatherings::Gatherings;
 use super::jostle::Jostler;
+use super::lanes::Oncoming;
 use super::limits::{Limit, nearest_allowed};
 use super::member::{Claim, LOOK_SECONDS, Member, Wish};
 use super::senses::Senses;
@@ -55,10 +56,10 @@ impl<T: Terrain> Motion<'_, T> {
             member.look_in = member.look_in.rem_euclid(LOOK_SECONDS);
             member.swerve = self.look_ahead(scratch, senses, member, slot, heading, pace);
         }
-        let wanted = heading.rotate(member.swerve.as_dvec2()) * pace;
+        let wanted = heading.rotate(member.lane.rotate(member.swerve).as_dvec2()) * pace;
 
         let queued_for = matches!(member.claim, Claim::Waiting(_)).then_some(heading);
-        let jostler = Jostler { rank: body.rank.max(member.rank(slot)), speed: member.speed, queued_for };
+        let jostler = Jostler { rank: body.rank.max(member.rank(slot)), speed: member.speed, queued_for, rim_of: member.rim_of(self.gatherings) };
         let (mut intent, pushed_by) = jostler.give_way(&senses.nearby, wanted);
         if intent != DVec2::ZERO || member.velocity != DVec2::ZERO {
             senses.find_walls(scratch, member, stride);
@@ -72,8 +73,10 @@ impl<T: Terrain> Motion<'_, T> {
         }
 
         *body = member.body(slot);
-        body.rank = body.rank.max(pushed_by.and_then(|rank| rank.passed_on()).unwrap_or_default());
+        body.rank = body.rank.max(pushed_by.and_then(|pusher| pusher.rank.passed_on()).unwrap_or_default());
         body.intent = if member.is_settling && pushed_by.is_none() { Vec2::ZERO } else { intent.as_vec2() };
+        body.insists = pushed_by.map_or_else(|| member.insists(&senses.nearby), |pusher| pusher.insists);
+        body.heading = if pace > 0.0 && !body.has_arrived { heading.as_vec2() } else { Vec2::ZERO };
         body.has_request |= member.has_turn_to_settle();
     }
 
@@ -107,14 +110,18 @@ impl<T: Terrain> Motion<'_, T> {
         pace: f64,
     ) -> Vec2 {
         let patience = (1.0 - member.impatience / OUT_OF_PATIENCE) as f32;
-        if pace < AT_REST * member.speed || patience <= 0.0 {
+        member.lane = Vec2::X;
+        if pace < AT_REST * member.speed || member.state == AgentState::Arrived {
             return Vec2::X;
         }
         let (here, radius) = (member.spot.position, member.radius);
         let sight = (FORESIGHT * f64::from(HORIZON) * pace).min(LONGEST_SIGHT * radius);
         let circle = (here + heading * (0.4 * sight), 0.5 * sight + radius);
-        senses.watch(scratch, member, slot, circle, here + heading * (2.0 * radius));
-        if senses.watched.is_empty() {
+        let mut oncoming = Oncoming::new(here, heading, radius);
+        senses.watch(scratch, member, slot, circle, here + heading * (2.0 * radius), &mut oncoming);
+        member.lane = oncoming.turn().filter(|_| member.claim == Claim::None && member.left > t!("NEAR", 8.0) * radius).unwrap_or(Vec2::X);
+        let heading = heading.rotate(member.lane.as_dvec2());
+        if senses.watched.is_empty() || patience <= 0.0 {
             return Vec2::X;
         }
         senses.find_walls(scratch, member, (member.speed * self.seconds).max(radius));

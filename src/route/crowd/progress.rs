@@ -45,8 +45,7 @@ impl Member {
         let before = self.stalled;
         self.time_stall(if is_waiting { seconds * WAITING } else { seconds });
 
-        let name = self.goal.map(|goal| goal.name);
-        let meets_group = others.iter().any(|other| Some(other.body.settled_at) == name);
+        let meets_group = self.meets_group(others);
         self.is_settling = meets_group && left < gatherings.radius(self);
         let has_settled = match () {
             () if self.is_settling || left < self.radius => self.stalled > SETTLE,
@@ -62,6 +61,23 @@ impl Member {
         if self.is_on_its_way() && (self.stalled / RETRY) as u32 > (before / RETRY) as u32 {
             self.ask_for(Wish::Detour);
         }
+    }
+
+    fn meets_group(&self, others: &[Nearby]) -> bool {
+        let name = self.goal.map(|goal| goal.name);
+        others.iter().any(|other| other.body.has_arrived && Some(other.body.goal) == name)
+    }
+
+    pub fn insists(&self, others: &[Nearby]) -> bool {
+        self.is_on_its_way() && self.claim_is_not_waiting() && self.impatience > t!("INSIST", 0.85) && !self.meets_group(others)
+    }
+
+    fn claim_is_not_waiting(&self) -> bool { !matches!(self.claim, Claim::Waiting(_)) }
+
+    /// The name of its goal, if it rests at the rim of those who share it.
+    pub fn rim_of(&self, gatherings: &Gatherings) -> Option<u32> {
+        let is_at_rim = self.state == AgentState::Arrived && self.left > gatherings.radius(self) - t!("RIM", 2.0) * self.radius;
+        self.goal.filter(|_| is_at_rim).map(|goal| goal.name)
     }
 
     fn time_stall(&mut self, seconds: f64) {

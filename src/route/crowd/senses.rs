@@ -9,6 +9,7 @@ use super::body::Body;
 use super::buckets::Buckets;
 use super::course::name_of;
 use super::jostle::{HEADWAY, Nearby};
+use super::lanes::Oncoming;
 use super::limits::Limit;
 use super::member::Member;
 use crate::base::geom::{TOLERANCE, closest_on_segment, orient};
@@ -118,7 +119,7 @@ impl<'a, T: Terrain> Senses<'a, T> {
     }
 
     /// Finds the agents in a circle that are nearest to a focus.
-    pub fn watch(&mut self, scratch: &mut Scratch, member: &Member, slot: u32, circle: (DVec2, f64), focus: DVec2) {
+    pub fn watch(&mut self, scratch: &mut Scratch, member: &Member, slot: u32, circle: (DVec2, f64), focus: DVec2, oncoming: &mut Oncoming) {
         let mut seen = 0;
         self.watched.clear();
         let _ = self.buckets.visit(circle.0, circle.1, |body, _| {
@@ -129,6 +130,9 @@ impl<'a, T: Terrain> Senses<'a, T> {
             {
                 self.watched.insert(self.watched.iter().take_while(|other| other.0 < key).count(), (key, body));
                 self.watched.truncate(MOST_WATCHED);
+            }
+            if oncoming.faces(body) && self.shares_storey(scratch, member, body, body.position.distance_squared(member.spot.position)) {
+                oncoming.count(body);
             }
             seen += 1;
             if seen < MOST_SEEN { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

@@ -1,0 +1,8 @@
+//! Crowds and followers.
+
+mod api;
+mod cases;
+mod cli;
+mod flow;
+mod follower;
+mod trial;
