@@ -4,6 +4,7 @@ mod areas;
 mod baking_cases;
 mod cli;
 mod crowds;
+mod edits;
 mod embedding;
 mod explain;
 mod files;
@@ -19,7 +20,6 @@ mod random_plans;
 mod real_data;
 mod releases;
 mod round_numbers;
-
 mod robots;
 mod stalls;
 mod steering;
