@@ -1,32 +1,26 @@
-//! The frame loop: take a finished map, move the crowd, start the next bake, draw.
+//! The frame loop: re-bake if the ground has changed, move the obstacles, step the crowd, draw.
 
 use clearway::wgpu31::{Baker, Source};
-use clearway::{BakeOptions, Map};
+use clearway::{BakeOptions, Edit, Map, Obstacle};
 
-use crate::crowd::Crowd;
+use crate::people::People;
 use crate::renderer::{BOUNDS, Frame, Renderer};
-use crate::town::{self, Block, DOOR};
+use crate::town::{self, Block};
 use crate::{Outcome, wgpu};
 
-const AGENTS: usize = 300;
-const PATHS_SHOWN: usize = 12;
+const PEOPLE: usize = 2500;
 /// Positions are `f32`, so this much overlap, in metres, is rounding.
 const ROUNDING: f32 = 1e-3;
+/// Those whom something lands on have stepped out within this many seconds.
+const STEPPING_OUT: f32 = 3.0;
 
 #[derive(Debug, Default)]
 pub struct Tally {
     pub bakes: usize,
-    pub doors_shut: usize,
-    pub rerouted_at_the_door: usize,
-    /// Of an agent with a building, or with a mover that has stood still since the map was baked.
+    pub edits: usize,
+    pub arrivals: usize,
+    /// Of an agent with something that has stood still for a while.
     pub overlaps: usize,
-}
-
-/// A map, with the movers as it saw them and the crowd that it steers.
-struct Living {
-    map: Map,
-    movers: Vec<Block>,
-    crowd: Crowd,
 }
 
 pub struct Game {
@@ -35,41 +29,36 @@ pub struct Game {
     /// How many frames the bake in flight has taken.
     pub frames_waited: u32,
     baker: Baker,
-    buildings: Vec<Block>,
-    /// The movers in the bake in flight.
-    baking: Vec<Block>,
-    living: Option<Living>,
+    /// The ground in the latest bake to be started.
+    baked: Vec<Block>,
+    map: Option<Map>,
+    people: Option<People>,
     seconds: f32,
+}
+
+/// The edit that gives a map these obstacles and no others. One that has not moved costs nothing.
+fn edit_for(map: &Map, movers: &[(&str, Block)]) -> Edit {
+    let gone = map.obstacles().map(|(id, _)| id).filter(|id| movers.iter().all(|mover| mover.0 != *id));
+    movers.iter().fold(gone.fold(Edit::new(), Edit::remove), |edit, &(id, block)| {
+        let shape = Obstacle::cuboid(block.size.as_dvec2().into(), block.height.into());
+        edit.obstacle(id, shape.at([block.centre.x, 0.0, block.centre.y]))
+    })
 }
 
 impl Game {
     pub fn new(renderer: Renderer) -> Outcome<Self> {
         let options = BakeOptions::new().reachable_from([2.0, 0.0, 2.0]);
         let baker = Baker::new(&renderer.device, &renderer.queue, &options)?;
-        let (tally, buildings) = (Tally::default(), town::buildings());
-        Ok(Self {
-            renderer,
-            tally,
-            frames_waited: 0,
-            baker,
-            buildings,
-            baking: Vec::new(),
-            living: None,
-            seconds: 0.0,
-        })
+        let (tally, baked) = (Tally::default(), Vec::new());
+        Ok(Self { renderer, tally, frames_waited: 0, baker, baked, map: None, people: None, seconds: 0.0 })
     }
 
     /// Swaps in a new map if one is ready. Until then the old one serves.
     pub fn take_map(&mut self) -> Outcome<()> {
-        let Some(map) = self.baker.poll().transpose()? else { return Ok(()) };
-        let (movers, old) = (std::mem::take(&mut self.baking), self.living.take());
-        let has_shut = movers.contains(&DOOR) && old.as_ref().is_some_and(|old| !old.movers.contains(&DOOR));
-        let mut crowd = old.map_or_else(|| Crowd::new(&map, AGENTS), |old| old.crowd);
-        let rerouted = crowd.reroute(&map);
-        self.tally.bakes += 1;
-        self.tally.doors_shut += usize::from(has_shut);
-        self.tally.rerouted_at_the_door += if has_shut { rerouted } else { 0 };
-        (self.living, self.frames_waited) = (Some(Living { map, movers, crowd }), 0);
+        if let Some(map) = self.baker.poll().transpose()? {
+            (self.map, self.frames_waited) = (Some(map), 0);
+            self.tally.bakes += 1;
+        }
         Ok(())
     }
 
@@ -77,43 +66,41 @@ impl Game {
     pub fn frame(&mut self, seconds: f32, target: Option<&wgpu::Texture>) -> Outcome<()> {
         self.take_map()?;
         self.seconds += seconds;
-        let movers = town::movers(self.seconds);
-        let blocks = [&self.buildings[..], &movers].concat();
         let mut encoder = self.renderer.device.create_command_encoder(&Default::default());
-        if self.baker.is_idle() {
-            self.renderer.draw_from_above(&mut encoder, &blocks);
+        let ground = town::ground(self.seconds);
+        if self.baker.is_idle() && ground != self.baked {
+            self.renderer.draw_from_above(&mut encoder, &ground);
             self.baker.record(&mut encoder, Source::depth(&self.renderer.top_down, BOUNDS))?;
-            self.baking.clone_from(&movers);
+            self.baked = ground;
         }
-        self.frames_waited += 1;
+        self.frames_waited += u32::from(!self.baker.is_idle());
 
-        if let Some(Living { map, movers: baked, crowd }) = &mut self.living {
-            crowd.step(map, seconds);
-            for block in self.buildings.iter().chain(movers.iter().filter(|mover| baked.contains(mover))) {
-                let overlapping = crowd
-                    .agents
-                    .iter()
-                    .filter(|agent| block.distance(agent.position) < agent.radius - ROUNDING);
-                self.tally.overlaps += overlapping.count();
-            }
+        if let Some(map) = &mut self.map {
+            let change = map.edit(&edit_for(map, &town::movers(self.seconds)))?;
+            self.tally.edits += usize::from(change.bounds.is_some());
+            let people = match &mut self.people {
+                Some(people) => people,
+                nobody => nobody.insert(People::new(map, PEOPLE)?),
+            };
+            self.tally.arrivals += people.step(map, seconds)?;
+
+            let blocks = town::everything(self.seconds);
+            self.tally.overlaps += overlaps(people, &blocks, self.seconds);
             if let (Some(target), Some(fields)) = (target, self.baker.fields()) {
-                let mut debug = map.debug_mesh();
-                crowd
-                    .agents
-                    .iter()
-                    .filter_map(|agent| agent.path.as_ref())
-                    .take(PATHS_SHOWN)
-                    .for_each(|path| debug.add_path(path));
-                let frame = Frame {
-                    blocks: &blocks,
-                    agents: &crowd.agents,
-                    lines: &debug.lines,
-                    distances: &fields.distance,
-                };
+                let lines = &map.debug_mesh().lines;
+                let frame = Frame { blocks: &blocks, people: &people.all, lines, distances: &fields.distance };
                 self.renderer.draw(&mut encoder, target, &frame);
             }
         }
         self.renderer.queue.submit([encoder.finish()]);
         Ok(())
     }
+}
+
+fn overlaps(people: &People, blocks: &[Block], seconds: f32) -> usize {
+    let earlier = town::everything((seconds - STEPPING_OUT).max(0.0));
+    let inside = |block: &Block| {
+        people.all.iter().filter(|person| block.distance(person.position) < person.radius - ROUNDING).count()
+    };
+    blocks.iter().filter(|block| earlier.contains(block)).map(inside).sum()
 }

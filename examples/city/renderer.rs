@@ -6,7 +6,7 @@ use glam::{Mat4, Vec3, vec3};
 use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
-use crate::crowd::Agent;
+use crate::people::Person;
 use crate::town::{Block, SIZE};
 use crate::wgpu;
 
@@ -60,7 +60,7 @@ fn block_instances(blocks: &[Block]) -> Vec<Instance> {
     blocks.iter().chain([&ground]).map(instance).collect()
 }
 
-fn agent_instance(&Agent { position, radius, colour: [red, green, blue], .. }: &Agent) -> Instance {
+fn person_instance(&Person { position, radius, colour: [red, green, blue], .. }: &Person) -> Instance {
     [
         position.x,
         position.y,
@@ -179,7 +179,7 @@ impl Renderer {
         self.draw_prisms(&mut pass, &block_instances(frame.blocks), 4);
         self.draw_prisms(
             &mut pass,
-            &frame.agents.iter().map(agent_instance).collect::<Vec<_>>(),
+            &frame.people.iter().map(person_instance).collect::<Vec<_>>(),
             AGENT_SIDES,
         );
         self.select(&mut pass, &self.lines, camera, 0.0);
@@ -231,7 +231,7 @@ impl Renderer {
 /// What one picture shows.
 pub struct Frame<'a> {
     pub blocks: &'a [Block],
-    pub agents: &'a [Agent],
+    pub people: &'a [Person],
     pub lines: &'a [DebugVertex],
     pub distances: &'a wgpu::Texture,
 }

@@ -1,4 +1,4 @@
-//! The city as boxes: buildings, a wall with a door in it, and lorries that drive and park.
+//! The city as boxes: buildings, a wall with a door in it, a hall that is built and pulled down, and lorries.
 
 use glam::{Vec2, vec2};
 
@@ -8,6 +8,11 @@ pub const SIZE: Vec2 = vec2(112.0, 72.0);
 const DOOR_DELAY: f32 = 1.5;
 /// The door is shut for this many seconds, and then open for as long.
 const DOOR_PERIOD: f32 = 6.0;
+
+/// The hall stands for this many seconds, and is then gone for as long.
+const HALL_PERIOD: f32 = 10.0;
+/// When it is first pulled down.
+const HALL_DELAY: f32 = 1.0;
 
 /// A box standing on the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,7 +36,7 @@ impl Block {
     }
 }
 
-pub const DOOR: Block = Block {
+const DOOR: Block = Block {
     centre: vec2(56.0, 36.0),
     size: vec2(0.8, 8.0),
     height: 2.6,
@@ -40,7 +45,7 @@ pub const DOOR: Block = Block {
 };
 
 /// What never moves.
-pub fn buildings() -> Vec<Block> {
+fn buildings() -> Vec<Block> {
     let mut random = fastrand::Rng::with_seed(4);
     let mut blocks = Vec::new();
     for x in [8.5, 20.5, 32.5, 44.5, 67.5, 79.5, 91.5, 103.5] {
@@ -59,15 +64,29 @@ pub fn buildings() -> Vec<Block> {
     blocks
 }
 
-/// What is in the way at this time, and was not always.
-pub fn movers(seconds: f32) -> Vec<Block> {
-    let lorry = |(x, z, phase): (f32, f32, f32)| {
-        let along = ((seconds * 0.35 + phase).sin() * 1.6).clamp(-1.0, 1.0);
-        Block::new([x + along * 9.0, z], [7.0, 2.6], 2.8, [0.95, 0.62, 0.05])
+/// What is baked at this time.
+pub fn ground(seconds: f32) -> Vec<Block> {
+    let hall = Block { turn: 0.6, ..Block::new([6.0, 36.0], [5.0, 9.0], 4.0, [0.2, 0.6, 0.62]) };
+    let is_standing = (seconds - HALL_DELAY).rem_euclid(2.0 * HALL_PERIOD) >= HALL_PERIOD;
+    buildings().into_iter().chain(is_standing.then_some(hall)).collect()
+}
+
+/// What is an obstacle at this time, with its id.
+pub fn movers(seconds: f32) -> Vec<(&'static str, Block)> {
+    let lorry = |x: f32, z: f32, phase: f32| {
+        let along = ((seconds * 0.11 + phase).sin() * 1.4).clamp(-1.0, 1.0);
+        Block::new([x + along * 8.0, z], [7.0, 2.6], 2.8, [0.95, 0.62, 0.05])
     };
-    let lorries = [(20.0, 32.5, 0.0), (33.0, 39.5, 2.5), (79.0, 32.5, 4.0), (92.0, 39.5, 1.2)].map(lorry);
-    lorries
-        .into_iter()
-        .chain(((seconds - DOOR_DELAY).rem_euclid(2.0 * DOOR_PERIOD) < DOOR_PERIOD).then_some(DOOR))
-        .collect()
+    let lorries = [
+        ("first lorry", lorry(26.0, 32.5, 0.0)),
+        ("second lorry", lorry(35.0, 39.5, 2.5)),
+        ("third lorry", lorry(79.0, 32.5, 4.0)),
+        ("fourth lorry", lorry(92.0, 39.5, 5.8)),
+    ];
+    let is_shut = (seconds - DOOR_DELAY).rem_euclid(2.0 * DOOR_PERIOD) < DOOR_PERIOD;
+    lorries.into_iter().chain(is_shut.then_some(("door", DOOR))).collect()
+}
+
+pub fn everything(seconds: f32) -> Vec<Block> {
+    ground(seconds).into_iter().chain(movers(seconds).into_iter().map(|(_, block)| block)).collect()
 }

@@ -56,12 +56,15 @@ pub struct Body {
     /// The way that its course leads, if it is on one.
     pub heading: Vec2,
     pub rank: Rank,
+    /// The length of its way to its goal.
+    pub left: f32,
     pub height: f32,
     pub radius: f32,
     pub slot: u32,
-    /// The name of its goal, or 0.
-    pub goal: u32,
-    pub has_arrived: bool,
+    /// The name of the goal that it has come to rest at, or 0.
+    pub settled_at: u32,
+    /// The name of the goal that it, or the one that pushes it, is going to, or 0.
+    pub bound_for: u32,
     /// Whether it, or the one that pushes it, has been held up for so long that everyone in the way must move.
     pub insists: bool,
     /// Whether it wants something that agents share: a path, or a turn at a passage.

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::Crowd;
+use super::boundary::Boundary;
 use super::member::{Member, Wish};
 use super::touched::{Touched, WorldMark, place_again};
 use crate::mesh::Scratch;
@@ -46,11 +47,9 @@ impl Crowd {
                 Upset::Lost => member.restart(),
                 _ => member.ask_for(Wish::Any),
             }
+            self.gatherings.update(member);
             self.queue.offer(member, slot as u32);
             self.bodies[slot] = member.body(slot as u32);
-        }
-        if before.frame != terrain.frame() {
-            self.gatherings.rescale(before.frame.cell / terrain.frame().cell);
         }
     }
 }
@@ -74,8 +73,10 @@ impl Member {
         if frame != terrain.frame() {
             self.change_frame(frame, terrain.frame());
         }
-        let is_near = touched.is_near(was_at, self.radius + self.wall_gap.max(0.0));
-        self.wall_gap = if is_near { 0.0 } else { self.wall_gap };
+        let is_near = touched.is_near(was_at, self.radius + self.boundary.known.max(0.0));
+        if is_near {
+            self.boundary = Boundary::default();
+        }
         let (mesh, query) = (terrain.planner().mesh, self.query(terrain.frame()));
         let kept = place_again(terrain, scratch, self.spot, self.height)
             .filter(|_| !is_lost && (!is_near || mesh.has_room(scratch, self.spot, terrain.radius(&query))));
@@ -87,10 +88,10 @@ impl Member {
                 return Upset::Stranded;
             };
             self.stand_at(terrain, place);
-            self.wall_gap = 0.0;
+            self.boundary = Boundary::default();
             self.step_out_from(terrain.frame().to_grid(shown).unwrap_or(self.position()));
         }
-        let is_cut = || self.course.as_ref().is_some_and(|course| touched.meets(course, self.cursor.next, self.radius));
+        let is_cut = || self.course.as_ref().is_some_and(|course| touched.meets(course, (was_at, self.cursor.next), self.radius));
         match self.state {
             _ if is_lost => Upset::Lost,
             AgentState::NoRoute => Upset::Concerned,

@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use crate::base::NONE;
 use crate::base::geom::{Stroke, bounds, segment_meets_box};
-use crate::mesh::{GateMesh, Scratch, Spot};
+use crate::mesh::GateMesh;
 
 /// Two agents cannot pass each other comfortably in a gap of fewer radii than this.
 const SINGLE_FILE: f64 = 4.2;
@@ -54,16 +54,16 @@ impl Course {
         Self { points, narrows: Vec::new(), bounds: bounds(line.iter().copied()), heights }
     }
 
-    /// Finds the narrows of a course that was made from a legal line, which starts at a spot.
-    pub fn survey(self, mesh: &GateMesh, scratch: &mut Scratch, start: Spot, line: &[DVec2], radius: f64) -> Self {
-        let (mut course, mut next, mut is_between_walls) = (self, 1, false);
-        for gate in mesh.follow(scratch, start, &line[1..], None).unwrap_or_default() {
+    /// `gates` are those that it crosses, with [`NONE`] at each bend.
+    pub fn find_narrows(&mut self, mesh: &GateMesh, gates: &[u32], radius: f64) {
+        let (mut next, mut is_between_walls) = (1, false);
+        for &gate in gates {
             if gate == NONE {
                 next += 1;
                 continue;
             }
             let (ends @ [right, left], width) = (mesh.ends(gate), SINGLE_FILE * radius);
-            let leg = || Stroke::between(line[next - 1], line[next]);
+            let leg = || Stroke::between(self.points[next - 1].position, self.points[next].position);
             if right.distance_squared(left) >= width * width {
                 // Inside a long passage the gates are long too, but they run along it.
                 is_between_walls = is_between_walls && leg().direction.perp_dot(left - right).abs() < width;
@@ -71,21 +71,16 @@ impl Course {
             }
             let leg = leg();
             let along = leg.local(right.midpoint(left)).x.clamp(0.0, leg.length);
-            let left = course.points[next - 1].left - along;
-            match course.narrows.last_mut() {
+            let left = self.points[next - 1].left - along;
+            match self.narrows.last_mut() {
                 Some(last) if is_between_walls || last.left[1] - left < WAITING_ROOM * radius => {
                     last.left[1] = left;
                     last.gates.push(GateWay::through(ends));
                 }
-                _ => course.narrows.push(Narrows { left: [left; 2], gates: vec![GateWay::through(ends)] }),
+                _ => self.narrows.push(Narrows { left: [left; 2], gates: vec![GateWay::through(ends)] }),
             }
             is_between_walls = true;
         }
-        course
-    }
-
-    pub fn last(&self) -> usize {
-        self.points.len() - 1
     }
 
     /// The segment that ends at a point.
@@ -93,9 +88,9 @@ impl Course {
         [self.points[next - 1].position, self.points[next].position]
     }
 
-    /// Whether any leg from the one that ends at `next` meets a box in plan view.
-    pub fn enters(&self, next: usize, near: [DVec2; 2]) -> bool {
-        (next..self.points.len()).any(|next| segment_meets_box(self.leg(next), near))
+    /// Whether any leg meets a box in plan view, from a position on the way to the point `next`.
+    pub fn enters(&self, (position, next): (DVec2, usize), near: [DVec2; 2]) -> bool {
+        segment_meets_box([position, self.points[next].position], near) || (next + 1..self.points.len()).any(|next| segment_meets_box(self.leg(next), near))
     }
 }
 

@@ -15,7 +15,7 @@ const LEGS_TRIED: usize = 8;
 /// How many of a course's points it passes in looking for those.
 const POINTS_PASSED: usize = 256;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Cursor {
     /// The point that it is heading for.
     pub next: usize,
@@ -23,6 +23,10 @@ pub struct Cursor {
     pub rejoin: Option<DVec2>,
     /// The line that it found clear when it last looked.
     seen: Option<[DVec2; 2]>,
+    /// Copies of what it needs of the course in every step, which would otherwise be fetched from far off in memory.
+    leg: [DVec2; 2],
+    after: Option<DVec2>,
+    left_after_leg: f64,
 }
 
 /// How an agent looks for walls.
@@ -39,33 +43,35 @@ pub struct Lookout {
 }
 
 impl Cursor {
-    pub const START: Self = Self { next: 1, rejoin: None, seen: None };
+    pub fn new(course: &Course, next: usize) -> Self {
+        let (leg, after) = (course.leg(next), course.points.get(next + 1).map(|point| point.position));
+        Self { next, rejoin: None, seen: None, leg, after, left_after_leg: course.points[next].left }
+    }
 
     /// The point to head for.
-    pub fn aim(&self, course: &Course) -> DVec2 {
-        self.rejoin.unwrap_or(course.points[self.next].position)
+    pub fn aim(&self) -> DVec2 {
+        self.rejoin.unwrap_or(self.leg[1])
     }
 
     /// Drops the points that are no longer in the way. One that is within `near` has been reached.
     pub fn pass_bends(&mut self, course: &Course, position: DVec2, near: f64) {
         let is_near = |point: DVec2| point.distance_squared(position) <= near * near;
         self.rejoin = self.rejoin.filter(|&point| !is_near(point));
-        while self.rejoin.is_none() && self.next < course.last() {
-            let ([before, bend], after) = (course.leg(self.next), course.points[self.next + 1].position);
+        while self.rejoin.is_none() && let Some(after) = self.after {
+            let [before, bend] = self.leg;
             let passes_outside = orient(before, bend, after) * orient(position, after, bend) >= 0.0;
             let is_beyond = (position - bend).dot(bend - before).min((position - bend).dot(after - bend)) > 0.0;
             if !(passes_outside || is_beyond || is_near(bend)) {
                 break;
             }
-            self.next += 1;
+            *self = Self { seen: self.seen, ..Self::new(course, self.next + 1) };
         }
     }
 
     /// The length of the way that is left.
-    pub fn left(&self, course: &Course, position: DVec2) -> f64 {
-        let next = course.points[self.next];
-        let via = |point: DVec2| position.distance(point) + point.distance(next.position);
-        next.left + self.rejoin.map_or_else(|| position.distance(next.position), via)
+    pub fn left(&self, position: DVec2) -> f64 {
+        let via = |point: DVec2| position.distance(point) + point.distance(self.leg[1]);
+        self.left_after_leg + self.rejoin.map_or_else(|| position.distance(self.leg[1]), via)
     }
 
     /// Leads the agent back if a wall has come between it and its aim. Returns false if it sees no way back.
@@ -79,7 +85,7 @@ impl Cursor {
     ) -> bool {
         let here = spot.position;
         let is_within = |line: [DVec2; 2], reach: f64| closest_on_segment(here, line).distance_squared(here) <= reach * reach;
-        if is_within(course.leg(self.next), leeway) {
+        if is_within(self.leg, leeway) {
             self.rejoin = None;
             return true;
         }
@@ -87,7 +93,7 @@ impl Cursor {
             return true;
         }
         let mut sees = |point: DVec2| mesh.walk(scratch, spot, point, clearance).is_some();
-        let ahead = here.move_towards(course.points[self.next].position, sight);
+        let ahead = here.move_towards(self.leg[1], sight);
         if sees(ahead) {
             (self.seen, self.rejoin) = (Some([here, here.midpoint(ahead)]), None);
             return true;
@@ -103,7 +109,7 @@ impl Cursor {
         });
         let Some((next, point)) = meetings.take(LEGS_TRIED).find(|&(_, point)| sees(point)) else { return false };
         // It looks again halfway, by when the bend may be in sight.
-        *self = Self { next, rejoin: Some(point), seen: Some([here, here.midpoint(point)]) };
+        *self = Self { rejoin: Some(point), seen: Some([here, here.midpoint(point)]), ..Self::new(course, next) };
         true
     }
 }

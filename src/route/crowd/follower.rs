@@ -49,12 +49,12 @@ impl Follower {
         let course = Course::new(&line.iter().map(|point| point.xy()).collect::<Vec<_>>(), heights);
         let (spot, footing, height) = (place.into(), T::footing(place), terrain.height_of(place));
         let mark = WorldMark { frame, stamp: path.origin.stamp };
-        Ok(Self { bends, course, cursor: Cursor::START, query: *query, spot, footing, height, mark })
+        Ok(Self { bends, cursor: Cursor::new(&course, 1), course, query: *query, spot, footing, height, mark })
     }
 
     /// The length of the way that was left at the last call to `steer`, in plan view and in world units.
     pub fn remaining(&self) -> f64 {
-        self.cursor.left(&self.course, self.spot.position) * self.mark.frame.cell
+        self.cursor.left(self.spot.position) * self.mark.frame.cell
     }
 
     pub(crate) fn steer_on<T: Terrain>(&mut self, terrain: T, position: Point) -> Result<Point, QueryError> {
@@ -73,7 +73,7 @@ impl Follower {
             let lookout =
                 Lookout { clearance: (radius - 2.0 * leeway).max(0.0), leeway, slack: leeway, sight: SIGHT * (radius + 1.0) };
             self.cursor.pass_bends(&self.course, self.spot.position, DRIFT);
-            let is_concerned = touched.is_some_and(|touched| touched.meets(&self.course, self.cursor.next, radius));
+            let is_concerned = touched.is_some_and(|touched| touched.meets(&self.course, (self.spot.position, self.cursor.next), radius));
             if !self.cursor.keep_in_sight(mesh, scratch, &self.course, self.spot, lookout)
                 || (is_concerned && !self.is_clear(mesh, scratch, radius))
             {

@@ -1,39 +1,61 @@
-//! How much floor the agents that share a goal will take up round it.
+//! How much floor the agents that rest at one goal take up round it.
 
 use std::collections::HashMap;
 
+use glam::{DVec2, Vec2};
+
+use super::body::Body;
 use super::member::Member;
 
 /// The share of the floor that agents cover when they stand together at their ease.
 const PACKING: f64 = 0.6;
 
-/// For each goal's name, how many agents have it and the sum of their squared radii.
+/// By the names of goals.
 #[derive(Default)]
-pub struct Gatherings(HashMap<u32, (u32, f64)>);
+pub struct Gatherings(HashMap<u32, Gathering>);
+
+#[derive(Default)]
+struct Gathering {
+    count: u32,
+    /// The sums of their squared radii, and of their squared distances from the goal when they came to rest.
+    sums: DVec2,
+}
 
 impl Gatherings {
-    pub fn join(&mut self, member: &Member) {
-        if let Some(goal) = member.goal {
-            let (count, area) = self.0.entry(goal.name).or_default();
-            (*count, *area) = (*count + 1, *area + member.radius * member.radius);
+    /// Counts an agent where it rests now, if anywhere.
+    pub fn update(&mut self, member: &mut Member) {
+        let now = member.settled_at();
+        if member.counted_at == now {
+            return;
+        }
+        match self.0.get_mut(&member.counted_at).filter(|before| before.count > 1) {
+            Some(before) => (before.count, before.sums) = (before.count - 1, before.sums - member.counted),
+            None => drop(self.0.remove(&member.counted_at)),
+        }
+        (member.counted_at, member.counted) = (now, DVec2::new(member.radius, member.left).powf(2.0));
+        if now != 0 {
+            let gathering = self.0.entry(now).or_default();
+            (gathering.count, gathering.sums) = (gathering.count + 1, gathering.sums + member.counted);
         }
     }
 
-    pub fn leave(&mut self, member: &Member) {
-        let Some(goal) = member.goal else { return };
-        match self.0.get_mut(&goal.name) {
-            Some((count @ 2.., area)) => (*count, *area) = (*count - 1, *area - member.radius * member.radius),
-            _ => drop(self.0.remove(&goal.name)),
-        }
+    /// The turn that takes a latecomer round those at its goal, if they leave no room on this side.
+    pub fn way_round<'a>(&self, member: &Member, heading: DVec2, seen: impl Iterator<Item = &'a Body>) -> Option<Vec2> {
+        let is_in_line = |other: &&Body| {
+            let offset = other.position - member.spot.position;
+            heading.dot(offset) > 0.0 && heading.perp_dot(offset).abs() < t!("LINE", 1.0) * (member.radius + f64::from(other.radius))
+        };
+        let settled = seen.filter(|other| member.is_kept_out_by(other)).filter(is_in_line);
+        let rim = settled.map(|other| f64::from(other.left + other.radius) + member.radius).reduce(f64::max)?;
+        let tangent = ((rim + member.radius) / member.left).min(t!("SINE", 0.98)).asin();
+        (rim > self.radius(member)).then(|| Vec2::from_angle(tangent.copysign(heading.perp_dot(member.velocity)) as f32))
     }
 
-    pub fn rescale(&mut self, scale: f64) {
-        self.0.values_mut().for_each(|(_, area)| *area *= scale * scale);
-    }
-
-    /// The radius of a circle that would hold all who have an agent's goal.
+    /// How far from an agent's goal those who rest there reach, with a ring of agents round them.
     pub fn radius(&self, member: &Member) -> f64 {
-        let area = member.goal.and_then(|goal| self.0.get(&goal.name)).map_or(0.0, |&(_, area)| area);
-        (area.max(0.0) / t!("PACK", 0.55)).sqrt() + member.radius
+        // Walls may leave them only a sector. Over any sector, the mean squared distance is half the greatest.
+        let squared = |Gathering { count, sums }: &Gathering| (sums.x / t!("PACK", 0.6)).max(t!("TWICE", 2.0) * sums.y / f64::from(*count));
+        let squared = member.goal.and_then(|goal| self.0.get(&goal.name)).map_or(0.0, squared);
+        squared.max(0.0).sqrt() + t!("RING", 1.5) * member.radius
     }
 }

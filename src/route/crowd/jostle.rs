@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::body::{Body, Rank, Standing};
+use super::limits::Limit;
 
 /// An agent closes a gap no faster than it would in this many seconds.
 pub const HEADWAY: f64 = 0.25;
@@ -14,6 +15,8 @@ const SIDESTEP: f64 = 0.8;
 const PARTING: f64 = 0.25;
 /// An overlap of less than this share of the two radii is rounding.
 const GRAZE: f64 = 1e-4;
+/// One of more than this share is deep.
+const DEEP: f64 = 0.1;
 /// One that waits for its turn makes no way for those whose heading is nearer to its own than this cosine.
 const SAME_WAY: f64 = 0.3;
 
@@ -29,14 +32,26 @@ pub struct Nearby<'a> {
     pub gap: f64,
 }
 
+impl Nearby<'_> {
+    /// Agents that were put deep in each other may pass through, or none could leave a heap.
+    pub fn is_solid(&self) -> bool {
+        self.gap > -DEEP * self.reach
+    }
+
+    /// Each of the two may close half of the gap.
+    pub fn limit(&self) -> Limit {
+        Limit { towards: -self.away, room: self.gap.max(0.0) / 2.0 }
+    }
+}
+
 /// The agent that is moving.
 pub struct Jostler {
     pub rank: Rank,
     pub speed: f64,
     /// Its heading, if it is waiting for its turn.
     pub queued_for: Option<DVec2>,
-    /// The goal at whose gathering's rim it rests. Latecomers must not push it out.
-    pub rim_of: Option<u32>,
+    /// The goal at whose gathering's rim it rests, and the way there. Latecomers must not push it out.
+    pub rim_of: Option<(u32, DVec2)>,
 }
 
 impl Jostler {
@@ -46,12 +61,8 @@ impl Jostler {
         // The nearest is first in the list, and has the last word.
         for &Nearby { body, away, reach, gap } in others.iter().rev() {
             let intent = body.intent.as_dvec2();
-            if gap < -GRAZE * reach {
-                let needed = (-gap / HEADWAY).max(PARTING * self.speed);
-                velocity += away * (needed - velocity.dot(away)).max(0.0);
-            }
             let needed = intent.dot(away) - (gap - COMFORT * reach).max(0.0) / HEADWAY;
-            if needed <= velocity.dot(away).max(0.0) || !self.defers_to(body) {
+            if needed <= velocity.dot(away).max(0.0) || !self.defers_to(body, away) {
                 continue;
             }
             // Otherwise a push fades with each agent that it goes through.
@@ -62,20 +73,35 @@ impl Jostler {
             velocity = velocity.clamp_length_max(self.speed);
             pushed_by = pushed_by.filter(|other| other.rank > body.rank).or(Some(body));
         }
-        (velocity.clamp_length_max(self.speed), pushed_by)
+        (self.part(others, velocity).clamp_length_max(self.speed), pushed_by)
     }
 
-    fn defers_to(&self, other: &Body) -> bool {
+    /// Makes a velocity lead out of the agents that it overlaps, taken together.
+    fn part(&self, others: &[Nearby], velocity: DVec2) -> DVec2 {
+        let overlaps = others.iter().filter(|other| other.gap < -GRAZE * other.reach);
+        let out: DVec2 = overlaps.map(|other| other.away * -other.gap).sum();
+        let Some(away) = out.try_normalize() else { return velocity };
+        let needed = (out.length() / HEADWAY).max(PARTING * self.speed);
+        velocity + away * (needed - velocity.dot(away)).max(0.0)
+    }
+
+    pub fn overlaps(others: &[Nearby]) -> bool {
+        others.first().is_some_and(|other| other.gap < -GRAZE * other.reach)
+    }
+
+    fn defers_to(&self, other: &Body, away: DVec2) -> bool {
+        let is_pushed_out = |(goal, inwards): (u32, DVec2)| goal == other.bound_for && away.dot(inwards) < 0.0;
         let is_behind_in_queue = |heading: DVec2| {
             !other.rank.is_at_least(Standing::Passing)
                 && other.intent.as_dvec2().normalize_or_zero().dot(heading) > SAME_WAY
         };
-        other.rank > self.rank && (other.insists || self.rim_of != Some(other.goal)) && !self.queued_for.is_some_and(is_behind_in_queue)
+        other.rank > self.rank && !self.rim_of.is_some_and(is_pushed_out) && !self.queued_for.is_some_and(is_behind_in_queue)
     }
 
     /// Takes out of a velocity what would close a gap too fast. What is left slides past.
     pub fn brake(&self, others: &[Nearby], mut velocity: DVec2) -> DVec2 {
-        for &Nearby { body, away, reach, gap } in others.iter().rev().chain(others.iter().rev()) {
+        let inwards = || others.iter().rev().filter(|other| other.is_solid());
+        for &Nearby { body, away, reach, gap } in inwards().chain(inwards()) {
             let gap = if body.rank > self.rank { gap - COMFORT * reach } else { gap };
             let allowed = (gap / HEADWAY - body.velocity.as_dvec2().dot(away).min(0.0)).max(0.0);
             velocity += away * (-velocity.dot(away) - allowed).max(0.0);

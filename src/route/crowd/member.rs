@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, Vec2};
 
 use super::body::{Body, Rank, Standing};
-use super::course::{Course, name_of};
+use super::boundary::Boundary;
+use super::course::{Course, Narrows, name_of};
 use super::cursor::Cursor;
 use crate::base::geom::TOLERANCE;
 use crate::mesh::Spot;
@@ -62,8 +63,7 @@ pub struct Member {
     /// From the spot to where the agent is shown, while it steps out of an obstacle that landed on it.
     pub lag: DVec3,
     pub velocity: DVec2,
-    /// No wall is nearer than this to its edge.
-    pub wall_gap: f64,
+    pub boundary: Boundary,
 
     pub radius: f64,
     pub speed: f64,
@@ -83,13 +83,15 @@ pub struct Member {
     pub is_queued: bool,
     /// The index of the next narrows on its course.
     pub narrows: usize,
+    /// What is `left` at its first gate, if there is one.
+    pub narrows_at: f64,
     pub claim: Claim,
 
     /// Seconds until it next looks ahead.
     pub look_in: f64,
     /// The turn and share of its speed that it chose then.
     pub swerve: Vec2,
-    /// Its turn towards its own side of an oncoming stream.
+    /// Its turn to its own side of an oncoming stream, or round a gathering.
     pub lane: Vec2,
     /// How much of its speed it has lately been losing, from 0 to 1.
     pub impatience: f64,
@@ -99,8 +101,16 @@ pub struct Member {
     pub stalled: f64,
     /// Whether it has come up against those who rest at its goal, and so pushes no more.
     pub is_settling: bool,
+    /// Whether it is going round them, to a side where they leave more room.
+    pub is_skirting: bool,
+    /// The name of the goal whose gathering counts it, or 0.
+    pub counted_at: u32,
+    /// What it adds to that gathering's sums.
+    pub counted: DVec2,
     /// For one that has arrived and then made way, the seconds until it walks back.
     pub return_in: Option<f64>,
+    /// How often it has had to set off for this goal again.
+    pub comebacks: u8,
 }
 
 impl Member {
@@ -114,7 +124,7 @@ impl Member {
             height: terrain.height_of(place),
             lag: DVec3::ZERO,
             velocity: DVec2::ZERO,
-            wall_gap: 0.0,
+            boundary: Boundary::default(),
             radius: Self::radius_in(frame, agent.radius),
             speed: Self::speed_in(frame, agent.speed),
             acceleration: agent.most_acceleration() / frame.cell,
@@ -124,11 +134,12 @@ impl Member {
             state: AgentState::Idle,
             goal: None,
             course: None,
-            cursor: Cursor::START,
+            cursor: Cursor::default(),
             left: 0.0,
             wish: None,
             is_queued: false,
             narrows: 0,
+            narrows_at: f64::NEG_INFINITY,
             claim: Claim::None,
             look_in: phase * LOOK_SECONDS,
             swerve: Vec2::X,
@@ -137,7 +148,11 @@ impl Member {
             least_left: 0.0,
             stalled: 0.0,
             is_settling: false,
+            is_skirting: false,
+            counted_at: 0,
+            counted: DVec2::ZERO,
             return_in: None,
+            comebacks: 0,
         }
     }
 
@@ -194,9 +209,10 @@ impl Member {
     pub fn set_course(&mut self, course: Option<Arc<Course>>) {
         // Progress carries over, or one that plans in every step would seem to make none.
         let setback = if self.course.is_some() { self.left - self.least_left } else { 0.0 };
-        (self.cursor, self.narrows) = (Cursor::START, 0);
-        self.left = course.as_ref().map_or(0.0, |course| self.cursor.left(course, self.spot.position));
+        self.cursor = course.as_ref().map_or_else(Cursor::default, |course| Cursor::new(course, 1));
+        self.left = course.as_ref().map_or(0.0, |_| self.cursor.left(self.spot.position));
         (self.least_left, self.course) = (self.left - setback, course);
+        self.look_out_for(0);
     }
 
     /// Forgets its course and all that happened on it. It must hold no claim.
@@ -205,6 +221,21 @@ impl Member {
         self.state = if self.goal.is_some() { AgentState::Planning } else { AgentState::Idle };
         self.wish = self.goal.map(|_| Wish::Any);
         (self.impatience, self.stalled, self.is_settling, self.return_in) = (0.0, 0.0, false, None);
+        (self.is_skirting, self.comebacks) = (false, 0);
+    }
+
+    pub fn look_out_for(&mut self, narrows: usize) {
+        self.narrows = narrows;
+        self.narrows_at = self.next_narrows().map_or(f64::NEG_INFINITY, |narrows| narrows.left[0]);
+    }
+
+    pub fn next_narrows(&self) -> Option<&Narrows> {
+        self.course.as_ref()?.narrows.get(self.narrows)
+    }
+
+    /// The name of the goal that it has come to rest at, or 0.
+    pub fn settled_at(&self) -> u32 {
+        self.goal.filter(|_| self.state == AgentState::Arrived).map_or(0, |goal| goal.name)
     }
 
     pub fn is_on_its_way(&self) -> bool {
@@ -229,14 +260,15 @@ impl Member {
             velocity: self.velocity.as_vec2(),
             intent: if self.is_driven { self.velocity.as_vec2() } else { Vec2::ZERO },
             rank: self.rank(slot),
+            left: self.left as f32,
             height: self.height as f32,
             radius: self.radius as f32,
             slot,
             heading: Vec2::ZERO,
-            goal: self.goal.map_or(0, |goal| goal.name),
-            has_arrived: self.state == AgentState::Arrived,
+            settled_at: self.settled_at(),
+            bound_for: self.goal.map_or(0, |goal| goal.name),
             insists: self.is_driven,
-            has_request: self.wish.is_some() && !self.is_queued,
+            has_request: (self.wish.is_some() && !self.is_queued) || self.counted_at != self.settled_at(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 macro_rules! t { ($n:literal, $d:expr) => {{ static V: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| std::env::var($n).map_or($d, |v| v.parse().unwrap())); *V }} }
 mod body;
+mod boundary;
 mod buckets;
 mod changes;
 mod course;
@@ -14,6 +15,7 @@ mod lanes;
 mod limits;
 mod member;
 mod motion;
+mod plan;
 mod planning;
 mod progress;
 mod senses;
@@ -27,6 +29,7 @@ use std::fmt;
 use glam::DVec3;
 
 use self::body::Body;
+use self::boundary::Boundary;
 use self::buckets::Buckets;
 pub use self::follower::Follower;
 use self::gatherings::Gatherings;
@@ -102,7 +105,7 @@ impl Crowd {
         Self::default()
     }
 
-    /// Sets the budget for planning, as the seconds in which every agent could get a new path: above 0.
+    /// Sets the budget for planning, as the seconds in which every agent could be set going: above 0.
     ///
     /// The default is 0.8. A longer time makes the steps after a mass order cheaper, and the last to be served later.
     pub fn set_planning_seconds(&mut self, seconds: f64) -> Result<(), QueryError> {
@@ -206,7 +209,7 @@ impl Crowd {
         let place = Scratch::with(|scratch| terrain.start(scratch, point, &member.query(terrain.frame())))?;
         let shift = place.into().position - member.spot.position;
         member.stand_at(terrain, place);
-        (member.driven_by, member.lag, member.wall_gap) = (member.driven_by + shift, DVec3::ZERO, 0.0);
+        (member.driven_by, member.lag, member.boundary) = (member.driven_by + shift, DVec3::ZERO, Boundary::default());
         // A small correction, as from a physics engine, is like any other push.
         if shift.length() > member.radius || member.state == AgentState::OffMap {
             self.turns.release(member);
@@ -245,15 +248,14 @@ impl Crowd {
             return;
         }
         let shift = member.goal.zip(goal).map(|(old, new)| old.point.distance(new) / frame.cell);
-        self.gatherings.leave(member);
         member.goal = goal.map(Goal::new);
-        self.gatherings.join(member);
         if member.is_on_its_way() && shift.is_some_and(|shift| shift < SMALL_SHIFT * member.left) {
             member.ask_for(Wish::Any);
         } else if member.state != AgentState::OffMap {
             self.turns.release(member);
             member.restart();
         }
+        self.gatherings.update(member);
         self.queue.offer(member, slot as u32);
         self.bodies[slot] = member.body(slot as u32);
     }

@@ -2,10 +2,10 @@
 
 use glam::{DVec2, Vec2};
 
-use super::body::{Body, Standing};
+use super::body::{Body, Rank, Standing};
 use super::cursor::Lookout;
 use super::gatherings::Gatherings;
-use super::jostle::Jostler;
+use super::jostle::{Jostler, Nearby};
 use super::lanes::Oncoming;
 use super::limits::{Limit, nearest_allowed};
 use super::member::{Claim, LOOK_SECONDS, Member, Wish};
@@ -23,8 +23,6 @@ const FORESIGHT: f64 = 1.2;
 const LONGEST_SIGHT: f64 = 24.0;
 /// It passes others at this many times the sum of their radii.
 const BERTH: f32 = 1.2;
-/// How much it minds those who will make way for it, beside those who will not.
-const LESSER: f32 = 0.4;
 /// When it is losing this share of its speed, it stops swerving and queues.
 const OUT_OF_PATIENCE: f64 = 0.7;
 /// A speed below this share of its own is rest.
@@ -59,7 +57,8 @@ impl<T: Terrain> Motion<'_, T> {
         let wanted = heading.rotate(member.lane.rotate(member.swerve).as_dvec2()) * pace;
 
         let queued_for = matches!(member.claim, Claim::Waiting(_)).then_some(heading);
-        let jostler = Jostler { rank: body.rank.max(member.rank(slot)), speed: member.speed, queued_for, rim_of: member.rim_of(self.gatherings) };
+        let rim_of = if senses.nearby.is_empty() { None } else { member.rim_of(self.gatherings) };
+        let jostler = Jostler { rank: body.rank.max(member.rank(slot)), speed: member.speed, queued_for, rim_of };
         let (mut intent, pushed_by) = jostler.give_way(&senses.nearby, wanted);
         if intent != DVec2::ZERO || member.velocity != DVec2::ZERO {
             senses.find_walls(scratch, member, stride);
@@ -67,16 +66,23 @@ impl<T: Terrain> Motion<'_, T> {
             let velocity = jostler.brake(&senses.nearby, intent);
             self.walk(scratch, senses, member, velocity, top_speed);
         }
-        if let Some(course) = &member.course {
-            let left = member.cursor.left(course, member.spot.position);
+        if member.course.is_some() {
+            let left = member.cursor.left(member.spot.position);
             member.review(left, pushed_by.is_some(), &senses.nearby, self.gatherings, seconds);
         }
 
         *body = member.body(slot);
-        body.rank = body.rank.max(pushed_by.and_then(|pusher| pusher.rank.passed_on()).unwrap_or_default());
-        body.intent = if member.is_settling && pushed_by.is_none() { Vec2::ZERO } else { intent.as_vec2() };
-        body.insists = pushed_by.map_or_else(|| member.insists(&senses.nearby), |pusher| pusher.insists);
-        body.heading = if pace > 0.0 && !body.has_arrived { heading.as_vec2() } else { Vec2::ZERO };
+        body.insists = member.insists();
+        if Jostler::overlaps(&senses.nearby) {
+            // Those who stand round it must make room, whatever their rank.
+            (body.rank, body.insists) = (body.rank.max(Rank::new(Standing::Walking, member.priority, member.left, slot)), true);
+        }
+        if let Some((pusher, rank)) = pushed_by.and_then(|pusher| Some((pusher, pusher.rank.passed_on()?))) {
+            (body.rank, body.bound_for, body.insists) = (body.rank.max(rank), pusher.bound_for, pusher.insists);
+        }
+        let is_meek = member.is_settling || (member.is_skirting && !body.insists);
+        body.intent = if is_meek && pushed_by.is_none() { Vec2::ZERO } else { intent.as_vec2() };
+        body.heading = if pace > 0.0 && member.is_on_its_way() { heading.as_vec2() } else { Vec2::ZERO };
         body.has_request |= member.has_turn_to_settle();
     }
 
@@ -90,7 +96,7 @@ impl<T: Terrain> Motion<'_, T> {
         member.cursor.pass_bends(course, here, stride.clamp(0.1 * radius, radius));
         // One that is lost has asked for a path already, and looking in every step would be slow.
         let is_in_sight = member.wish == Some(Wish::Own) || member.cursor.keep_in_sight(mesh, scratch, course, member.spot, lookout);
-        let aim = member.cursor.aim(course);
+        let aim = member.cursor.aim();
         let room = member.room_to_queue().unwrap_or(member.left);
         let pace = member.speed.min((2.0 * BRAKING * member.acceleration * room).sqrt()).min(room / self.seconds);
         if !is_in_sight {
@@ -119,25 +125,27 @@ impl<T: Terrain> Motion<'_, T> {
         let circle = (here + heading * (0.4 * sight), 0.5 * sight + radius);
         let mut oncoming = Oncoming::new(here, heading, radius);
         senses.watch(scratch, member, slot, circle, here + heading * (2.0 * radius), &mut oncoming);
-        member.lane = oncoming.turn().filter(|_| member.claim == Claim::None && member.left > t!("NEAR", 8.0) * radius).unwrap_or(Vec2::X);
+        let way_round = self.gatherings.way_round(member, heading, senses.watched.iter().map(|&(_, other)| other));
+        member.is_skirting = way_round.is_some();
+        member.lane = way_round.or(oncoming.turn().filter(|_| member.claim == Claim::None && member.left > t!("NEAR", 8.0) * radius)).unwrap_or(Vec2::X);
         let heading = heading.rotate(member.lane.as_dvec2());
         if senses.watched.is_empty() || patience <= 0.0 {
             return Vec2::X;
         }
         senses.find_walls(scratch, member, (member.speed * self.seconds).max(radius));
 
-        let (own, rank) = (DVec2::new(heading.x, -heading.y), member.rank(slot));
+        let own = DVec2::new(heading.x, -heading.y);
         let scaled = (own / pace).as_vec2();
         let threat = |other: &Body| {
-            let is_lesser = !other.rank.is_at_least(Standing::Fixed) && other.rank.priority() < rank.priority();
             Threat {
                 offset: scaled.rotate((other.position - here).as_vec2()),
                 velocity: scaled.rotate(other.velocity),
                 berth: BERTH * (radius as f32 + other.radius) / pace as f32,
-                weight: if is_lesser { LESSER * patience } else { patience },
+                weight: patience,
             }
         };
-        let in_sight = senses.watched.iter().filter(|(_, other)| !senses.is_screened(here, other.position));
+        let will_swerve = |other: &Body| other.rank.priority() < member.priority && other.heading.dot(heading.as_vec2()) < 0.0;
+        let in_sight = senses.watched.iter().filter(|(_, other)| !will_swerve(other) && !senses.is_screened(here, other.position));
         let wall = |wall: &Limit| Limit { towards: own.rotate(wall.towards), room: wall.room / pace };
         let (threats, walls) = (in_sight.map(|(_, other)| threat(other)), senses.limits.iter().map(wall));
         self.swerves.choose(threats, walls, member.swerve, (member.left / pace) as f32)
@@ -147,7 +155,7 @@ impl<T: Terrain> Motion<'_, T> {
     fn walk(&self, scratch: &mut Scratch, senses: &mut Senses<T>, member: &mut Member, velocity: DVec2, top_speed: f64) {
         let (seconds, stride) = (self.seconds, member.speed * self.seconds);
         let within_reach = senses.nearby.iter().take_while(|other| other.gap < 2.0 * stride);
-        senses.limits.extend(within_reach.map(|other| Limit { towards: -other.away, room: other.gap.max(0.0) / 2.0 }));
+        senses.limits.extend(within_reach.filter(|other| other.is_solid()).map(Nearby::limit));
         let wanted = nearest_allowed(&senses.limits, velocity * seconds) / seconds;
         let reached = member.velocity.move_towards(wanted, member.acceleration * seconds);
         let step = nearest_allowed(&senses.limits, reached.clamp_length_max(top_speed.max(0.0)) * seconds);
@@ -158,7 +166,7 @@ impl<T: Terrain> Motion<'_, T> {
         member.velocity = moved.map_or(DVec2::ZERO, |_| step / seconds);
         if let Some(place) = moved {
             member.stand_at(self.terrain, place);
-            member.wall_gap -= step.length();
+            member.boundary.allow_for(step.length());
         }
     }
 }

@@ -1,51 +1,49 @@
 //! Finds paths for the agents that want them: first come, first served, a share of the queue in each step.
 //!
-//! The share is a count and not a time, so that the same inputs always give the same tracks.
+//! The share is counted in work and not in time, so that the same inputs always give the same tracks.
+//! When the queue is too long for all to get a path in time, each who stands first gets a head start.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use super::course::Course;
-use super::detour;
 use super::member::{Member, Wish};
+use super::plan::{FindsPaths, CoursePlan};
 use super::turns::Turns;
-use crate::base::geom::range_of;
 use crate::mesh::{Scratch, Spot};
-use crate::route::terrain::{Terrain, drop_straight};
+use crate::route::terrain::Terrain;
 use crate::values::agent::AgentState;
-use crate::values::error::QueryError;
-use crate::values::path::Path;
-use crate::values::point::Point;
-use crate::values::query::Query;
 
-/// However small the crowd, this many paths a second may be found.
-const LEAST_RATE: f64 = 480.0;
+/// The work of a head start. That of a path is the number of gates on it, and `LEAST_WORK`.
+const HEAD_START: f64 = 36.0;
+const LEAST_WORK: f64 = 12.0;
+/// The work of checking that an agent can take another's path.
+const SHARE: f64 = 5.0;
+/// What a path is taken to cost until one has been found.
+const FIRST_GUESS: f64 = 200.0;
+/// However small the crowd, this much may be done in a second.
+const LEAST_RATE: f64 = 60_000.0;
 /// Agents with one goal may share a path if they start in the same square of this many radii.
 const SHARING: f64 = 24.0;
-/// How many agents may share a path for the cost of finding one.
-const SHARES_PER_PATH: usize = 8;
 /// A thread takes at least this many paths, so that a few cost no hand-over.
-const PATHS_PER_TASK: usize = 8;
-
-/// A world's own `path`, which knows its weights and exits.
-pub trait FindsPaths: Fn(Point, Point, &Query) -> Result<Path, QueryError> + Sync {}
-
-impl<F: Fn(Point, Point, &Query) -> Result<Path, QueryError> + Sync> FindsPaths for F {}
+const PATHS_PER_TASK: usize = 4;
 
 #[derive(Default)]
 pub struct PlanQueue {
     /// Slots. One whose agent no longer wants a path is passed over.
     waiting: VecDeque<u32>,
+    /// The work of recent paths, on average.
+    usual_work: Option<f64>,
     pub searches: u64,
 }
 
-/// The agents that are served in one step.
+/// The agents that are served together.
 #[derive(Default)]
 struct PlanBatch {
-    leaders: Vec<u32>,
+    /// Each with whether a head start will do.
+    leaders: Vec<(u32, bool)>,
     /// Each with the index of its leader.
     sharers: Vec<(u32, usize)>,
 }
@@ -57,83 +55,100 @@ impl PlanQueue {
         }
     }
 
-    /// `share` is how many agents may be served, if none shares a path.
+    /// Does the work of some `seconds`, at a rate that would set all of the `agents` going within a `period`.
     pub fn serve<T: Terrain + Sync>(
+        &mut self,
+        world: (T, &impl FindsPaths),
+        (members, turns): (&mut [Option<Member>], &mut Turns),
+        [agents, period, seconds]: [f64; 3],
+    ) {
+        let rate = (agents * HEAD_START / period).max(LEAST_RATE);
+        let mut credit = rate * seconds;
+        while credit > 0.0 && !self.waiting.is_empty() {
+            let is_slow = |work: f64| work > HEAD_START && self.waiting.len() as f64 * work > rate * period;
+            // Spending half at a time leaves room for the work to be more than was expected.
+            let batch = self.take(members, credit / 2.0, self.usual_work.is_some_and(is_slow));
+            credit -= self.serve_batch(world, members, turns, batch);
+        }
+    }
+
+    /// Returns the work that it was.
+    fn serve_batch<T: Terrain + Sync>(
         &mut self,
         (terrain, path): (T, &impl FindsPaths),
         members: &mut [Option<Member>],
         turns: &mut Turns,
-        [share, seconds]: [f64; 2],
-    ) {
-        let PlanBatch { leaders, sharers } = self.take(members, share.max(LEAST_RATE * seconds).ceil() as usize);
-        self.searches += leaders.len() as u64;
-        let find = |&slot: &u32| members[slot as usize].as_ref().and_then(|member| plan(terrain, path, member));
-        let found: Vec<_> = leaders.par_iter().with_min_len(PATHS_PER_TASK).map(find).collect();
-        for (&slot, found) in leaders.iter().zip(&found) {
-            if let Some(member) = &mut members[slot as usize] {
-                take_course(member, turns, found.as_ref().map(|(course, _)| course));
-            }
+        PlanBatch { leaders, sharers }: PlanBatch,
+    ) -> f64 {
+        let find = |&(slot, is_hurried): &(u32, bool)| {
+            CoursePlan::find(terrain, path, members[slot as usize].as_ref()?, is_hurried)
+        };
+        let plans: Vec<Option<CoursePlan>> = leaders.par_iter().with_min_len(PATHS_PER_TASK).map(find).collect();
+        let mut work = sharers.len() as f64 * SHARE;
+        for (&(slot, _), plan) in leaders.iter().zip(&plans) {
+            work += self.count(plan.as_ref());
+            members[slot as usize].iter_mut().for_each(|member| self.give(member, slot, turns, plan.as_ref()));
         }
         for (slot, leader) in sharers {
             let Some(member) = &mut members[slot as usize] else { continue };
-            let sees = |&bend: &Spot| {
+            let sees = |bend: Spot| {
                 Scratch::with(|scratch| terrain.planner().mesh.joins(scratch, [member.spot, bend], 0.7 * member.radius))
             };
-            if let Some((course, _)) = found[leader].as_ref().filter(|(_, bend)| bend.as_ref().is_some_and(sees)) {
-                take_course(member, turns, Some(course));
+            if let Some(plan) = plans[leader].as_ref().filter(|plan| plan.first_bend.is_some_and(sees)) {
+                self.give(member, slot, turns, Some(plan));
             } else {
                 (member.wish, member.is_queued) = (Some(Wish::Own), true);
                 self.waiting.push_front(slot);
             }
         }
+        work
     }
 
-    fn take(&mut self, members: &mut [Option<Member>], paths: usize) -> PlanBatch {
+    fn count(&mut self, plan: Option<&CoursePlan>) -> f64 {
+        self.searches += 1;
+        let Some(plan) = plan else { return LEAST_WORK };
+        if plan.is_head_start {
+            return HEAD_START;
+        }
+        let work = LEAST_WORK + plan.gates as f64;
+        self.usual_work = Some(self.usual_work.map_or(work, |usual| usual + (work - usual) / 8.0));
+        work
+    }
+
+    fn take(&mut self, members: &mut [Option<Member>], mut credit: f64, is_rushed: bool) -> PlanBatch {
         let (mut batch, mut leaders) = (PlanBatch::default(), HashMap::new());
-        while batch.leaders.len() + batch.sharers.len() / SHARES_PER_PATH < paths
+        while credit > 0.0
             && let Some(slot) = self.waiting.pop_front()
         {
             let Some(member) = members[slot as usize].as_mut().filter(|member| member.is_queued) else { continue };
             member.is_queued = false;
             let Some((wish, goal)) = member.wish.zip(member.goal) else { continue };
+            let is_hurried = is_rushed && member.state == AgentState::Planning;
             let square = (member.position() / (SHARING * member.radius)).as_i64vec3();
-            let key = (goal.point.vector().to_array().map(f64::to_bits), member.radius.to_bits(), square);
+            let key = (goal.point.vector().to_array().map(f64::to_bits), member.radius.to_bits(), square, is_hurried);
             let own = batch.leaders.len();
-            match if wish == Wish::Any { *leaders.entry(key).or_insert(own) } else { own } {
-                leader if leader == own => batch.leaders.push(slot),
-                leader => batch.sharers.push((slot, leader)),
+            let leader = if wish == Wish::Any { *leaders.entry(key).or_insert(own) } else { own };
+            if leader == own {
+                batch.leaders.push((slot, is_hurried));
+                credit -= if is_hurried { HEAD_START } else { self.usual_work.unwrap_or(FIRST_GUESS) };
+            } else {
+                batch.sharers.push((slot, leader));
+                credit -= SHARE;
             }
         }
         batch
     }
-}
 
-/// A course to an agent's goal, and the spot at the end of its first leg.
-fn plan(terrain: impl Terrain, path: &impl FindsPaths, member: &Member) -> Option<(Arc<Course>, Option<Spot>)> {
-    let (frame, mesh, radius) = (terrain.frame(), terrain.planner().mesh, member.radius);
-    let path = path(frame.to_world(member.position()), member.goal?.point, &member.query(frame)).ok()?;
-    let points: Vec<DVec3> = path.points().iter().filter_map(|&point| frame.to_grid(point).ok()).collect();
-    let heights = range_of(points.iter().map(|point| point.z));
-    let mut line: Vec<DVec2> = drop_straight(&points, DVec3::truncate).into_iter().map(DVec3::truncate).collect();
-    line[0] = member.spot.position;
-    Scratch::with(|scratch| {
-        if member.wish == Some(Wish::Detour) {
-            line = detour::find(mesh, scratch, member, &line).unwrap_or(line);
-        }
-        let course = Course::new(&line, heights).survey(mesh, scratch, member.spot, &line, radius);
-        Some((Arc::new(course), mesh.walk(scratch, member.spot, line[1], 0.0)))
-    })
-}
-
-fn take_course(member: &mut Member, turns: &mut Turns, course: Option<&Arc<Course>>) {
-    let first_narrows = course.and_then(|course| course.narrows.first());
-    turns.carry_over(member, first_narrows);
-    member.set_course(course.cloned());
-    member.wish = None;
-    member.state = match member.state {
-        AgentState::OffMap => AgentState::OffMap,
-        _ if course.is_none() => AgentState::NoRoute,
-        AgentState::Planning | AgentState::NoRoute => AgentState::Walking,
-        state => state,
-    };
+    fn give(&mut self, member: &mut Member, slot: u32, turns: &mut Turns, plan: Option<&CoursePlan>) {
+        let course: Option<Arc<Course>> = plan.map(|plan| plan.course.clone());
+        turns.carry_over(member, course.as_ref().and_then(|course| course.narrows.first()));
+        member.set_course(course);
+        member.wish = plan.filter(|plan| plan.is_head_start).map(|_| Wish::Any);
+        member.state = match member.state {
+            _ if plan.is_none() => AgentState::NoRoute,
+            AgentState::Planning | AgentState::NoRoute => AgentState::Walking,
+            state => state,
+        };
+        self.offer(member, slot);
+    }
 }

@@ -1,5 +1,8 @@
 //! Decides when an agent has arrived, should try another way, or is stuck.
 
+use glam::DVec2;
+
+use super::body::Body;
 use super::gatherings::Gatherings;
 use super::jostle::Nearby;
 use super::member::{Claim, Member, Wish};
@@ -21,8 +24,12 @@ const RETRY: f64 = 5.0;
 const STUCK: f64 = 20.0;
 /// How much slower those seconds pass while it waits for its turn.
 const WAITING: f64 = 0.2;
+/// The same while it goes round those at its goal.
+const GOING_ROUND: f64 = 0.5;
 /// Seconds of peace after which one that made way walks back to its goal.
 const RETURN: f64 = 0.7;
+/// Without a limit, agents whose goals have no room for them all would never rest.
+const MOST_COMEBACKS: u8 = 3;
 /// Impatience follows the speed that is being lost with this delay, in seconds.
 const TEMPER: f64 = 1.0;
 
@@ -36,20 +43,27 @@ impl Member {
     pub fn review(&mut self, left: f64, was_pushed: bool, others: &[Nearby], gatherings: &Gatherings, seconds: f64) {
         let lost = 1.0 - ((self.left - left) / (self.speed * seconds)).clamp(0.0, 1.0);
         self.left = left;
+        let meets_group = others.iter().any(|other| self.is_kept_out_by(other.body));
         if self.state == AgentState::Arrived {
-            return self.rest(was_pushed, seconds);
+            let was_walking = self.is_walking();
+            self.rest(was_pushed, seconds);
+            if was_walking && self.return_in.is_none() && !meets_group && left > gatherings.radius(self) {
+                self.come_back();
+            }
+            return;
         }
         let is_waiting = matches!(self.claim, Claim::Waiting(_));
-        let lost = if is_waiting { 0.0 } else { lost };
+        let is_going_round = self.is_skirting && self.velocity.length() > 0.4 * self.speed;
+        let is_excused = is_waiting || is_going_round;
+        let lost = if is_excused { 0.0 } else { lost };
         self.impatience += (lost - self.impatience) * (seconds / TEMPER).min(1.0);
         let before = self.stalled;
-        self.time_stall(if is_waiting { seconds * WAITING } else { seconds });
+        self.time_stall(seconds * if is_waiting { WAITING } else if is_going_round { GOING_ROUND } else { 1.0 });
 
-        let meets_group = self.meets_group(others);
         self.is_settling = meets_group && left < gatherings.radius(self);
         let has_settled = match () {
             () if self.is_settling || left < self.radius => self.stalled > SETTLE,
-            () => meets_group && self.stalled > SETTLE_OUTSIDE,
+            () => meets_group && self.stalled > t!("OUTSIDE", 5.0),
         };
         // The end of an old course is not the goal.
         self.state = match () {
@@ -63,21 +77,21 @@ impl Member {
         }
     }
 
-    fn meets_group(&self, others: &[Nearby]) -> bool {
-        let name = self.goal.map(|goal| goal.name);
-        others.iter().any(|other| other.body.has_arrived && Some(other.body.goal) == name)
+    /// Whether another rests at the same goal and is nearer to it, but not so much that a wall must be between them.
+    pub fn is_kept_out_by(&self, other: &Body) -> bool {
+        let lead = self.left - f64::from(other.left);
+        self.goal.is_some_and(|goal| goal.name == other.settled_at)
+            && (0.0..other.position.distance(self.spot.position) + 2.0 * self.radius).contains(&lead)
     }
 
-    pub fn insists(&self, others: &[Nearby]) -> bool {
-        self.is_on_its_way() && self.claim_is_not_waiting() && self.impatience > t!("INSIST", 0.85) && !self.meets_group(others)
+    pub fn insists(&self) -> bool {
+        matches!(self.state, AgentState::Walking | AgentState::Stuck) && self.impatience > t!("INSIST", 0.85) && !self.is_settling
     }
 
-    fn claim_is_not_waiting(&self) -> bool { !matches!(self.claim, Claim::Waiting(_)) }
-
-    /// The name of its goal, if it rests at the rim of those who share it.
-    pub fn rim_of(&self, gatherings: &Gatherings) -> Option<u32> {
-        let is_at_rim = self.state == AgentState::Arrived && self.left > gatherings.radius(self) - t!("RIM", 2.0) * self.radius;
-        self.goal.filter(|_| is_at_rim).map(|goal| goal.name)
+    /// The name of its goal and the way there, if it rests at the rim of those who share it.
+    pub fn rim_of(&self, gatherings: &Gatherings) -> Option<(u32, DVec2)> {
+        let is_at_rim = self.state == AgentState::Arrived && self.left > gatherings.radius(self);
+        self.goal.filter(|_| is_at_rim).map(|goal| (goal.name, self.cursor.aim() - self.spot.position))
     }
 
     fn time_stall(&mut self, seconds: f64) {
@@ -88,9 +102,17 @@ impl Member {
         }
     }
 
+    /// Sets off again, for one that was pushed well away from its goal and finds others in the way back.
+    fn come_back(&mut self) {
+        if self.comebacks < MOST_COMEBACKS {
+            (self.state, self.impatience, self.stalled) = (AgentState::Walking, 0.0, 0.0);
+            self.comebacks += 1;
+        }
+    }
+
     /// One that has arrived walks back after making way, without pushing, for as long as that gets it nearer.
     fn rest(&mut self, was_pushed: bool, seconds: f64) {
-        (self.is_settling, self.impatience) = (true, 1.0);
+        (self.is_settling, self.is_skirting, self.impatience) = (true, false, 1.0);
         if was_pushed {
             (self.return_in, self.least_left, self.stalled) = (Some(RETURN), f64::INFINITY, 0.0);
         } else if self.is_walking() {

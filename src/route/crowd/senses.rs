@@ -16,8 +16,6 @@ use crate::base::geom::{TOLERANCE, closest_on_segment, orient};
 use crate::mesh::Scratch;
 use crate::route::terrain::Terrain;
 
-/// How far beyond its edge an agent looks for walls, in radii.
-const WALL_SIGHT: f64 = 2.5;
 /// The furthest that it minds another agent's speed, in radii.
 const LONGEST_HEADWAY: f64 = 4.0;
 /// In a heap of agents that were put on one spot, each minds only this many.
@@ -66,19 +64,19 @@ impl<'a, T: Terrain> Senses<'a, T> {
 
     /// Finds the walls that could matter within a stride, unless none can or they have been found.
     pub fn find_walls(&mut self, scratch: &mut Scratch, member: &mut Member, stride: f64) {
-        if member.wall_gap >= stride || std::mem::replace(&mut self.has_found_walls, true) {
+        if member.boundary.gap >= stride || std::mem::replace(&mut self.has_found_walls, true) {
             return;
         }
-        let (here, sight) = (member.spot.position, stride + WALL_SIGHT * member.radius);
-        member.wall_gap = sight;
-        self.terrain.planner().mesh.for_walls_within(scratch, member.spot, member.radius + sight, |wall| {
+        let (here, radius, mut gap) = (member.spot.position, member.radius, f64::INFINITY);
+        member.boundary.visit((self.terrain.planner().mesh, scratch), member.spot, [radius, stride], |wall| {
             let offset = closest_on_segment(here, wall) - here;
             let distance = offset.length();
-            let room = (distance - member.radius + TOLERANCE / 4.0).max(0.0);
-            member.wall_gap = member.wall_gap.min(room);
+            let room = (distance - radius + TOLERANCE / 4.0).max(0.0);
+            gap = gap.min(room);
             self.limits.push(Limit { towards: offset / distance.max(f64::MIN_POSITIVE), room });
             self.walls.push(wall);
         });
+        member.boundary.gap = gap.min(member.boundary.known);
     }
 
     /// Whether another agent is on this one's storey. Height tells, except on a slope.
@@ -100,7 +98,7 @@ impl<'a, T: Terrain> Senses<'a, T> {
     }
 
     /// Finds the agents within the headway, or that a stride could bring into contact.
-    pub fn find_nearby(&mut self, scratch: &mut Scratch, member: &Member, slot: u32, stride: f64) {
+    pub fn find_nearby(&mut self, scratch: &mut Scratch, member: &mut Member, slot: u32, stride: f64) {
         let (here, mut overlaps) = (member.spot.position, 0);
         let sight = (2.0 * stride).max((1.5 * HEADWAY * member.speed).min(LONGEST_HEADWAY * member.radius));
         self.nearby.clear();
@@ -110,12 +108,27 @@ impl<'a, T: Terrain> Senses<'a, T> {
             }
             let (distance, reach) = (squared.sqrt(), member.radius + f64::from(body.radius));
             let away = if distance > TOLERANCE { (here - body.position) / distance } else { apart([slot, body.slot]) };
-            self.nearby.push(Nearby { body, away, reach, gap: distance - reach });
-            overlaps += usize::from(distance < 0.9 * reach);
+            let other = Nearby { body, away, reach, gap: distance - reach };
+            overlaps += usize::from(!other.is_solid());
+            self.nearby.push(other);
             if overlaps < MOST_OVERLAPS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         // The grid's order depends on agents elsewhere, which must not change this one's track.
         self.nearby.sort_unstable_by(|a, b| a.gap.total_cmp(&b.gap).then(a.body.slot.cmp(&b.body.slot)));
+        if !self.nearby.is_empty() {
+            self.find_walls(scratch, member, stride.max(member.radius));
+            self.drop_screened(here, stride);
+        }
+    }
+
+    /// Those behind a wall matter only if the two could meet round its end.
+    fn drop_screened(&mut self, here: DVec2, stride: f64) {
+        for index in (0..self.nearby.len()).rev() {
+            if self.is_screened(here, self.nearby[index].body.position) {
+                let other = self.nearby.remove(index);
+                self.limits.extend((other.gap < 2.0 * stride).then(|| other.limit()));
+            }
+        }
     }
 
     /// Finds the agents in a circle that are nearest to a focus.

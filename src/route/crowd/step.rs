@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::Crowd;
 use super::member::Claim;
 use super::motion::Motion;
-use super::planning::FindsPaths;
+use super::plan::FindsPaths;
 use super::senses::Senses;
 use crate::mesh::Scratch;
 use crate::route::terrain::Terrain;
@@ -40,8 +40,8 @@ impl Crowd {
             }
         }
         let seconds = seconds.min(LONGEST_STEP);
-        let share = self.len() as f64 * seconds / self.planning_seconds;
-        self.queue.serve((terrain, path), &mut self.members, &mut self.turns, [share, seconds]);
+        let pace = [self.len() as f64, self.planning_seconds, seconds];
+        self.queue.serve((terrain, path), (&mut self.members, &mut self.turns), pace);
         let parts = (seconds / LONGEST_PART - 1e-9).ceil();
         for _ in 0..parts as usize {
             self.move_all(terrain, seconds / parts);
@@ -79,6 +79,7 @@ impl Crowd {
             if let Some(member) = &mut self.members[slot as usize] {
                 self.queue.offer(member, slot);
                 self.turns.update(member, self.clock);
+                self.gatherings.update(member);
             }
         }
     }

@@ -53,11 +53,11 @@ impl Touched {
         self.any_within([position; 2], reach, |_, _| true)
     }
 
-    /// Whether a box is within an agent's reach of a course, from the leg that ends at `next`.
-    pub fn meets(&self, course: &Course, next: usize, radius: f64) -> bool {
+    /// Whether a box is within an agent's reach of a course, from a position on the way to one of its points.
+    pub fn meets(&self, course: &Course, from: (DVec2, usize), radius: f64) -> bool {
         let [low, high] = course.heights;
-        self.any_within(course.bounds, radius, |near, [least, most]| {
-            least <= high && most >= low && course.enters(next, near)
+        self.any_within([course.bounds[0].min(from.0), course.bounds[1].max(from.0)], radius, |near, [least, most]| {
+            least <= high && most >= low && course.enters(from, near)
         })
     }
 

@@ -31,10 +31,6 @@ pub struct Turns {
 }
 
 impl Member {
-    fn next_narrows(&self) -> Option<&Narrows> {
-        self.course.as_ref()?.narrows.get(self.narrows)
-    }
-
     /// The claim that it ought to have or ask for: none, unless it is at a passage and getting somewhere.
     fn needs_turn(&self, narrows: &Narrows) -> bool {
         // Being jostled at the edge must not cost an agent its turn, or its place in the queue.
@@ -50,7 +46,8 @@ impl Member {
 
     /// Whether [`Turns::update`] has anything to do for it.
     pub fn has_turn_to_settle(&self) -> bool {
-        self.next_narrows().is_some_and(|narrows| match self.claim {
+        let is_near = self.claim != Claim::None || self.left < self.narrows_at + APPROACH * self.radius;
+        is_near && self.next_narrows().is_some_and(|narrows| match self.claim {
             Claim::None => self.is_past(narrows) || self.needs_turn(narrows),
             Claim::Waiting(_) => true,
             Claim::Held => !self.needs_turn(narrows),
@@ -59,8 +56,8 @@ impl Member {
 
     /// How much further it may walk without a turn that it is waiting for.
     pub fn room_to_queue(&self) -> Option<f64> {
-        let narrows = self.next_narrows().filter(|_| matches!(self.claim, Claim::Waiting(_)))?;
-        Some((self.left - narrows.left[0] - APPROACH * self.radius).max(0.0))
+        let room = self.left - self.narrows_at - APPROACH * self.radius;
+        matches!(self.claim, Claim::Waiting(_)).then_some(room.max(0.0))
     }
 }
 
@@ -71,7 +68,7 @@ impl Turns {
         if !member.needs_turn(narrows) {
             let is_past = member.is_past(narrows);
             self.release(member);
-            member.narrows += usize::from(is_past);
+            member.look_out_for(member.narrows + usize::from(is_past));
         } else if member.claim != Claim::Held {
             let is_inside = member.left < narrows.left[0] + member.radius;
             member.claim = match member.claim {

@@ -6,6 +6,7 @@ pub mod chains;
 mod door_search;
 mod doors;
 mod exits;
+mod head_start;
 mod landmarks;
 mod partial;
 mod parts;

@@ -88,6 +88,20 @@ impl<'a> RouteSearch<'a> {
         }
     }
 
+    /// The port that seems nearest to the goal after some steps of the search, unless those get there.
+    pub fn foremost(&mut self, steps: usize) -> Option<u32> {
+        let Self { planner, ref goal_ranges, goal, radius, .. } = *self;
+        let estimate = |port, crossing: &Crossing| estimate(planner, goal_ranges, goal, port, crossing);
+        let (entries, mut best) = (self.exits[1].ports().map(|port| port ^ 1), (f32::INFINITY, NONE));
+        for _ in 0..steps {
+            let port = self.door_search.pop_below(f32::INFINITY).filter(|port| !entries.contains(port))?;
+            let left = least(estimate(port, &planner.tables.door(port).crossing(radius)));
+            best = if left < best.0 { (left, port) } else { best };
+            self.door_search.spread(planner.tables, port, estimate);
+        }
+        (best.1 != NONE).then_some(best.1)
+    }
+
     /// The cheapest way to a step from the start and from each door behind it: the step before, and the total.
     fn ways_to(&self, step: DoorPlace) -> [(DoorPlace, f32); 4] {
         let (tables, mut ways) = (self.planner.tables, [(END, f32::INFINITY); 4]);

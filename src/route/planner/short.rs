@@ -24,7 +24,7 @@ const MOST_RIVALS: usize = 6;
 /// How much going through door samples is expected to lengthen a rival.
 const ZIGZAG: f64 = 0.02;
 
-thread_local!(static SPARE: RefCell<(DoorSearch, [Exits; 2])> = RefCell::default());
+thread_local!(pub(super) static SPARE: RefCell<(DoorSearch, [Exits; 2])> = RefCell::default());
 
 impl Planner<'_> {
     /// A taut polyline between two legal spots, if any route joins them.

@@ -22,7 +22,7 @@ fn a_removed_id_names_no_other_agent() {
 
 #[test]
 fn bad_agents_goals_and_times_are_refused_by_name() {
-    let Trial { world, mut crowd, .. } = room();
+    let (world, mut crowd) = (crate::support::plan([20.0, 10.0], 0.5, |_, _| true), Crowd::new());
     let person = || Agent::new([2.0, 2.0]);
     for (agent, cause) in [
         (person().radius(0.0), "radius"),

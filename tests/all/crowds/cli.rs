@@ -48,7 +48,7 @@ fn a_bad_line_is_named() {
         (r#"{"from": [1, 2], "speed": 0}"#, "speed"),
         (r#"{"from": [1, 2], "priority": 1.5}"#, "priority"),
         (r#"{"from": [1, 2], "to": [1, 2, 3]}"#, "two numbers"),
-        (r#"{"from": [90, 2]}"#, "start"),
+        (r#"{"from": [9, 2], "radius": 40}"#, "start"),
         (r#"{"edit": {}}"#, "time"),
         (r#"{"time": 0.5, "edit": {"remove": ["ghost"]}}"#, "ghost"),
         (r#"{"time": 1, "edit": {}, "from": [1, 2]}"#, "a line each"),

@@ -115,7 +115,7 @@ impl Trial {
         let mut seconds = 0.0;
         while !is_done(self) {
             let late = || self.crowd.agents().filter(|agent| agent.state != AgentState::Arrived);
-            let late = || late().map(|agent| format!("{} {:.1}", agent.state, self.drawn(agent.position)));
+            let late = || late().map(|agent| format!("{} at {:.1} for {:.1?}", agent.state, self.drawn(agent.position), agent.goal.map(|goal| self.drawn(goal))));
             assert!(seconds < most_seconds, "not done in {most_seconds} s: {:?}", late().collect::<Vec<_>>());
             self.step();
             seconds += STEP;

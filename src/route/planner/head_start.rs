@@ -1,0 +1,27 @@
+//! Somewhere to head for, at a small and fixed cost, while a long route waits to be found.
+
+use super::Planner;
+use super::route::RouteSearch;
+use super::short::SPARE;
+use crate::mesh::{Scratch, Spot};
+
+/// How many doors the search looks at.
+const DOORS: usize = 32;
+
+impl Planner<'_> {
+    /// The middle of a door that the way between two spots probably leads through.
+    /// Nothing if the whole route is about as quick to find, or there is none.
+    pub fn head_start(&self, scratch: &mut Scratch, ends: [Spot; 2], radius: f64) -> Option<Spot> {
+        let triangles = ends.map(|end| end.triangle);
+        if !self.junctions_join(triangles, radius) || self.sleeve_within_room(triangles, radius).is_some() {
+            return None;
+        }
+        let port = SPARE.with_borrow_mut(|(door_search, exits)| {
+            exits.iter_mut().zip(ends).for_each(|(exits, end)| exits.find(*self, scratch, end, radius));
+            RouteSearch::new(*self, door_search, exits, ends[1], radius, None).foremost(DOORS)
+        })?;
+        let gate = self.rooms.gate(port);
+        let [right, left] = self.mesh.ends(gate);
+        Some(Spot { triangle: gate / 3, position: right.midpoint(left) })
+    }
+}
