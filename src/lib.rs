@@ -33,17 +33,20 @@ pub use bake::majors::wgpu31;
 pub use bake::{Backend, BakeOptions, adapters, bake};
 pub use grid::driver::Adapter;
 #[cfg(feature = "import")]
-pub use io::import::{ByteOrder, ImageKind, LevelOptions, QueryLine, read_queries, read_queries_with_notes};
-#[cfg(feature = "import")]
-pub use io::import::{AgentLine, CrowdScript};
+pub use io::import::{
+    AgentLine, ByteOrder, CrowdScript, EditLine, ImageKind, LevelOptions, QueryLine, Request, RequestLine, read_queries,
+    read_queries_with_notes, read_requests, stream_requests,
+};
 pub use route::crowd::{Crowd, Follower};
 pub use values::agent::{Agent, AgentId, AgentState, AgentStatus};
 pub use values::cone::Cone;
 pub use values::debug::{DebugMesh, DebugVertex};
 pub use values::edit::{Change, Edit};
 pub use values::error::{Error, QueryError, Result};
+pub use values::filter::Filter;
 pub use values::frame::Up;
 pub use values::graph::{Edge, Graph, Node};
+pub use values::link::Link;
 pub use values::obstacle::Obstacle;
 #[cfg(feature = "__gpu")]
 pub use values::obstacle::ObstacleId;

@@ -6,11 +6,13 @@ mod bakes;
 mod crowds;
 mod detour;
 mod detour_crowd;
+mod edits;
 mod measure;
 mod polygons;
 mod queries;
 mod recast;
 mod scenes;
+mod tile_cache;
 mod worst;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -25,6 +27,9 @@ const SECTIONS: &[(&str, Section)] = &[
     ("worst", worst::queries),
     ("crowd", crowds::beside_detour),
     ("multitude", crowds::at_scale),
+    ("obstacles", edits::obstacles),
+    ("wear", edits::wear),
+    ("rebake", edits::rebakes),
     ("large", bakes::large),
 ];
 

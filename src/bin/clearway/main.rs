@@ -6,6 +6,7 @@ mod bake;
 mod changes;
 mod crowd;
 mod draw;
+mod edit;
 mod explain;
 mod export;
 mod flags;
@@ -15,6 +16,7 @@ mod output;
 mod path;
 mod platformer;
 mod progress;
+mod session;
 mod source;
 mod surface;
 mod trace;
@@ -50,6 +52,7 @@ enum Command {
     Areas(areas::BuildAreas),
     Platformer(platformer::BuildPlatformer),
     Surface(surface::BuildSurface),
+    Edit(edit::EditWorld),
     Path(path::FindPath),
     Trace(trace::Trace),
     Crowd(crowd::WalkCrowd),
@@ -82,6 +85,7 @@ fn run(arguments: Arguments, output: &mut Output) -> Outcome {
         Command::Areas(command) => command.run(output),
         Command::Platformer(command) => command.run(output),
         Command::Surface(command) => command.run(output),
+        Command::Edit(command) => command.run(output),
         Command::Path(command) => command.run(output),
         Command::Trace(command) => command.run(output),
         Command::Crowd(command) => command.run(output),

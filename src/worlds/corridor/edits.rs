@@ -24,17 +24,16 @@ struct BakedFloor<'a> {
 
 impl Map {
     pub(crate) fn change<T>(&mut self, change: impl FnOnce(&mut Live, &dyn Relief) -> T) -> T {
-        let (planned, stamp) = (self.live.mesh.base.clone(), self.live.ledger.log.stamp());
+        let (planned, stamp) = (self.live.mesh.base.clone(), self.live.mesh.state());
         let baked = BakedFloor { layout: &self.layout, planned, levels: &self.levels };
         let result = change(&mut self.live, &baked);
-        if self.live.ledger.log.stamp() != stamp {
+        if self.live.mesh.state() != stamp {
             self.medial = Arc::default();
         }
         result
     }
 
     /// Swaps in a layout that differs in some boxes on the grid, and puts the edits on it.
-    #[allow(dead_code)]
     pub(crate) fn replace_layout(&mut self, layout: Layout, touched: &[[DVec3; 2]]) -> Change {
         let old = std::mem::replace(self, Self::new(layout, &mut Stages::default()));
         (self.report, self.notes) = (old.report, old.notes);

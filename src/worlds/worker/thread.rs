@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rtrb::{Consumer, Producer};
 
-use super::message::{JobResult, Reply, Request};
+use super::message::{Assignment, JobResult, Reply};
 use crate::values::error::QueryError;
 use crate::worlds::world::World;
 
@@ -30,7 +30,7 @@ impl Signals {
 
 pub fn serve(
     mut world: Arc<World>,
-    mut inbox: Consumer<Request>,
+    mut inbox: Consumer<Assignment>,
     mut outbox: Producer<Reply>,
     signals: &Signals,
 ) {
@@ -62,12 +62,12 @@ pub fn serve(
     }
 }
 
-fn answer(world: &mut Arc<World>, request: Request) -> Result<JobResult, QueryError> {
+fn answer(world: &mut Arc<World>, request: Assignment) -> Result<JobResult, QueryError> {
     Ok(match request {
-        Request::Path(trip) => Box::new(world.path(trip.end(0), trip.end(1), &trip.query)?),
-        Request::Run(job) => job(world),
-        Request::Edit(change) => change(Arc::make_mut(world)),
-        Request::Swap(new) => {
+        Assignment::Path(trip) => Box::new(world.path(trip.end(0), trip.end(1), &trip.query)?),
+        Assignment::Run(job) => job(world),
+        Assignment::Edit(change) => change(Arc::make_mut(world)),
+        Assignment::Swap(new) => {
             *world = new;
             Box::new(())
         }
