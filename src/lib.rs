@@ -34,11 +34,11 @@ pub use bake::{Backend, BakeOptions, adapters, bake};
 pub use grid::driver::Adapter;
 #[cfg(feature = "import")]
 pub use io::import::{
-    AgentLine, ByteOrder, CrowdScript, EditLine, ImageKind, LevelOptions, QueryLine, Request, RequestLine, read_queries,
-    read_queries_with_notes, read_requests, stream_requests,
+    AgentLine, ByteOrder, CrowdScript, EditLine, ImageKind, LevelOptions, QueryLine, Request, RequestLine,
+    read_queries, read_queries_with_notes, read_requests, stream_requests,
 };
 pub use route::crowd::{Crowd, Follower};
-pub use values::agent::{Agent, AgentId, AgentState, AgentStatus};
+pub use values::agent::{Agent, AgentId, AgentState, AgentStatus, LinkCrossing};
 pub use values::cone::Cone;
 pub use values::debug::{DebugMesh, DebugVertex};
 pub use values::edit::{Change, Edit};

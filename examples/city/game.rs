@@ -88,7 +88,8 @@ impl Game {
             self.tally.overlaps += overlaps(people, &blocks, self.seconds);
             if let (Some(target), Some(fields)) = (target, self.baker.fields()) {
                 let lines = &map.debug_mesh().lines;
-                let frame = Frame { blocks: &blocks, people: &people.all, lines, distances: &fields.distance };
+                let frame =
+                    Frame { blocks: &blocks, people: &people.all, lines, distances: &fields.distance };
                 self.renderer.draw(&mut encoder, target, &frame);
             }
         }

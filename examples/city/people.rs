@@ -49,7 +49,9 @@ impl People {
             let agent = self.crowd.get(person.id).ok_or("nobody is ever removed")?;
             person.position = in_plan(agent.position);
             arrivals += usize::from(agent.state == AgentState::Arrived);
-            if let AgentState::Idle | AgentState::Arrived | AgentState::NoRoute | AgentState::Stuck = agent.state {
+            if let AgentState::Idle | AgentState::Arrived | AgentState::NoRoute | AgentState::Stuck =
+                agent.state
+            {
                 let query = Query::new().radius(agent.radius);
                 // One who is still stepping out from under something has no place to start from.
                 if let Ok(goal) = map.random_point(agent.position, ERRAND, self.random.u64(..), &query) {

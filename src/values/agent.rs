@@ -1,6 +1,8 @@
 //! An agent of a crowd: what a caller asks for, and what it reads back.
 
 use crate::values::error::QueryError;
+use crate::values::filter::Filter;
+use crate::values::path::MoveKind;
 use crate::values::point::Point;
 
 /// By default an agent reaches its speed in this many seconds.
@@ -17,6 +19,8 @@ pub struct Agent {
     pub(crate) acceleration: Option<f64>,
     pub(crate) priority: u8,
     pub(crate) is_driven: bool,
+    pub(crate) has_manual_links: bool,
+    pub(crate) filter: Filter,
 }
 
 impl Agent {
@@ -30,6 +34,8 @@ impl Agent {
             acceleration: None,
             priority: 0,
             is_driven: false,
+            has_manual_links: false,
+            filter: Filter::new(),
         }
     }
 
@@ -63,6 +69,17 @@ impl Agent {
     /// or a physics body. The others avoid it and make way for it.
     pub fn driven(self, is_driven: bool) -> Self {
         Self { is_driven, ..self }
+    }
+
+    /// The weights and closures that it walks by. Without one, it takes the world as it is given.
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Whether the host takes it over links, jumps and drops, and then calls
+    /// [`Crowd::finish_crossing`](crate::Crowd::finish_crossing). By default it glides across.
+    pub fn manual_links(self, has_manual_links: bool) -> Self {
+        Self { has_manual_links, ..self }
     }
 
     pub(crate) fn most_acceleration(&self) -> f64 {
@@ -100,8 +117,10 @@ pub enum AgentState {
     Planning,
     /// It is on its way.
     Walking,
-    /// It is waiting for its turn at a passage that takes agents in single file.
+    /// It is waiting for its turn at a link, or at a passage that takes agents in single file.
     Waiting,
+    /// It is on a link, a jump or a drop, which [`Crowd::crossing`](crate::Crowd::crossing) gives.
+    Crossing,
     /// It is at its goal, or as near as those who are already there let it come.
     Arrived,
     /// Other agents have kept it from getting any nearer for a long time. It goes on trying.
@@ -119,6 +138,7 @@ impl std::fmt::Display for AgentState {
             Self::Planning => "planning",
             Self::Walking => "walking",
             Self::Waiting => "waiting",
+            Self::Crossing => "crossing",
             Self::Arrived => "arrived",
             Self::Stuck => "stuck",
             Self::NoRoute => "no_route",
@@ -127,13 +147,27 @@ impl std::fmt::Display for AgentState {
     }
 }
 
+/// A link, a jump or a drop that an agent is on.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LinkCrossing {
+    /// Which of those it is.
+    pub kind: MoveKind,
+    /// Where it leaves the floor.
+    pub from: Point,
+    /// Where it lands.
+    pub to: Point,
+    /// The link's id. A jump or a drop has none.
+    pub link: Option<String>,
+}
+
 /// An agent as the latest step left it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct AgentStatus {
     /// Its name in the crowd.
     pub id: AgentId,
-    /// On the floor.
+    /// On the floor, unless it is crossing.
     pub position: Point,
     /// In plan view, in world units a second.
     pub velocity: Point,

@@ -132,9 +132,14 @@ impl Sketch {
             let line: Vec<DVec2> = track.as_ref().iter().filter_map(|&point| self.place(point)).collect();
             let (Some(&first), Some(&last)) = (line.first(), line.last()) else { continue };
             let heading = (last - first).normalize_or_zero();
-            let channel = |turn: f64| (125.0 + 110.0 * heading.dot(DVec2::from_angle(turn.to_radians()))) as u8;
+            let channel =
+                |turn: f64| (125.0 + 110.0 * heading.dot(DVec2::from_angle(turn.to_radians()))) as u8;
             let [red, green, blue] = [0.0, 120.0, 200.0].map(channel);
-            self.shapes.push(Figure::Lines { lines: vec![line], width: 1.5, colour: [red, green, blue, 150] });
+            self.shapes.push(Figure::Lines {
+                lines: vec![line],
+                width: 1.5,
+                colour: [red, green, blue, 150],
+            });
             let discs = vec![(last, (radius / self.frame.cell * self.scale).clamp(1.5, 1e5))];
             bodies.push(Figure::Discs { discs: discs.clone(), colour: [red, green, blue, 255] });
             bodies.push(Figure::Rings { discs, width: 1.0, colour: LABEL_INK });

@@ -3,8 +3,8 @@
 mod areas;
 mod baking_cases;
 mod cli;
-mod crowds;
 mod cli_edits;
+mod crowds;
 mod edits;
 mod embedding;
 mod explain;

@@ -27,17 +27,23 @@ fn trips(map: &Map, count: usize, longest: f64) -> Result<Vec<Trip>> {
     // Recast erodes by whole cells and straightens its edges, so the points keep clear of that too.
     let roomy = Query::new().radius(RADIUS + 3.0 * map.cell_size()).snap(0.0);
     let (hub, [low, high]) = (map.islands(RADIUS)?[0].widest.centre, map.bounds().map(in_world));
-    let (mut random, mut taken, mut trips) = (fastrand::Rng::with_seed(1), std::collections::HashSet::new(), Vec::new());
-    let on_ground = |at: DVec3| if hub.len() == 3 { Point::from([at.x, 0.0, at.z]) } else { Point::from([at.x, at.z]) };
+    let (mut random, mut taken, mut trips) =
+        (fastrand::Rng::with_seed(1), std::collections::HashSet::new(), Vec::new());
+    let on_ground =
+        |at: DVec3| if hub.len() == 3 { Point::from([at.x, 0.0, at.z]) } else { Point::from([at.x, at.z]) };
     while trips.len() < count {
-        let mut within = |low: DVec3, high: DVec3| low + (high - low) * DVec3::new(random.f64(), 0.0, random.f64());
+        let mut within =
+            |low: DVec3, high: DVec3| low + (high - low) * DVec3::new(random.f64(), 0.0, random.f64());
         let from = within(low, high);
         let ends = [from, within(low.max(from - longest), high.min(from + longest))];
         let squares = ends.map(|end| (end.xz() / (2.5 * RADIUS)).round());
         let trip = squares.map(|square| on_ground(DVec3::new(square.x, 0.0, square.y) * 2.5 * RADIUS));
         let keys = [0, 1].map(|end| (end, squares[end].as_ivec2()));
-        let is_joined = |query: Query| map.path(trip[0], trip[1], &query.radius(RADIUS + map.cell_size())).is_ok();
-        if (0..2).all(|end| !taken.contains(&keys[end]) && map.nearest(trip[end], &roomy).is_ok()) && is_joined(roomy) {
+        let is_joined =
+            |query: Query| map.path(trip[0], trip[1], &query.radius(RADIUS + map.cell_size())).is_ok();
+        if (0..2).all(|end| !taken.contains(&keys[end]) && map.nearest(trip[end], &roomy).is_ok())
+            && is_joined(roomy)
+        {
             taken.extend(keys);
             trips.push(trip);
         }
@@ -76,7 +82,9 @@ struct CrowdRun {
 
 impl CrowdRun {
     fn observe(&mut self, positions: &[Vec3], trips: &[Trip]) {
-        let is_there = |(at, trip): &(&Vec3, &Trip)| at.xz().distance(in_world(trip[1]).as_vec3().xz()) < 2.0 * RADIUS as f32;
+        let is_there = |(at, trip): &(&Vec3, &Trip)| {
+            at.xz().distance(in_world(trip[1]).as_vec3().xz()) < 2.0 * RADIUS as f32
+        };
         self.arrived = positions.iter().zip(trips).filter(is_there).count();
         self.overlaps.push(overlaps(positions));
     }
@@ -97,7 +105,8 @@ pub fn beside_detour() -> Result {
     let trips = trips(&map, 4000, f64::INFINITY)?;
     on_threads(1, || {
         let detour = Detour::new(&recast::whole(&level, RADIUS as f32, recast::DEFAULT_ERROR)?)?;
-        let ends: Vec<_> = trips.iter().map(|trip| trip.map(|end| in_world(end).as_vec3().to_array())).collect();
+        let ends: Vec<_> =
+            trips.iter().map(|trip| trip.map(|end| in_world(end).as_vec3().to_array())).collect();
         let mut peer = DetourCrowd::new(detour, &ends, RADIUS as f32, SPEED as f32)?;
         let (mut crowd, [mut own_run, mut peer_run]) = (crowd_of(&map, &trips)?, <[CrowdRun; 2]>::default());
         // They take a second each in turn, so that both meet the same load on the machine.
@@ -128,7 +137,12 @@ fn mass_order(map: &Map, trips: &[Trip]) -> Result {
     let mut crowd = crowd_of(map, trips)?;
     let steps = |crowd: &mut Crowd, count: usize| {
         let mut step = || once(thread_clock, || crowd.step(map, 1.0 / RATE as f64));
-        on_threads(1, || (0..count).map(|_| step()).map(|(time, done)| done.map(|()| time)).collect::<std::result::Result<Vec<f64>, _>>())
+        on_threads(1, || {
+            (0..count)
+                .map(|_| step())
+                .map(|(time, done)| done.map(|()| time))
+                .collect::<std::result::Result<Vec<f64>, _>>()
+        })
     };
     steps(&mut crowd, 2 * RATE)?;
     let ids: Vec<_> = crowd.agents().map(|agent| agent.id).collect();
@@ -156,11 +170,15 @@ fn follower(map: &Map, trips: &[Trip]) -> Result {
     }
     let calls = walks.iter().map(|walk| walk.2.len()).sum::<usize>() as f64;
     let remembering = least(thread_clock, || {
-        let walk = |(mut follower, track): (Follower, &[Point])| track.iter().filter(|&&at| follower.steer(map, at).is_ok()).count();
+        let walk = |(mut follower, track): (Follower, &[Point])| {
+            track.iter().filter(|&&at| follower.steer(map, at).is_ok()).count()
+        };
         walks.iter().map(|(follower, _, track)| walk((follower.clone(), track))).sum::<usize>()
     });
     let (forgetting, _) = once(thread_clock, || {
-        let walk = |(_, path, track): &(_, _, Vec<Point>)| track.iter().filter(|&&at| map.steer(path, at, &query).is_ok()).count();
+        let walk = |(_, path, track): &(_, _, Vec<Point>)| {
+            track.iter().filter(|&&at| map.steer(path, at, &query).is_ok()).count()
+        };
         walks.iter().map(walk).sum::<usize>()
     });
     table("One agent on a path in the city", "`Follower::steer` | `Map::steer`");
@@ -186,7 +204,9 @@ pub fn at_scale() -> Result {
     for agents in [10_000, 100_000] {
         let map = town(agents)?;
         let trips = trips(&map, agents, 150.0)?;
-        let walk = |crowd: &mut Crowd, steps: usize| (0..steps).try_for_each(|_| crowd.step(&map, 1.0 / RATE as f64));
+        let walk = |crowd: &mut Crowd, steps: usize| {
+            (0..steps).try_for_each(|_| crowd.step(&map, 1.0 / RATE as f64))
+        };
         let time = |threads: usize, clock: Clock| -> Result<f64> {
             let mut crowd = crowd_of(&map, &trips)?;
             let (time, walked) = on_threads(threads, || once(clock, || walk(&mut crowd, STEPS)));
@@ -204,7 +224,10 @@ pub fn at_scale() -> Result {
             crowd.map(|_| held * 1e6 / agents as f64)
         };
         let (standing, walking) = (held(false)?, held(true)?);
-        println!("| {agents} | {one:.2} µs | {two:.2} µs | {:.2}× | {standing:.0} B | {walking:.0} B |", one / two);
+        println!(
+            "| {agents} | {one:.2} µs | {two:.2} µs | {:.2}× | {standing:.0} B | {walking:.0} B |",
+            one / two
+        );
     }
     Ok(())
 }

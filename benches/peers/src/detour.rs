@@ -70,7 +70,13 @@ impl Detour {
         // SAFETY: each array has the three numbers that Detour reads or writes.
         unsafe {
             let query = &*self.query.0;
-            query.findNearestPoly(point.as_ptr(), [1.0; 3].as_ptr(), &self.filter, &mut polygon, nearest.as_mut_ptr());
+            query.findNearestPoly(
+                point.as_ptr(),
+                [1.0; 3].as_ptr(),
+                &self.filter,
+                &mut polygon,
+                nearest.as_mut_ptr(),
+            );
         }
         (polygon, nearest)
     }

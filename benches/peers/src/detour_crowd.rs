@@ -46,7 +46,8 @@ impl DetourCrowd {
                 ..std::mem::zeroed()
             };
             for &[from, to] in trips {
-                let (agent, (polygon, goal)) = ((*crowd.0).addAgent(from.as_ptr(), &parameters), detour.nearest(to));
+                let (agent, (polygon, goal)) =
+                    ((*crowd.0).addAgent(from.as_ptr(), &parameters), detour.nearest(to));
                 if !(*crowd.0).requestMoveTarget(agent, polygon, goal.as_ptr()) {
                     return Err("DetourCrowd refused a goal".into());
                 }

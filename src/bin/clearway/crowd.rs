@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::changes::Changes;
 use crate::draw::ViewFlags;
-use crate::output::{Digits, Failure, Outcome, Output, list, note};
+use crate::output::{Digits, Failure, Outcome, Output, list, note, protect};
 use crate::source::WorldSource;
 use crate::unused::WALKED;
 use crate::values::distance;
@@ -26,7 +26,7 @@ const TRACK_SPACING: f64 = 0.3;
     after_help = "Example:\n  clearway crowd level.nav --agents agents.jsonl --seconds 60 --draw tracks.png"
 )]
 pub struct WalkCrowd {
-    /// JSON Lines with from, and optionally to, radius, speed, acceleration, priority, within and leaves
+    /// JSON Lines with from, and optionally to, radius, speed, acceleration, priority, within, leaves and a filter; or time and edit
     #[arg(long, value_name = "F.jsonl")]
     agents: PathBuf,
     /// How long to run for
@@ -50,7 +50,11 @@ pub struct WalkCrowd {
 }
 
 fn rate(text: &str) -> Result<f64, &'static str> {
-    text.trim().parse().ok().filter(|rate| (1.0..=1000.0).contains(rate)).ok_or("give a number from 1 to 1000")
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|rate| (1.0..=1000.0).contains(rate))
+        .ok_or("give a number from 1 to 1000")
 }
 
 /// An agent of the file.
@@ -85,27 +89,42 @@ impl Walker {
 
 impl WalkCrowd {
     pub fn run(self, output: &mut Output) -> Outcome {
-        self.draw.iter().try_for_each(|file| self.source.protect_from(file))?;
+        if let Some(file) = &self.draw {
+            self.source.protect_from(file)?;
+            self.changes.files.protect_from(file)?;
+            protect(&self.agents, file)?;
+        }
         if self.draw.is_none() && self.view != ViewFlags::default() {
             note("The picture's options have no effect without --draw.");
         }
         let script = CrowdScript::import(&self.agents)?;
-        let world = self.source.open(&self.changes)?;
+        let mut world = self.source.open(&self.changes)?;
         if !WALKED(&world) {
             return Err(Failure::Usage("a crowd needs corridors, a navmesh or areas".into()));
         }
+        let mut edits = script.edits.iter().peekable();
+        let mut edit_until = |world: &mut World, time: f64| {
+            while let Some(due) = edits.next_if(|due| due.time <= time) {
+                world.edit(&due.edit).map_err(|error| self.failure_at(due.line, error))?;
+            }
+            Outcome::Ok(())
+        };
+        edit_until(&mut world, 0.0)?;
         let mut crowd = Crowd::new();
         let add = |asked: AgentLine| {
-            let id = crowd.add(&world, asked.agent.clone()).map_err(|error| self.failure_at(asked.line, error))?;
+            let id =
+                crowd.add(&world, asked.agent.clone()).map_err(|error| self.failure_at(asked.line, error))?;
             let status = crowd.get(id).expect("the agent was just added");
             Ok(Walker { id, asked, status, has_left: false, track: vec![status.position] })
         };
         let mut walkers = script.agents.into_iter().map(add).collect::<Outcome<Vec<_>>>()?;
 
-        let (steps, digits) = ((self.seconds * self.rate).round() as u64, Digits::for_machines(grain(&world)));
+        let (steps, digits) =
+            ((self.seconds * self.rate).round() as u64, Digits::for_machines(grain(&world)));
         let mut spent = Duration::ZERO;
         self.print_frame(output, 0.0, &walkers, digits)?;
         for step in 1..=steps {
+            edit_until(&mut world, (step - 1) as f64 / self.rate)?;
             let started = Instant::now();
             crowd.step(&world, 1.0 / self.rate)?;
             spent += started.elapsed();
@@ -140,7 +159,8 @@ impl WalkCrowd {
             return output.line(json!({"arrived": arrived, "step_ms": step_ms, "states": states}));
         }
         let late = walkers.iter().filter(|walker| walker.status.goal.is_some() && !walker.has_arrived());
-        let late: Vec<_> = late.map(|walker| format!("line {}: {}", walker.asked.line, walker.status.state)).collect();
+        let late: Vec<_> =
+            late.map(|walker| format!("line {}: {}", walker.asked.line, walker.status.state)).collect();
         output.line(format_args!("arrived: {arrived} of {}", arrived + late.len()))?;
         if !late.is_empty() {
             list(output, "not there", late.into_iter())?;

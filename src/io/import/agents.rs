@@ -1,12 +1,15 @@
 //! The agents of a crowd, as JSON Lines.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
+use serde_json::Value;
 
-use super::file;
 use super::text::{self, error_at, quote};
+use super::{edits, file, json};
 use crate::values::agent::Agent;
+use crate::values::edit::Edit;
 use crate::values::error::{Error, Result};
 use crate::values::point::Point;
 
@@ -24,19 +27,34 @@ pub struct AgentLine {
     pub line: usize,
 }
 
+/// A change to the world from a file of agents.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct EditLine {
+    /// The second at which it is made.
+    pub time: f64,
+    /// What changes.
+    pub edit: Edit,
+    /// The line of the file, counted from 1.
+    pub line: usize,
+}
+
 /// What a file says of a crowd.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct CrowdScript {
     /// In the file's order.
     pub agents: Vec<AgentLine>,
+    /// In order of time.
+    pub edits: Vec<EditLine>,
 }
 
 impl CrowdScript {
     /// Reads JSON Lines such as `{"from": [1, 2], "to": [18, 2], "radius": 0.3, "speed": 1.34}`.
     ///
-    /// Only `from` is needed. The other keys are `acceleration`, `priority`, `within` and `leaves`, and any more are
-    /// ignored. A malformed line is an error that names the line.
+    /// Only `from` is needed. The other keys are `acceleration`, `priority`, `within`, `leaves`, `weights`, `close` and
+    /// `agent_height`, and any more are ignored. `{"time": 5, "edit": {…}}` is an edit.
+    /// A malformed line is an error that names the line.
     pub fn import(path: impl AsRef<Path>) -> Result<Self> {
         parse(&file::read(path.as_ref())?).map_err(|error| error.in_file(path.as_ref()))
     }
@@ -45,7 +63,7 @@ impl CrowdScript {
 #[derive(Deserialize)]
 struct AgentJson {
     #[serde(alias = "From", alias = "FROM")]
-    from: Vec<f64>,
+    from: Option<Vec<f64>>,
     #[serde(alias = "To", alias = "TO")]
     to: Option<Vec<f64>>,
     #[serde(alias = "Radius", alias = "RADIUS")]
@@ -60,23 +78,49 @@ struct AgentJson {
     within: Option<f64>,
     #[serde(alias = "Leaves", alias = "LEAVES")]
     leaves: Option<bool>,
+    weights: Option<BTreeMap<String, f64>>,
+    close: Option<Vec<String>>,
+    agent_height: Option<f64>,
+    time: Option<Value>,
+    edit: Option<Value>,
 }
 
 pub(super) fn parse(bytes: &[u8]) -> Result<CrowdScript> {
     let (text, mut script) = (text::decode(bytes)?, CrowdScript::default());
     for (line, content) in text::lines(&text).filter(|(_, content)| !text::is_comment(content)) {
-        script.agents.push(parse_agent(line, content).map_err(|cause| error_at(line, cause))?);
+        add_line(&mut script, line, content).map_err(|cause| error_at(line, cause))?;
     }
+    script.edits.sort_by(|a, b| a.time.total_cmp(&b.time));
     Ok(script)
 }
 
-fn parse_agent(line: usize, content: &str) -> Result<AgentLine> {
+fn add_line(script: &mut CrowdScript, line: usize, content: &str) -> Result<()> {
     if !content.starts_with('{') {
         let example = r#"{"from": [1, 2], "to": [3, 4]}"#;
         return Err(Error::invalid(format!("an agent is one line like {example}, not {}", quote(content))));
     }
-    let json: AgentJson = super::json::from_line(content)?;
-    let mut agent = Agent::new(Point::try_from(&json.from[..])?);
+    let fields: AgentJson = serde_json::from_str(content).map_err(json::in_line)?;
+    json::check_keys_are_unique(content).map_err(json::in_line)?;
+    match &fields.edit {
+        Some(edit) if fields.from.is_none() => {
+            let time = fields.time.as_ref().and_then(Value::as_f64).filter(|&time| time >= 0.0);
+            let time =
+                time.ok_or_else(|| Error::invalid("an edit needs a \"time\" in seconds, 0 or more"))?;
+            script.edits.push(EditLine { time, edit: edits::from_value(edit)?, line });
+        }
+        Some(Value::Object(_)) => return Err(Error::invalid("an edit and an agent need a line each")),
+        _ => script.agents.push(read_agent(line, fields)?),
+    }
+    Ok(())
+}
+
+fn read_agent(line: usize, json: AgentJson) -> Result<AgentLine> {
+    let from = json.from.ok_or_else(|| Error::invalid("missing field `from`"))?;
+    let mut agent = Agent::new(Point::try_from(&from[..])?);
+    agent.filter.weights = json.weights.unwrap_or_default();
+    agent.filter.closed.extend(json.close.into_iter().flatten());
+    agent.filter.agent_height = json.agent_height;
+    agent.filter.check()?;
     agent.goal = json.to.map(|to| Point::try_from(&to[..])).transpose()?;
     (agent.radius, agent.speed) = (json.radius.unwrap_or(agent.radius), json.speed.unwrap_or(agent.speed));
     agent.acceleration = json.acceleration;

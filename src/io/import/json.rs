@@ -83,9 +83,9 @@ pub(super) fn check_keys_are_unique(json: &str) -> Result<()> {
     serde_json::from_str(json).map(|Unique| ()).map_err(|error| Error::invalid(error.to_string()))
 }
 
-/// The parser sees one line alone, so its own line number would mislead.
-pub(super) fn from_line<'a, T: Deserialize<'a>>(line: &'a str) -> Result<T> {
-    serde_json::from_str(line).map_err(|error| Error::invalid(error.to_string().replace(" at line 1 column ", " at column ")))
+/// The parser saw one line alone, so its own line number would mislead.
+pub(super) fn in_line(cause: impl fmt::Display) -> Error {
+    Error::invalid(cause.to_string().replace(" at line 1 column ", " at column "))
 }
 
 /// Any value in which no object repeats a key.

@@ -29,7 +29,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-pub use agents::{AgentLine, CrowdScript};
+pub use agents::{AgentLine, CrowdScript, EditLine};
 pub use elevation::raw::ByteOrder;
 pub use image::ImageKind;
 pub use level::LevelOptions;

@@ -101,14 +101,11 @@ impl RequestLine {
     /// A bad edit is kept, to be answered in its turn. So is a bad query if this `is_lenient`.
     pub(super) fn from_json(line: usize, content: &str, is_lenient: bool) -> Result<Self> {
         check_is_object(content)?;
-        // The parser saw one line alone, so its own line number would mislead.
-        let in_line = |cause: String| Error::invalid(cause.replace(" at line 1 column ", " at column "));
-        let fields: RequestJson =
-            serde_json::from_str(content).map_err(|error| in_line(error.to_string()))?;
+        let fields: RequestJson = serde_json::from_str(content).map_err(json::in_line)?;
         let request = match &fields.edit {
             Some(edit) if fields.from.is_none() && fields.to.is_none() => {
                 json::check_keys_are_unique(content)
-                    .map_err(|error| in_line(error.to_string()))
+                    .map_err(json::in_line)
                     .and_then(|()| edits::from_value(edit))
                     .map(Request::Edit)
             }

@@ -67,6 +67,7 @@ pub struct Body {
     pub bound_for: u32,
     /// Whether it, or the one that pushes it, has been held up for so long that everyone in the way must move.
     pub insists: bool,
+    pub is_waiting: bool,
     /// Whether it wants something that agents share: a path, or a turn at a passage.
     pub has_request: bool,
 }

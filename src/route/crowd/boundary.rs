@@ -42,7 +42,8 @@ impl Boundary {
             let gap = distance_to_segment(spot.position, wall) - radius;
             let mut slot = self.count;
             if slot == KEPT {
-                slot = (1..KEPT).fold(0, |furthest, at| if gaps[at] > gaps[furthest] { at } else { furthest });
+                slot =
+                    (1..KEPT).fold(0, |furthest, at| if gaps[at] > gaps[furthest] { at } else { furthest });
                 self.known = self.known.min(gap.max(gaps[slot]));
             }
             if self.count < KEPT || gap < gaps[slot] {

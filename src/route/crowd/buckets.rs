@@ -63,15 +63,20 @@ impl Buckets {
         mut visit: impl FnMut(&'a Body, f64) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         for grid in &self.grids {
-            let (low, high) =
-                (grid.bucket(position - (reach + grid.largest)), grid.bucket(position + (reach + grid.largest)));
+            let (low, high) = (
+                grid.bucket(position - (reach + grid.largest)),
+                grid.bucket(position + (reach + grid.largest)),
+            );
             let side = 1 << grid.bits;
             let [columns, rows] = [0, 1].map(|axis| (high[axis] - low[axis] + 1).min(side) as usize);
             let (first, side) = ((low[0] & (side - 1)) as usize, side as usize);
             let wrapped = (first + columns).saturating_sub(side);
             for row in 0..rows {
                 let starts = &grid.starts[grid.index([0, low[1] + row as i64])..];
-                for [from, to] in [[first, first + columns - wrapped], [0, wrapped]].into_iter().take(1 + usize::from(wrapped > 0)) {
+                for [from, to] in [[first, first + columns - wrapped], [0, wrapped]]
+                    .into_iter()
+                    .take(1 + usize::from(wrapped > 0))
+                {
                     for body in &grid.bodies[starts[from] as usize..starts[to] as usize] {
                         let (squared, limit) =
                             (body.position.distance_squared(position), reach + f64::from(body.radius));

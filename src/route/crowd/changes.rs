@@ -4,11 +4,14 @@ use rayon::prelude::*;
 
 use super::Crowd;
 use super::boundary::Boundary;
+use super::cohorts::CrowdWorld;
+use super::course::Onward;
 use super::member::{Member, Wish};
 use super::touched::{Touched, WorldMark, place_again};
 use crate::mesh::Scratch;
 use crate::route::terrain::Terrain;
 use crate::values::agent::AgentState;
+use crate::values::error::QueryError;
 use crate::values::frame::Frame;
 
 /// An agent that an obstacle lands on looks this many radii away for floor.
@@ -28,12 +31,16 @@ impl Crowd {
         }
     }
 
-    pub(super) fn follow_changes<T: Terrain + Sync>(&mut self, terrain: T) {
-        let Some(before) = self.mark.replace(WorldMark::of(terrain)) else { return };
-        let Some(touched) = before.touched_since(terrain) else { return };
+    pub(super) fn follow_changes(&mut self, world: &impl CrowdWorld) -> Result<(), QueryError> {
+        let before = *self.mark.get_or_insert_with(|| WorldMark::of(world.ground()));
+        let Some(touched) = before.touched_since(world.ground()) else { return Ok(()) };
+        self.cohorts.renew(world)?;
+        self.mark = Some(WorldMark::of(world.ground()));
+        let worlds = self.cohorts.worlds(world);
         let members = self.members.par_iter_mut().enumerate().with_min_len(AGENTS_PER_TASK);
         let concerned = members.filter_map(|(slot, member)| {
             let member = member.as_mut()?;
+            let terrain = worlds.of(member.cohort).ground();
             let upset = Scratch::with(|scratch| member.take_in(terrain, scratch, before.frame, &touched));
             (upset != Upset::None).then_some((slot, upset))
         });
@@ -51,6 +58,7 @@ impl Crowd {
             self.queue.offer(member, slot as u32);
             self.bodies[slot] = member.body(slot as u32);
         }
+        Ok(())
     }
 }
 
@@ -67,8 +75,15 @@ enum Upset {
 
 impl Member {
     /// `frame` is the one that its numbers are in.
-    fn take_in<T: Terrain>(&mut self, terrain: T, scratch: &mut Scratch, frame: Frame, touched: &Touched) -> Upset {
-        let (shown, was_at) = (frame.to_world(self.shown()), self.spot.position);
+    fn take_in<T: Terrain>(
+        &mut self,
+        terrain: T,
+        scratch: &mut Scratch,
+        frame: Frame,
+        touched: &Touched,
+    ) -> Upset {
+        let ([shown, landing], was_at) =
+            ([self.shown(), self.position()].map(|at| frame.to_world(at)), self.spot.position);
         let is_lost = frame != terrain.frame() || self.state == AgentState::OffMap;
         if frame != terrain.frame() {
             self.change_frame(frame, terrain.frame());
@@ -83,18 +98,28 @@ impl Member {
         if let Some(place) = kept {
             self.stand_at(terrain, place);
         } else {
+            // One that is on a link is shown far from its body.
+            let from = if self.state == AgentState::Crossing { landing } else { shown };
             let far = query.snap(FURTHEST_ESCAPE * self.radius * terrain.frame().cell);
-            let Ok(place) = terrain.start(scratch, shown, &query).or_else(|_| terrain.start(scratch, shown, &far)) else {
+            let Ok(place) =
+                terrain.start(scratch, from, &query).or_else(|_| terrain.start(scratch, from, &far))
+            else {
                 return Upset::Stranded;
             };
             self.stand_at(terrain, place);
             self.boundary = Boundary::default();
             self.step_out_from(terrain.frame().to_grid(shown).unwrap_or(self.position()));
         }
-        let is_cut = || self.course.as_ref().is_some_and(|course| touched.meets(course, (was_at, self.cursor.next), self.radius));
+        let is_cut = || {
+            self.course
+                .as_ref()
+                .is_some_and(|course| touched.meets(course, (was_at, self.cursor.next), self.radius))
+        };
+        let is_cut_beyond = |onward: &Onward| touched.meets(&onward.course, (was_at, 1), self.radius);
         match self.state {
             _ if is_lost => Upset::Lost,
             AgentState::NoRoute => Upset::Concerned,
+            AgentState::Crossing if self.onward().is_some_and(is_cut_beyond) => Upset::Concerned,
             _ if kept.is_none() && is_near => Upset::Concerned,
             _ if self.is_on_its_way() && self.wish.is_none() && is_cut() => Upset::Concerned,
             _ => Upset::None,

@@ -57,10 +57,13 @@ impl Cursor {
     pub fn pass_bends(&mut self, course: &Course, position: DVec2, near: f64) {
         let is_near = |point: DVec2| point.distance_squared(position) <= near * near;
         self.rejoin = self.rejoin.filter(|&point| !is_near(point));
-        while self.rejoin.is_none() && let Some(after) = self.after {
+        while self.rejoin.is_none()
+            && let Some(after) = self.after
+        {
             let [before, bend] = self.leg;
             let passes_outside = orient(before, bend, after) * orient(position, after, bend) >= 0.0;
-            let is_beyond = (position - bend).dot(bend - before).min((position - bend).dot(after - bend)) > 0.0;
+            let is_beyond =
+                (position - bend).dot(bend - before).min((position - bend).dot(after - bend)) > 0.0;
             if !(passes_outside || is_beyond || is_near(bend)) {
                 break;
             }
@@ -84,7 +87,9 @@ impl Cursor {
         Lookout { clearance, leeway, slack, sight }: Lookout,
     ) -> bool {
         let here = spot.position;
-        let is_within = |line: [DVec2; 2], reach: f64| closest_on_segment(here, line).distance_squared(here) <= reach * reach;
+        let is_within = |line: [DVec2; 2], reach: f64| {
+            closest_on_segment(here, line).distance_squared(here) <= reach * reach
+        };
         if is_within(self.leg, leeway) {
             self.rejoin = None;
             return true;
@@ -107,9 +112,12 @@ impl Cursor {
                 (next, point)
             })
         });
-        let Some((next, point)) = meetings.take(LEGS_TRIED).find(|&(_, point)| sees(point)) else { return false };
+        let Some((next, point)) = meetings.take(LEGS_TRIED).find(|&(_, point)| sees(point)) else {
+            return false;
+        };
         // It looks again halfway, by when the bend may be in sight.
-        *self = Self { rejoin: Some(point), seen: Some([here, here.midpoint(point)]), ..Self::new(course, next) };
+        *self =
+            Self { rejoin: Some(point), seen: Some([here, here.midpoint(point)]), ..Self::new(course, next) };
         true
     }
 }

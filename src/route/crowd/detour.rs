@@ -31,7 +31,8 @@ pub fn find(mesh: &GateMesh, scratch: &mut Scratch, member: &Member, line: &[DVe
     let end = replaced[1..].iter().try_fold(start, |spot, &next| mesh.walk(scratch, spot, next, 0.0))?;
     let longest = length_of(&replaced) + WORTH * member.stalled * member.speed;
     let sleeve = search(mesh, scratch, [start, end], |gate| gate != shut && fits(radius, mesh.width(gate)))?;
-    let mut detour = mesh.taut(scratch, [start, end], &sleeve, radius, 0.0).filter(|way| length_of(way) <= longest)?;
+    let mut detour =
+        mesh.taut(scratch, [start, end], &sleeve, radius, 0.0).filter(|way| length_of(way) <= longest)?;
     detour.extend(rest);
     Some(detour)
 }
@@ -53,7 +54,9 @@ fn search(
     [start, end]: [Spot; 2],
     is_open: impl Fn(u32) -> bool,
 ) -> Option<Vec<u32>> {
-    let crossing = |gate: u32| if gate == NONE { start.position } else { closest_on_segment(end.position, mesh.ends(gate)) };
+    let crossing = |gate: u32| {
+        if gate == NONE { start.position } else { closest_on_segment(end.position, mesh.ends(gate)) }
+    };
     let search = &mut scratch.search;
     search.restart();
     search.offer(Visit { node: start.triangle, parent: NONE, edge: NONE, cost: 0.0 }, || 0.0);

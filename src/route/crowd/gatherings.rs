@@ -10,6 +10,14 @@ use super::member::Member;
 /// The share of the floor that agents cover when they stand together at their ease.
 const PACKING: f64 = 0.6;
 
+/// Over any sector, the greatest squared distance is twice the mean. This is less, or a group that
+/// had started to pile up on one side would go on doing so.
+const SPREAD: f64 = 1.3;
+/// How many radii outside those who are there a latecomer may rest.
+const RING: f64 = 1.5;
+/// The sine of the sharpest turn with which it goes round them.
+const STEEPEST_TURN: f64 = 0.98;
+
 /// By the names of goals.
 #[derive(Default)]
 pub struct Gatherings(HashMap<u32, Gathering>);
@@ -40,22 +48,32 @@ impl Gatherings {
     }
 
     /// The turn that takes a latecomer round those at its goal, if they leave no room on this side.
-    pub fn way_round<'a>(&self, member: &Member, heading: DVec2, seen: impl Iterator<Item = &'a Body>) -> Option<Vec2> {
+    pub fn way_round<'a>(
+        &self,
+        member: &Member,
+        heading: DVec2,
+        seen: impl Iterator<Item = &'a Body>,
+    ) -> Option<Vec2> {
         let is_in_line = |other: &&Body| {
             let offset = other.position - member.spot.position;
-            heading.dot(offset) > 0.0 && heading.perp_dot(offset).abs() < t!("LINE", 1.0) * (member.radius + f64::from(other.radius))
+            heading.dot(offset) > 0.0
+                && heading.perp_dot(offset).abs() < member.radius + f64::from(other.radius)
         };
         let settled = seen.filter(|other| member.is_kept_out_by(other)).filter(is_in_line);
-        let rim = settled.map(|other| f64::from(other.left + other.radius) + member.radius).reduce(f64::max)?;
-        let tangent = ((rim + member.radius) / member.left).min(t!("SINE", 0.98)).asin();
-        (rim > self.radius(member)).then(|| Vec2::from_angle(tangent.copysign(heading.perp_dot(member.velocity)) as f32))
+        let rim =
+            settled.map(|other| f64::from(other.left + other.radius) + member.radius).reduce(f64::max)?;
+        let tangent = ((rim + member.radius) / member.left).min(STEEPEST_TURN).asin();
+        (rim > self.radius(member))
+            .then(|| Vec2::from_angle(tangent.copysign(heading.perp_dot(member.velocity)) as f32))
     }
 
     /// How far from an agent's goal those who rest there reach, with a ring of agents round them.
     pub fn radius(&self, member: &Member) -> f64 {
-        // Walls may leave them only a sector. Over any sector, the mean squared distance is half the greatest.
-        let squared = |Gathering { count, sums }: &Gathering| (sums.x / t!("PACK", 0.6)).max(t!("TWICE", 2.0) * sums.y / f64::from(*count));
+        // Walls may leave them only a sector.
+        let squared = |Gathering { count, sums }: &Gathering| {
+            (sums.x / PACKING).max(SPREAD * sums.y / f64::from(*count))
+        };
         let squared = member.goal.and_then(|goal| self.0.get(&goal.name)).map_or(0.0, squared);
-        squared.max(0.0).sqrt() + t!("RING", 1.5) * member.radius
+        squared.max(0.0).sqrt() + RING * member.radius
     }
 }

@@ -11,6 +11,8 @@ pub const HEADWAY: f64 = 0.25;
 const COMFORT: f64 = 0.12;
 /// How much of giving way is a step aside, beside a step back.
 const SIDESTEP: f64 = 0.8;
+/// The least share of its speed at which an agent makes way for one that insists.
+const SHOVE: f64 = 0.4;
 /// Agents that overlap part at this share of their speed, or faster.
 const PARTING: f64 = 0.25;
 /// An overlap of less than this share of the two radii is rounding.
@@ -18,7 +20,7 @@ const GRAZE: f64 = 1e-4;
 /// One of more than this share is deep.
 const DEEP: f64 = 0.1;
 /// One that waits for its turn makes no way for those whose heading is nearer to its own than this cosine.
-const SAME_WAY: f64 = 0.3;
+pub const SAME_WAY: f64 = 0.3;
 
 /// An agent within the headway.
 #[derive(Clone, Copy)]
@@ -44,6 +46,11 @@ impl Nearby<'_> {
     }
 }
 
+/// The nearest must be first.
+pub fn overlaps(others: &[Nearby]) -> bool {
+    others.first().is_some_and(|other| other.gap < -GRAZE * other.reach)
+}
+
 /// The agent that is moving.
 pub struct Jostler {
     pub rank: Rank,
@@ -66,7 +73,7 @@ impl Jostler {
                 continue;
             }
             // Otherwise a push fades with each agent that it goes through.
-            let needed = if body.insists { needed.max(t!("SHOVE", 0.4) * self.speed) } else { needed };
+            let needed = if body.insists { needed.max(SHOVE * self.speed) } else { needed };
             let across = intent.normalize().perp();
             let escape = away + across * SIDESTEP.copysign(across.dot(away));
             velocity += escape * ((needed - velocity.dot(away)) / escape.dot(away));
@@ -85,17 +92,16 @@ impl Jostler {
         velocity + away * (needed - velocity.dot(away)).max(0.0)
     }
 
-    pub fn overlaps(others: &[Nearby]) -> bool {
-        others.first().is_some_and(|other| other.gap < -GRAZE * other.reach)
-    }
-
     fn defers_to(&self, other: &Body, away: DVec2) -> bool {
-        let is_pushed_out = |(goal, inwards): (u32, DVec2)| goal == other.bound_for && away.dot(inwards) < 0.0;
+        let is_pushed_out =
+            |(goal, inwards): (u32, DVec2)| goal == other.bound_for && away.dot(inwards) < 0.0;
         let is_behind_in_queue = |heading: DVec2| {
             !other.rank.is_at_least(Standing::Passing)
                 && other.intent.as_dvec2().normalize_or_zero().dot(heading) > SAME_WAY
         };
-        other.rank > self.rank && !self.rim_of.is_some_and(is_pushed_out) && !self.queued_for.is_some_and(is_behind_in_queue)
+        other.rank > self.rank
+            && !self.rim_of.is_some_and(is_pushed_out)
+            && !self.queued_for.is_some_and(is_behind_in_queue)
     }
 
     /// Takes out of a velocity what would close a gap too fast. What is left slides past.

@@ -1,5 +1,7 @@
 //! Sorts opposite streams into lanes before they meet. Swerving alone weaves them together, and then they jam.
 
+use std::ops::Range;
+
 use glam::{DVec2, Vec2};
 
 use super::body::Body;
@@ -8,6 +10,12 @@ use super::body::Body;
 const ONCOMING: f32 = -0.7;
 /// Fewer oncoming agents than this are no stream.
 const STREAM: u32 = 3;
+/// How far to each side an agent counts them, in the sums of their radii.
+const WIDTH: f32 = 4.0;
+/// Those that would pass this far to the side make it turn. Its own side is the negative one.
+const IN_THE_WAY: Range<f32> = -1.5..1.1;
+/// In radians.
+const TURN: f32 = -0.5;
 
 /// The oncoming agents that one sees ahead.
 pub struct Oncoming {
@@ -32,14 +40,14 @@ impl Oncoming {
     pub fn count(&mut self, other: &Body) {
         let offset = (other.position - self.position).as_vec2();
         let aside = self.heading.perp_dot(offset) / (self.radius + other.radius);
-        if offset.dot(self.heading) > 0.0 && aside.abs() < t!("WIDE", 4.0) as f32 {
+        if offset.dot(self.heading) > 0.0 && aside.abs() < WIDTH {
             self.count += 1;
-            self.in_the_way += u32::from((-t!("WRONG", 1.5) as f32..t!("CLEAR", 1.1) as f32).contains(&aside));
+            self.in_the_way += u32::from(IN_THE_WAY.contains(&aside));
         }
     }
 
     /// The turn that takes it towards its own side.
     pub fn turn(&self) -> Option<Vec2> {
-        (self.count >= t!("STREAM", 3.0) as u32 && self.in_the_way > 0).then(|| Vec2::from_angle(-t!("TURN", 0.5) as f32))
+        (self.count >= STREAM && self.in_the_way > 0).then(|| Vec2::from_angle(TURN))
     }
 }

@@ -61,11 +61,16 @@ mod tests {
             };
             let limits: Vec<Limit> = (0..round % 7).map(|_| limit()).collect();
             let wanted = DVec2::from_angle(random.f64() * 7.0) * 2.0;
-            let allows = |step: DVec2| limits.iter().all(|limit| step.dot(limit.towards) <= limit.room + 1e-11);
+            let allows =
+                |step: DVec2| limits.iter().all(|limit| step.dot(limit.towards) <= limit.room + 1e-11);
             let best = nearest_allowed(&limits, wanted);
-            let samples = (0..41 * 41).map(|at| DVec2::new(f64::from(at % 41), f64::from(at / 41)) / 10.0 - 2.0);
+            let samples =
+                (0..41 * 41).map(|at| DVec2::new(f64::from(at % 41), f64::from(at / 41)) / 10.0 - 2.0);
             let nearest = samples.filter(|&step| allows(step)).map(|step| step.distance(wanted));
-            assert!(allows(best) && best.distance(wanted) <= nearest.fold(2.0, f64::min) + 1e-9, "{limits:?}");
+            assert!(
+                allows(best) && best.distance(wanted) <= nearest.fold(2.0, f64::min) + 1e-9,
+                "{limits:?}"
+            );
         }
     }
 }

@@ -60,7 +60,7 @@ pub struct Member {
     pub spot: Spot,
     pub footing: u32,
     pub height: f64,
-    /// From the spot to where the agent is shown, while it steps out of an obstacle that landed on it.
+    /// From the spot to where the agent is shown, while it crosses a link or steps out of an obstacle.
     pub lag: DVec3,
     pub velocity: DVec2,
     pub boundary: Boundary,
@@ -70,14 +70,17 @@ pub struct Member {
     pub acceleration: f64,
     pub priority: u8,
     pub is_driven: bool,
+    pub has_manual_links: bool,
+    pub cohort: Option<u32>,
     /// How far the host has moved it since the last step.
     pub driven_by: DVec2,
 
     pub state: AgentState,
     pub goal: Option<Goal>,
     pub course: Option<Arc<Course>>,
+    pub ends_at_link: bool,
     pub cursor: Cursor,
-    /// The length of the way to the goal.
+    /// The length of the way to the goal, or to the next link, or over it.
     pub left: f64,
     pub wish: Option<Wish>,
     pub is_queued: bool,
@@ -114,7 +117,7 @@ pub struct Member {
 }
 
 impl Member {
-    pub fn new<T: Terrain>(terrain: T, agent: &Agent, place: T::Place) -> Self {
+    pub fn new<T: Terrain>(terrain: T, agent: &Agent, cohort: Option<u32>, place: T::Place) -> Self {
         let (frame, spot): (Frame, Spot) = (terrain.frame(), place.into());
         // Agents look ahead at different times, which must not depend on who else is in the crowd.
         let phase = name_of(spot.position.to_array().map(f64::to_bits)) as f64 / u64::MAX as f64;
@@ -130,10 +133,13 @@ impl Member {
             acceleration: agent.most_acceleration() / frame.cell,
             priority: agent.priority,
             is_driven: agent.is_driven,
+            has_manual_links: agent.has_manual_links,
+            cohort,
             driven_by: DVec2::ZERO,
             state: AgentState::Idle,
             goal: None,
             course: None,
+            ends_at_link: false,
             cursor: Cursor::default(),
             left: 0.0,
             wish: None,
@@ -187,7 +193,8 @@ impl Member {
 
     /// Shows it walking from a position to its spot. The host shows a driven agent where it likes.
     pub fn step_out_from(&mut self, position: DVec3) {
-        let lag = (position - self.position()).with_z(0.0);
+        let lag = position - self.position();
+        let lag = if self.state == AgentState::Crossing { lag } else { lag.with_z(0.0) };
         self.lag = if self.is_driven || lag.length() < TOLERANCE { DVec3::ZERO } else { lag };
     }
 
@@ -209,6 +216,7 @@ impl Member {
     pub fn set_course(&mut self, course: Option<Arc<Course>>) {
         // Progress carries over, or one that plans in every step would seem to make none.
         let setback = if self.course.is_some() { self.left - self.least_left } else { 0.0 };
+        self.ends_at_link = course.as_ref().is_some_and(|course| course.onward.is_some());
         self.cursor = course.as_ref().map_or_else(Cursor::default, |course| Cursor::new(course, 1));
         self.left = course.as_ref().map_or(0.0, |_| self.cursor.left(self.spot.position));
         (self.least_left, self.course) = (self.left - setback, course);
@@ -238,13 +246,20 @@ impl Member {
         self.goal.filter(|_| self.state == AgentState::Arrived).map_or(0, |goal| goal.name)
     }
 
+    /// One that is on a link plans when it has landed.
+    pub fn is_to_be_queued(&self) -> bool {
+        self.wish.is_some() && !self.is_queued && self.state != AgentState::Crossing
+    }
+
     pub fn is_on_its_way(&self) -> bool {
         matches!(self.state, AgentState::Walking | AgentState::Waiting | AgentState::Stuck)
     }
 
     pub fn rank(&self, slot: u32) -> Rank {
         let standing = match self.claim {
-            _ if self.is_driven || self.state == AgentState::OffMap => Standing::Fixed,
+            _ if self.is_driven || matches!(self.state, AgentState::OffMap | AgentState::Crossing) => {
+                Standing::Fixed
+            }
             _ if !self.is_on_its_way() => Standing::Resting,
             Claim::None => Standing::Walking,
             Claim::Waiting(_) => Standing::Waiting,
@@ -268,7 +283,8 @@ impl Member {
             settled_at: self.settled_at(),
             bound_for: self.goal.map_or(0, |goal| goal.name),
             insists: self.is_driven,
-            has_request: (self.wish.is_some() && !self.is_queued) || self.counted_at != self.settled_at(),
+            is_waiting: self.state == AgentState::Waiting,
+            has_request: self.is_to_be_queued() || self.has_crossed() || self.counted_at != self.settled_at(),
         }
     }
 }

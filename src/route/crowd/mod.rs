@@ -1,11 +1,12 @@
 //! Crowds: agents that follow paths and keep off each other, in any world that is walked in plan view.
 
-macro_rules! t { ($n:literal, $d:expr) => {{ static V: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| std::env::var($n).map_or($d, |v| v.parse().unwrap())); *V }} }
 mod body;
 mod boundary;
 mod buckets;
 mod changes;
+mod cohorts;
 mod course;
+mod crossing;
 mod cursor;
 mod detour;
 mod follower;
@@ -23,6 +24,7 @@ mod step;
 mod swerve;
 mod touched;
 mod turns;
+mod walks;
 
 use std::fmt;
 
@@ -31,6 +33,8 @@ use glam::DVec3;
 use self::body::Body;
 use self::boundary::Boundary;
 use self::buckets::Buckets;
+use self::cohorts::Cohorts;
+pub use self::cohorts::CrowdWorld;
 pub use self::follower::Follower;
 use self::gatherings::Gatherings;
 use self::member::{Goal, Member, Wish};
@@ -40,7 +44,7 @@ use self::touched::WorldMark;
 use self::turns::Turns;
 use crate::mesh::Scratch;
 use crate::route::terrain::Terrain;
-use crate::values::agent::{Agent, AgentId, AgentState, AgentStatus, check_positive};
+use crate::values::agent::{Agent, AgentId, AgentState, AgentStatus, LinkCrossing, check_positive};
 use crate::values::error::QueryError;
 use crate::values::point::Point;
 use crate::values::query::Query;
@@ -63,6 +67,7 @@ pub struct Crowd {
     /// In seconds.
     clock: f64,
     planning_seconds: f64,
+    cohorts: Cohorts,
     queue: PlanQueue,
     turns: Turns,
     gatherings: Gatherings,
@@ -83,6 +88,7 @@ impl Default for Crowd {
             mark: None,
             clock: 0.0,
             planning_seconds: 0.8,
+            cohorts: Cohorts::default(),
             queue: PlanQueue::default(),
             turns: Turns::default(),
             gatherings: Gatherings::default(),
@@ -145,6 +151,10 @@ impl Crowd {
     pub fn remove(&mut self, id: AgentId) -> bool {
         let Ok(slot) = self.slot_of(id) else { return false };
         self.aim(slot, None);
+        if let Some(member) = &mut self.members[slot] {
+            self.turns.release(member);
+            self.cohorts.leave(member.cohort);
+        }
         (self.members[slot], self.bodies[slot]) = (None, Body::default());
         self.generations[slot] = id.generation.wrapping_add(1);
         self.driven.retain(|&driven| driven != id.slot);
@@ -180,44 +190,81 @@ impl Crowd {
         Ok(())
     }
 
-    pub(crate) fn add_on<T: Terrain + Sync>(&mut self, terrain: T, agent: &Agent) -> Result<AgentId, QueryError> {
+    /// The link, jump or drop that an agent is on.
+    pub fn crossing(&self, id: AgentId) -> Option<&LinkCrossing> {
+        let member = self.members[self.slot_of(id).ok()?].as_ref()?;
+        member.onward().filter(|_| member.state == AgentState::Crossing).map(|onward| &onward.crossing)
+    }
+
+    /// Puts an agent at the far end of the link that it is on, and lets the next one cross.
+    pub fn finish_crossing(&mut self, id: AgentId) -> Result<(), QueryError> {
+        let slot = self.slot_of(id)?;
+        let member = self.members[slot].as_mut().filter(|member| member.state == AgentState::Crossing);
+        let member =
+            member.ok_or_else(|| QueryError::invalid("the agent is not on a link, a jump or a drop"))?;
+        self.turns.release(member);
+        member.land();
+        self.queue.offer(member, id.slot);
+        self.bodies[slot] = member.body(id.slot);
+        Ok(())
+    }
+
+    pub(crate) fn add_on(&mut self, world: &impl CrowdWorld, agent: &Agent) -> Result<AgentId, QueryError> {
         agent.check()?;
         if agent.is_driven && agent.goal.is_some() {
             return Err(driven_has_no_goal());
         }
-        self.follow_changes(terrain);
-        let frame = terrain.frame();
+        self.catch_up(world)?;
+        let frame = world.ground().frame();
         agent.goal.map(|goal| frame.to_grid(goal)).transpose()?;
         let radius = if agent.is_driven { 0.0 } else { Member::radius_in(frame, agent.radius) * frame.cell };
-        let place = Scratch::with(|scratch| terrain.start(scratch, agent.position, &Query::new().radius(radius)))?;
+        let cohort = self.cohorts.join(world, &agent.filter)?;
+        let worlds = self.cohorts.worlds(world);
+        let terrain = worlds.of(cohort).ground();
+        let place =
+            Scratch::with(|scratch| terrain.start(scratch, agent.position, &Query::new().radius(radius)));
+        let place = place.inspect_err(|_| self.cohorts.leave(cohort))?;
         let slot = self.free.pop().unwrap_or_else(|| {
             self.members.push(None);
             self.bodies.push(Body::default());
             self.generations.push(0);
             self.members.len() as u32 - 1
         });
-        self.bodies[slot as usize] = self.members[slot as usize].insert(Member::new(terrain, agent, place)).body(slot);
+        self.bodies[slot as usize] =
+            self.members[slot as usize].insert(Member::new(terrain, agent, cohort, place)).body(slot);
         self.driven.extend(agent.is_driven.then_some(slot));
         self.aim(slot as usize, agent.goal);
         Ok(AgentId { slot, generation: self.generations[slot as usize] })
     }
 
-    pub(crate) fn move_on<T: Terrain + Sync>(&mut self, terrain: T, id: AgentId, point: Point) -> Result<(), QueryError> {
-        self.follow_changes(terrain);
-        let slot = self.slot_of(id)?;
+    pub(crate) fn move_on(
+        &mut self,
+        world: &impl CrowdWorld,
+        id: AgentId,
+        point: Point,
+    ) -> Result<(), QueryError> {
+        self.catch_up(world)?;
+        let (slot, worlds) = (self.slot_of(id)?, self.cohorts.worlds(world));
         let Some(member) = &mut self.members[slot] else { return Ok(()) };
+        let terrain = worlds.of(member.cohort).ground();
         let place = Scratch::with(|scratch| terrain.start(scratch, point, &member.query(terrain.frame())))?;
         let shift = place.into().position - member.spot.position;
         member.stand_at(terrain, place);
-        (member.driven_by, member.lag, member.boundary) = (member.driven_by + shift, DVec3::ZERO, Boundary::default());
+        (member.driven_by, member.lag, member.boundary) =
+            (member.driven_by + shift, DVec3::ZERO, Boundary::default());
         // A small correction, as from a physics engine, is like any other push.
-        if shift.length() > member.radius || member.state == AgentState::OffMap {
+        if shift.length() > member.radius || matches!(member.state, AgentState::OffMap | AgentState::Crossing)
+        {
             self.turns.release(member);
             member.restart();
             self.queue.offer(member, id.slot);
         }
         self.bodies[slot] = member.body(id.slot);
         Ok(())
+    }
+
+    fn catch_up(&mut self, world: &impl CrowdWorld) -> Result<(), QueryError> {
+        if world.has_floor() { self.follow_changes(world) } else { Err(QueryError::StartOffMap) }
     }
 
     fn slot_of(&self, id: AgentId) -> Result<usize, QueryError> {
@@ -231,7 +278,9 @@ impl Crowd {
 
     fn status(&self, slot: usize) -> Option<AgentStatus> {
         let (member, frame) = (self.members[slot].as_ref()?, self.mark?.frame);
-        let stepping_out = -member.lag.truncate().normalize_or_zero() * member.speed;
+        let is_held = member.state == AgentState::Crossing && member.has_manual_links;
+        let stepping_out =
+            -member.lag.normalize_or_zero().truncate() * if is_held { 0.0 } else { member.speed };
         Some(AgentStatus {
             id: AgentId { slot: slot as u32, generation: self.generations[slot] },
             position: frame.to_world(member.shown()),
@@ -243,13 +292,16 @@ impl Crowd {
     }
 
     fn aim(&mut self, slot: usize, goal: Option<Point>) {
-        let (Some(member), Some(WorldMark { frame, .. })) = (&mut self.members[slot], self.mark) else { return };
+        let (Some(member), Some(WorldMark { frame, .. })) = (&mut self.members[slot], self.mark) else {
+            return;
+        };
         if member.goal.map(|goal| goal.point) == goal {
             return;
         }
         let shift = member.goal.zip(goal).map(|(old, new)| old.point.distance(new) / frame.cell);
         member.goal = goal.map(Goal::new);
-        if member.is_on_its_way() && shift.is_some_and(|shift| shift < SMALL_SHIFT * member.left) {
+        let is_small = shift.is_some_and(|shift| shift < SMALL_SHIFT * member.left);
+        if member.state == AgentState::Crossing || (member.is_on_its_way() && is_small) {
             member.ask_for(Wish::Any);
         } else if member.state != AgentState::OffMap {
             self.turns.release(member);

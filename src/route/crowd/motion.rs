@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2};
 use super::body::{Body, Rank, Standing};
 use super::cursor::Lookout;
 use super::gatherings::Gatherings;
-use super::jostle::{Jostler, Nearby};
+use super::jostle::{self, Jostler, Nearby};
 use super::lanes::Oncoming;
 use super::limits::{Limit, nearest_allowed};
 use super::member::{Claim, LOOK_SECONDS, Member, Wish};
@@ -25,6 +25,8 @@ const LONGEST_SIGHT: f64 = 24.0;
 const BERTH: f32 = 1.2;
 /// When it is losing this share of its speed, it stops swerving and queues.
 const OUT_OF_PATIENCE: f64 = 0.7;
+/// Within this many radii of its goal, it leaves its lane.
+const LAST_STRETCH: f64 = 8.0;
 /// A speed below this share of its own is rest.
 const AT_REST: f64 = 1e-3;
 
@@ -38,52 +40,65 @@ pub struct Motion<'a, T> {
 
 impl<T: Terrain> Motion<'_, T> {
     /// Moves an agent, and replaces its body.
-    pub fn advance(&self, scratch: &mut Scratch, senses: &mut Senses<T>, member: &mut Member, body: &mut Body) {
-        let (slot, seconds) = (body.slot, self.seconds);
-        if member.is_driven || member.state == AgentState::OffMap {
-            *body = member.body(slot);
-            return;
+    pub fn advance(
+        &self,
+        scratch: &mut Scratch,
+        senses: &mut Senses<T>,
+        member: &mut Member,
+        body: &mut Body,
+    ) {
+        if !member.is_driven && member.state != AgentState::OffMap {
+            senses.restart(self.terrain);
+            senses.find_nearby(scratch, member, body.slot, member.speed * self.seconds);
+            if member.state != AgentState::Crossing {
+                return self.walk_on(scratch, senses, member, body);
+            }
+            if !member.has_manual_links {
+                member.cross(jostle::overlaps(&senses.nearby), self.seconds);
+            }
         }
-        let stride = member.speed * seconds;
+        *body = member.body(body.slot);
+    }
+
+    fn walk_on(&self, scratch: &mut Scratch, senses: &mut Senses<T>, member: &mut Member, body: &mut Body) {
+        let (slot, seconds, stride) = (body.slot, self.seconds, member.speed * self.seconds);
         let top_speed = member.speed - member.step_out(stride) / seconds;
-        senses.restart();
-        senses.find_nearby(scratch, member, slot, stride);
         let (heading, pace) = self.aim(scratch, member, stride);
         member.look_in -= seconds;
         if member.look_in <= 0.0 {
             member.look_in = member.look_in.rem_euclid(LOOK_SECONDS);
-            member.swerve = self.look_ahead(scratch, senses, member, slot, heading, pace);
+            self.look_ahead(scratch, senses, member, slot, (heading, pace));
         }
-        let wanted = heading.rotate(member.lane.rotate(member.swerve).as_dvec2()) * pace;
-
-        let queued_for = matches!(member.claim, Claim::Waiting(_)).then_some(heading);
-        let rim_of = if senses.nearby.is_empty() { None } else { member.rim_of(self.gatherings) };
-        let jostler = Jostler { rank: body.rank.max(member.rank(slot)), speed: member.speed, queued_for, rim_of };
-        let (mut intent, pushed_by) = jostler.give_way(&senses.nearby, wanted);
+        let mut intent = heading.rotate(member.lane.rotate(member.swerve).as_dvec2()) * pace;
+        let (mut jostler, mut pushed_by) = (None, None);
+        if !senses.nearby.is_empty() {
+            let queued_for = (member.state == AgentState::Waiting).then_some(heading);
+            let (rank, rim_of) = (body.rank.max(member.rank(slot)), member.rim_of(self.gatherings));
+            let jostler = jostler.insert(Jostler { rank, speed: member.speed, queued_for, rim_of });
+            (intent, pushed_by) = jostler.give_way(&senses.nearby, intent);
+        }
         if intent != DVec2::ZERO || member.velocity != DVec2::ZERO {
             senses.find_walls(scratch, member, stride);
-            intent = nearest_allowed(&senses.limits, intent * seconds) / seconds;
-            let velocity = jostler.brake(&senses.nearby, intent);
+            let mut velocity = intent;
+            if let Some(jostler) = jostler {
+                intent = nearest_allowed(&senses.limits, intent * seconds) / seconds;
+                velocity = jostler.brake(&senses.nearby, intent);
+            }
             self.walk(scratch, senses, member, velocity, top_speed);
         }
         if member.course.is_some() {
             let left = member.cursor.left(member.spot.position);
             member.review(left, pushed_by.is_some(), &senses.nearby, self.gatherings, seconds);
         }
-
+        if member.ends_at_link {
+            member.try_link(self.terrain, scratch, stride);
+        }
         *body = member.body(slot);
-        body.insists = member.insists();
-        if Jostler::overlaps(&senses.nearby) {
-            // Those who stand round it must make room, whatever their rank.
-            (body.rank, body.insists) = (body.rank.max(Rank::new(Standing::Walking, member.priority, member.left, slot)), true);
+        if member.state != AgentState::Crossing {
+            body.heading = if member.is_on_its_way() { heading.as_vec2() } else { Vec2::ZERO };
+            body.has_request |= member.has_turn_to_settle();
+            push(member, body, (intent, pushed_by), &senses.nearby);
         }
-        if let Some((pusher, rank)) = pushed_by.and_then(|pusher| Some((pusher, pusher.rank.passed_on()?))) {
-            (body.rank, body.bound_for, body.insists) = (body.rank.max(rank), pusher.bound_for, pusher.insists);
-        }
-        let is_meek = member.is_settling || (member.is_skirting && !body.insists);
-        body.intent = if is_meek && pushed_by.is_none() { Vec2::ZERO } else { intent.as_vec2() };
-        body.heading = if pace > 0.0 && member.is_on_its_way() { heading.as_vec2() } else { Vec2::ZERO };
-        body.has_request |= member.has_turn_to_settle();
     }
 
     /// The direction and speed that it would take alone.
@@ -92,74 +107,102 @@ impl<T: Terrain> Motion<'_, T> {
             return (DVec2::X, 0.0);
         };
         let (here, radius, mesh) = (member.spot.position, member.radius, self.terrain.planner().mesh);
-        let lookout = Lookout { clearance: 0.7 * radius, leeway: 0.3 * radius, slack: radius, sight: 16.0 * radius };
+        let lookout =
+            Lookout { clearance: 0.7 * radius, leeway: 0.3 * radius, slack: radius, sight: 16.0 * radius };
         member.cursor.pass_bends(course, here, stride.clamp(0.1 * radius, radius));
         // One that is lost has asked for a path already, and looking in every step would be slow.
-        let is_in_sight = member.wish == Some(Wish::Own) || member.cursor.keep_in_sight(mesh, scratch, course, member.spot, lookout);
+        let is_in_sight = member.wish == Some(Wish::Own)
+            || member.cursor.keep_in_sight(mesh, scratch, course, member.spot, lookout);
         let aim = member.cursor.aim();
-        let room = member.room_to_queue().unwrap_or(member.left);
-        let pace = member.speed.min((2.0 * BRAKING * member.acceleration * room).sqrt()).min(room / self.seconds);
+        let room =
+            member.room_to_queue().unwrap_or(member.left + if member.ends_at_link { radius } else { 0.0 });
+        let pace =
+            member.speed.min((2.0 * BRAKING * member.acceleration * room).sqrt()).min(room / self.seconds);
         if !is_in_sight {
             member.ask_for(Wish::Own);
         }
         ((aim - here).normalize_or(DVec2::X), pace)
     }
 
-    /// The turn and share of its pace that keep it clear of others.
+    /// Chooses the lane and the swerve that keep it clear of others.
     fn look_ahead(
         &self,
         scratch: &mut Scratch,
         senses: &mut Senses<T>,
         member: &mut Member,
         slot: u32,
-        heading: DVec2,
-        pace: f64,
-    ) -> Vec2 {
-        let patience = (1.0 - member.impatience / OUT_OF_PATIENCE) as f32;
-        member.lane = Vec2::X;
+        (heading, pace): (DVec2, f64),
+    ) {
+        let before = std::mem::replace(&mut member.swerve, Vec2::X);
+        (member.lane, member.is_skirting) = (Vec2::X, false);
         if pace < AT_REST * member.speed || member.state == AgentState::Arrived {
-            return Vec2::X;
+            return;
         }
         let (here, radius) = (member.spot.position, member.radius);
         let sight = (FORESIGHT * f64::from(HORIZON) * pace).min(LONGEST_SIGHT * radius);
         let circle = (here + heading * (0.4 * sight), 0.5 * sight + radius);
         let mut oncoming = Oncoming::new(here, heading, radius);
         senses.watch(scratch, member, slot, circle, here + heading * (2.0 * radius), &mut oncoming);
-        let way_round = self.gatherings.way_round(member, heading, senses.watched.iter().map(|&(_, other)| other));
-        member.is_skirting = way_round.is_some();
-        member.lane = way_round.or(oncoming.turn().filter(|_| member.claim == Claim::None && member.left > t!("NEAR", 8.0) * radius)).unwrap_or(Vec2::X);
-        let heading = heading.rotate(member.lane.as_dvec2());
-        if senses.watched.is_empty() || patience <= 0.0 {
-            return Vec2::X;
+        if senses.watched.is_empty() {
+            return;
         }
-        senses.find_walls(scratch, member, (member.speed * self.seconds).max(radius));
+        let way_round =
+            self.gatherings.way_round(member, heading, senses.watched.iter().map(|&(_, other)| other));
+        let lane =
+            oncoming.turn().filter(|_| member.claim == Claim::None && member.left > LAST_STRETCH * radius);
+        (member.lane, member.is_skirting) = (way_round.or(lane).unwrap_or(Vec2::X), way_round.is_some());
+        if member.impatience < OUT_OF_PATIENCE {
+            senses.find_walls(scratch, member, (member.speed * self.seconds).max(radius));
+            member.swerve =
+                self.swerve(senses, member, (heading.rotate(member.lane.as_dvec2()), pace), before);
+        }
+    }
 
-        let own = DVec2::new(heading.x, -heading.y);
-        let scaled = (own / pace).as_vec2();
-        let threat = |other: &Body| {
-            Threat {
-                offset: scaled.rotate((other.position - here).as_vec2()),
-                velocity: scaled.rotate(other.velocity),
-                berth: BERTH * (radius as f32 + other.radius) / pace as f32,
-                weight: patience,
-            }
+    /// The turn and share of its pace that best avoid those that it watches.
+    fn swerve(
+        &self,
+        senses: &Senses<T>,
+        member: &Member,
+        (heading, pace): (DVec2, f64),
+        before: Vec2,
+    ) -> Vec2 {
+        let (here, own) = (member.spot.position, DVec2::new(heading.x, -heading.y));
+        let (scaled, weight) = ((own / pace).as_vec2(), (1.0 - member.impatience / OUT_OF_PATIENCE) as f32);
+        let threat = |other: &Body| Threat {
+            offset: scaled.rotate((other.position - here).as_vec2()),
+            velocity: scaled.rotate(other.velocity),
+            berth: BERTH * (member.radius as f32 + other.radius) / pace as f32,
+            weight,
         };
-        let will_swerve = |other: &Body| other.rank.priority() < member.priority && other.heading.dot(heading.as_vec2()) < 0.0;
-        let in_sight = senses.watched.iter().filter(|(_, other)| !will_swerve(other) && !senses.is_screened(here, other.position));
+        let will_swerve = |other: &Body| {
+            other.rank.priority() < member.priority && other.heading.dot(heading.as_vec2()) < 0.0
+        };
+        let minded = senses
+            .watched
+            .iter()
+            .filter(|(_, other)| !will_swerve(other) && !senses.is_screened(here, other.position));
         let wall = |wall: &Limit| Limit { towards: own.rotate(wall.towards), room: wall.room / pace };
-        let (threats, walls) = (in_sight.map(|(_, other)| threat(other)), senses.limits.iter().map(wall));
-        self.swerves.choose(threats, walls, member.swerve, (member.left / pace) as f32)
+        let (threats, walls) = (minded.map(|(_, other)| threat(other)), senses.limits.iter().map(wall));
+        self.swerves.choose(threats, walls, before, (member.left / pace) as f32)
     }
 
     /// Moves as near to a velocity as its acceleration, the walls and the other agents allow.
-    fn walk(&self, scratch: &mut Scratch, senses: &mut Senses<T>, member: &mut Member, velocity: DVec2, top_speed: f64) {
+    fn walk(
+        &self,
+        scratch: &mut Scratch,
+        senses: &mut Senses<T>,
+        member: &mut Member,
+        velocity: DVec2,
+        top_speed: f64,
+    ) {
         let (seconds, stride) = (self.seconds, member.speed * self.seconds);
         let within_reach = senses.nearby.iter().take_while(|other| other.gap < 2.0 * stride);
         senses.limits.extend(within_reach.filter(|other| other.is_solid()).map(Nearby::limit));
         let wanted = nearest_allowed(&senses.limits, velocity * seconds) / seconds;
         let reached = member.velocity.move_towards(wanted, member.acceleration * seconds);
         let step = nearest_allowed(&senses.limits, reached.clamp_length_max(top_speed.max(0.0)) * seconds);
-        let is_at_rest = wanted.length_squared().max(reached.length_squared()) < (AT_REST * member.speed).powi(2);
+        let is_at_rest =
+            wanted.length_squared().max(reached.length_squared()) < (AT_REST * member.speed).powi(2);
         let moved = (!is_at_rest)
             .then(|| self.terrain.walk(scratch, member.place::<T>(), member.spot.position + step, 0.0))
             .flatten();
@@ -169,4 +212,19 @@ impl<T: Terrain> Motion<'_, T> {
             member.boundary.allow_for(step.length());
         }
     }
+}
+
+/// Writes on an agent's body what it asks of the others, for itself or for the one that pushes it.
+fn push(member: &Member, body: &mut Body, (intent, pushed_by): (DVec2, Option<&Body>), others: &[Nearby]) {
+    body.insists = member.insists();
+    if jostle::overlaps(others) {
+        // Those who stand round it must make room.
+        body.rank = body.rank.max(Rank::new(Standing::Walking, member.priority, member.left, body.slot));
+        body.insists = true;
+    }
+    if let Some((pusher, rank)) = pushed_by.and_then(|pusher| Some((pusher, pusher.rank.passed_on()?))) {
+        (body.rank, body.bound_for, body.insists) = (body.rank.max(rank), pusher.bound_for, pusher.insists);
+    }
+    let is_meek = member.is_settling || (member.is_skirting && !body.insists);
+    body.intent = if is_meek && pushed_by.is_none() { Vec2::ZERO } else { intent.as_vec2() };
 }

@@ -2,23 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3};
-
+use super::cohorts::CrowdWorld;
 use super::course::Course;
-use super::detour;
 use super::member::{Member, Wish};
-use crate::base::geom::range_of;
+use super::{detour, walks};
 use crate::mesh::{Scratch, Spot};
-use crate::route::terrain::{Terrain, drop_straight};
-use crate::values::error::QueryError;
-use crate::values::path::Path;
+use crate::route::terrain::Terrain;
 use crate::values::point::Point;
-use crate::values::query::Query;
-
-/// A world's own `path`, which knows its weights and exits.
-pub trait FindsPaths: Fn(Point, Point, &Query) -> Result<Path, QueryError> + Sync {}
-
-impl<F: Fn(Point, Point, &Query) -> Result<Path, QueryError> + Sync> FindsPaths for F {}
 
 pub struct CoursePlan {
     pub course: Arc<Course>,
@@ -31,32 +21,46 @@ pub struct CoursePlan {
 }
 
 impl CoursePlan {
-    pub fn find(terrain: impl Terrain, path: &impl FindsPaths, member: &Member, is_hurried: bool) -> Option<Self> {
-        let (frame, mesh, goal) = (terrain.frame(), terrain.planner().mesh, member.goal?.point);
-        let path_to = |to: Point| path(frame.to_world(member.position()), to, &member.query(frame)).ok();
+    pub fn find(world: &impl CrowdWorld, member: &Member, is_hurried: bool) -> Option<Self> {
+        let (terrain, goal) = (world.ground(), member.goal?.point);
+        let (frame, mesh, query) = (terrain.frame(), terrain.planner().mesh, member.query(terrain.frame()));
+        let path_to = |to: Point| world.find_path([frame.to_world(member.position()), to], &query).ok();
         let start = is_hurried.then(|| path_to(head_start(terrain, member, goal)?)).flatten();
         let (is_head_start, path) = (start.is_some(), start.or_else(|| path_to(goal))?);
 
-        let points: Vec<DVec3> = path.points().iter().filter_map(|&point| frame.to_grid(point).ok()).collect();
-        let heights = range_of(points.iter().map(|point| point.z));
-        let mut line: Vec<DVec2> = drop_straight(&points, DVec3::truncate).into_iter().map(DVec3::truncate).collect();
-        line[0] = member.spot.position;
+        let (mut walks, mut crossed) = (walks::walks_of(terrain, &path).ok()?, 0);
         Scratch::with(|scratch| {
-            if member.wish == Some(Wish::Detour) {
-                line = detour::find(mesh, scratch, member, &line).unwrap_or(line);
+            let first = &mut walks[0].line;
+            first[0] = member.spot.position;
+            if let Some(line) = (member.wish == Some(Wish::Detour))
+                .then(|| detour::find(mesh, scratch, member, first))
+                .flatten()
+            {
+                *first = line;
             }
-            let mut course = Course::new(&line, heights);
-            let gates = mesh.follow(scratch, member.spot, &line[1..], None).unwrap_or_default();
-            course.find_narrows(mesh, &gates, member.radius);
-            let first_bend = mesh.walk(scratch, member.spot, line[1], 0.0);
-            let gates = gates.len().saturating_sub(line.len() - 2);
-            Some(Self { course: Arc::new(course), first_bend, is_head_start, gates })
+            let first_bend = mesh.walk(scratch, member.spot, first[1], 0.0);
+            let course = walks::join(&walks, |index, course| {
+                let walk = &walks[index];
+                let start = if index == 0 {
+                    Ok(member.spot)
+                } else {
+                    terrain.start(scratch, walk.bends[0], &query).map(Into::into)
+                };
+                let gates = start
+                    .ok()
+                    .and_then(|start| mesh.follow(scratch, start, &walk.line[1..], None))
+                    .unwrap_or_default();
+                course.find_narrows(mesh, &gates, member.radius);
+                crossed += gates.len().saturating_sub(walk.line.len() - 2);
+            })?;
+            Some(Self { course, first_bend, is_head_start, gates: crossed })
         })
     }
 }
 
+/// Among zones and links, the shortest walk says too little of the right way.
 fn head_start(terrain: impl Terrain, member: &Member, goal: Point) -> Option<Point> {
-    let frame = terrain.frame();
+    let frame = Some(terrain.frame()).filter(|_| terrain.state().costs.are_plain())?;
     let spot = Scratch::with(|scratch| {
         let goal = terrain.start(scratch, goal, &member.query(frame)).ok()?;
         terrain.planner().head_start(scratch, [member.spot, goal.into()], member.radius)

@@ -8,9 +8,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::cohorts::{CohortWorlds, CrowdWorld};
 use super::course::Course;
 use super::member::{Member, Wish};
-use super::plan::{FindsPaths, CoursePlan};
+use super::plan::CoursePlan;
 use super::turns::Turns;
 use crate::mesh::{Scratch, Spot};
 use crate::route::terrain::Terrain;
@@ -50,15 +51,16 @@ struct PlanBatch {
 
 impl PlanQueue {
     pub fn offer(&mut self, member: &mut Member, slot: u32) {
-        if member.wish.is_some() && !std::mem::replace(&mut member.is_queued, true) {
+        if member.is_to_be_queued() {
+            member.is_queued = true;
             self.waiting.push_back(slot);
         }
     }
 
     /// Does the work of some `seconds`, at a rate that would set all of the `agents` going within a `period`.
-    pub fn serve<T: Terrain + Sync>(
+    pub fn serve(
         &mut self,
-        world: (T, &impl FindsPaths),
+        worlds: &CohortWorlds<impl CrowdWorld>,
         (members, turns): (&mut [Option<Member>], &mut Turns),
         [agents, period, seconds]: [f64; 3],
     ) {
@@ -68,31 +70,38 @@ impl PlanQueue {
             let is_slow = |work: f64| work > HEAD_START && self.waiting.len() as f64 * work > rate * period;
             // Spending half at a time leaves room for the work to be more than was expected.
             let batch = self.take(members, credit / 2.0, self.usual_work.is_some_and(is_slow));
-            credit -= self.serve_batch(world, members, turns, batch);
+            credit -= self.serve_batch(worlds, members, turns, batch);
         }
     }
 
     /// Returns the work that it was.
-    fn serve_batch<T: Terrain + Sync>(
+    fn serve_batch(
         &mut self,
-        (terrain, path): (T, &impl FindsPaths),
+        worlds: &CohortWorlds<impl CrowdWorld>,
         members: &mut [Option<Member>],
         turns: &mut Turns,
         PlanBatch { leaders, sharers }: PlanBatch,
     ) -> f64 {
         let find = |&(slot, is_hurried): &(u32, bool)| {
-            CoursePlan::find(terrain, path, members[slot as usize].as_ref()?, is_hurried)
+            let member = members[slot as usize].as_ref()?;
+            CoursePlan::find(worlds.of(member.cohort), member, is_hurried)
         };
-        let plans: Vec<Option<CoursePlan>> = leaders.par_iter().with_min_len(PATHS_PER_TASK).map(find).collect();
+        let plans: Vec<Option<CoursePlan>> =
+            leaders.par_iter().with_min_len(PATHS_PER_TASK).map(find).collect();
         let mut work = sharers.len() as f64 * SHARE;
         for (&(slot, _), plan) in leaders.iter().zip(&plans) {
             work += self.count(plan.as_ref());
-            members[slot as usize].iter_mut().for_each(|member| self.give(member, slot, turns, plan.as_ref()));
+            members[slot as usize]
+                .iter_mut()
+                .for_each(|member| self.give(member, slot, turns, plan.as_ref()));
         }
         for (slot, leader) in sharers {
             let Some(member) = &mut members[slot as usize] else { continue };
+            let terrain = worlds.of(member.cohort).ground();
             let sees = |bend: Spot| {
-                Scratch::with(|scratch| terrain.planner().mesh.joins(scratch, [member.spot, bend], 0.7 * member.radius))
+                Scratch::with(|scratch| {
+                    terrain.planner().mesh.joins(scratch, [member.spot, bend], 0.7 * member.radius)
+                })
             };
             if let Some(plan) = plans[leader].as_ref().filter(|plan| plan.first_bend.is_some_and(sees)) {
                 self.give(member, slot, turns, Some(plan));
@@ -120,12 +129,24 @@ impl PlanQueue {
         while credit > 0.0
             && let Some(slot) = self.waiting.pop_front()
         {
-            let Some(member) = members[slot as usize].as_mut().filter(|member| member.is_queued) else { continue };
+            let Some(member) = members[slot as usize].as_mut().filter(|member| member.is_queued) else {
+                continue;
+            };
             member.is_queued = false;
-            let Some((wish, goal)) = member.wish.zip(member.goal) else { continue };
+            let Some((wish, goal)) =
+                member.wish.zip(member.goal).filter(|_| member.state != AgentState::Crossing)
+            else {
+                continue;
+            };
             let is_hurried = is_rushed && member.state == AgentState::Planning;
             let square = (member.position() / (SHARING * member.radius)).as_i64vec3();
-            let key = (goal.point.vector().to_array().map(f64::to_bits), member.radius.to_bits(), square, is_hurried);
+            let key = (
+                goal.point.vector().to_array().map(f64::to_bits),
+                member.radius.to_bits(),
+                member.cohort,
+                square,
+                is_hurried,
+            );
             let own = batch.leaders.len();
             let leader = if wish == Wish::Any { *leaders.entry(key).or_insert(own) } else { own };
             if leader == own {

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::body::Body;
 use super::gatherings::Gatherings;
-use super::jostle::Nearby;
+use super::jostle::{Nearby, SAME_WAY};
 use super::member::{Claim, Member, Wish};
 use crate::values::agent::AgentState;
 
@@ -17,7 +17,7 @@ const PROGRESS_SECONDS: f64 = 0.2;
 /// Seconds without progress after which one that is among those at its goal comes to rest.
 const SETTLE: f64 = 0.6;
 /// The same for one that they keep further off, as walls may make them do.
-const SETTLE_OUTSIDE: f64 = 3.0;
+const SETTLE_OUTSIDE: f64 = 8.0;
 /// Seconds without progress between tries at another way.
 const RETRY: f64 = 5.0;
 /// Seconds without progress after which it is stuck.
@@ -26,10 +26,14 @@ const STUCK: f64 = 20.0;
 const WAITING: f64 = 0.2;
 /// The same while it goes round those at its goal.
 const GOING_ROUND: f64 = 0.5;
+/// Within this many radii of a passage, one that stands behind another who waits is waiting too.
+const LONGEST_QUEUE: f64 = 60.0;
 /// Seconds of peace after which one that made way walks back to its goal.
 const RETURN: f64 = 0.7;
 /// Without a limit, agents whose goals have no room for them all would never rest.
-const MOST_COMEBACKS: u8 = 3;
+const MOST_COMEBACKS: u8 = 2;
+/// With this much impatience, it makes everyone in its way move.
+const INSISTENCE: f64 = 0.85;
 /// Impatience follows the speed that is being lost with this delay, in seconds.
 const TEMPER: f64 = 1.0;
 
@@ -40,7 +44,14 @@ impl Member {
     }
 
     /// Takes stock after a move that left it `left` from its goal.
-    pub fn review(&mut self, left: f64, was_pushed: bool, others: &[Nearby], gatherings: &Gatherings, seconds: f64) {
+    pub fn review(
+        &mut self,
+        left: f64,
+        was_pushed: bool,
+        others: &[Nearby],
+        gatherings: &Gatherings,
+        seconds: f64,
+    ) {
         let lost = 1.0 - ((self.left - left) / (self.speed * seconds)).clamp(0.0, 1.0);
         self.left = left;
         let meets_group = others.iter().any(|other| self.is_kept_out_by(other.body));
@@ -52,22 +63,40 @@ impl Member {
             }
             return;
         }
-        let is_waiting = matches!(self.claim, Claim::Waiting(_));
+        let is_waiting = matches!(self.claim, Claim::Waiting(_)) || self.is_behind_queue(others);
         let is_going_round = self.is_skirting && self.velocity.length() > 0.4 * self.speed;
         let is_excused = is_waiting || is_going_round;
         let lost = if is_excused { 0.0 } else { lost };
         self.impatience += (lost - self.impatience) * (seconds / TEMPER).min(1.0);
         let before = self.stalled;
-        self.time_stall(seconds * if is_waiting { WAITING } else if is_going_round { GOING_ROUND } else { 1.0 });
+        self.time_stall(
+            seconds
+                * if is_waiting {
+                    WAITING
+                } else if is_going_round {
+                    GOING_ROUND
+                } else {
+                    1.0
+                },
+        );
 
-        self.is_settling = meets_group && left < gatherings.radius(self);
+        let is_outside = |other: &Nearby| {
+            self.goal.is_some_and(|goal| goal.name == other.body.settled_at)
+                && f64::from(other.body.left) > left + self.radius
+        };
+        self.is_settling = meets_group && (left < gatherings.radius(self) || others.iter().any(is_outside));
         let has_settled = match () {
             () if self.is_settling || left < self.radius => self.stalled > SETTLE,
-            () => meets_group && self.stalled > t!("OUTSIDE", 5.0),
+            () => meets_group && self.stalled > SETTLE_OUTSIDE,
         };
         // The end of an old course is not the goal.
         self.state = match () {
-            () if (has_settled || left < AT_GOAL * self.radius) && self.wish.is_none() => AgentState::Arrived,
+            () if (has_settled || left < AT_GOAL * self.radius)
+                && self.wish.is_none()
+                && !self.ends_at_link =>
+            {
+                AgentState::Arrived
+            }
             () if self.stalled > STUCK => AgentState::Stuck,
             () if is_waiting => AgentState::Waiting,
             () => AgentState::Walking,
@@ -81,11 +110,24 @@ impl Member {
     pub fn is_kept_out_by(&self, other: &Body) -> bool {
         let lead = self.left - f64::from(other.left);
         self.goal.is_some_and(|goal| goal.name == other.settled_at)
+            && !self.ends_at_link
             && (0.0..other.position.distance(self.spot.position) + 2.0 * self.radius).contains(&lead)
     }
 
+    fn is_behind_queue(&self, others: &[Nearby]) -> bool {
+        let is_ahead = |other: &Nearby| {
+            let heading = (self.cursor.aim() - self.spot.position).normalize_or_zero();
+            other.away.dot(heading) < -SAME_WAY && other.body.heading.as_dvec2().dot(heading) > SAME_WAY
+        };
+        self.claim == Claim::None
+            && self.left < self.narrows_at + LONGEST_QUEUE * self.radius
+            && others.iter().any(|other| other.body.is_waiting && is_ahead(other))
+    }
+
     pub fn insists(&self) -> bool {
-        matches!(self.state, AgentState::Walking | AgentState::Stuck) && self.impatience > t!("INSIST", 0.85) && !self.is_settling
+        matches!(self.state, AgentState::Walking | AgentState::Stuck)
+            && self.impatience > INSISTENCE
+            && !self.is_settling
     }
 
     /// The name of its goal and the way there, if it rests at the rim of those who share it.
@@ -117,7 +159,8 @@ impl Member {
             (self.return_in, self.least_left, self.stalled) = (Some(RETURN), f64::INFINITY, 0.0);
         } else if self.is_walking() {
             self.time_stall(seconds);
-            self.return_in = self.return_in.filter(|_| self.stalled < SETTLE && self.left > AT_GOAL * self.radius);
+            self.return_in =
+                self.return_in.filter(|_| self.stalled < SETTLE && self.left > AT_GOAL * self.radius);
         } else {
             self.return_in = self.return_in.map(|wait| (wait - seconds).max(0.0));
         }

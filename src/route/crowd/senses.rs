@@ -56,7 +56,8 @@ impl<'a, T: Terrain> Senses<'a, T> {
         }
     }
 
-    pub fn restart(&mut self) {
+    pub fn restart(&mut self, terrain: T) {
+        self.terrain = terrain;
         self.limits.clear();
         self.walls.clear();
         self.has_found_walls = false;
@@ -68,14 +69,19 @@ impl<'a, T: Terrain> Senses<'a, T> {
             return;
         }
         let (here, radius, mut gap) = (member.spot.position, member.radius, f64::INFINITY);
-        member.boundary.visit((self.terrain.planner().mesh, scratch), member.spot, [radius, stride], |wall| {
-            let offset = closest_on_segment(here, wall) - here;
-            let distance = offset.length();
-            let room = (distance - radius + TOLERANCE / 4.0).max(0.0);
-            gap = gap.min(room);
-            self.limits.push(Limit { towards: offset / distance.max(f64::MIN_POSITIVE), room });
-            self.walls.push(wall);
-        });
+        member.boundary.visit(
+            (self.terrain.planner().mesh, scratch),
+            member.spot,
+            [radius, stride],
+            |wall| {
+                let offset = closest_on_segment(here, wall) - here;
+                let distance = offset.length();
+                let room = (distance - radius + TOLERANCE / 4.0).max(0.0);
+                gap = gap.min(room);
+                self.limits.push(Limit { towards: offset / distance.max(f64::MIN_POSITIVE), room });
+                self.walls.push(wall);
+            },
+        );
         member.boundary.gap = gap.min(member.boundary.known);
     }
 
@@ -83,7 +89,8 @@ impl<'a, T: Terrain> Senses<'a, T> {
     #[inline]
     fn shares_storey(&self, scratch: &mut Scratch, member: &Member, other: &Body, squared: f64) -> bool {
         let rise = (f64::from(other.height) - member.height).abs() - self.step_height;
-        let is_there = |place| (self.terrain.height_of(place) - f64::from(other.height)).abs() <= self.step_height;
+        let is_there =
+            |place| (self.terrain.height_of(place) - f64::from(other.height)).abs() <= self.step_height;
         rise <= 0.0
             || (rise * rise <= STEEPEST * STEEPEST * squared
                 && self.terrain.walk(scratch, member.place::<T>(), other.position, 0.0).is_some_and(is_there))
@@ -107,7 +114,11 @@ impl<'a, T: Terrain> Senses<'a, T> {
                 return ControlFlow::Continue(());
             }
             let (distance, reach) = (squared.sqrt(), member.radius + f64::from(body.radius));
-            let away = if distance > TOLERANCE { (here - body.position) / distance } else { apart([slot, body.slot]) };
+            let away = if distance > TOLERANCE {
+                (here - body.position) / distance
+            } else {
+                apart([slot, body.slot])
+            };
             let other = Nearby { body, away, reach, gap: distance - reach };
             overlaps += usize::from(!other.is_solid());
             self.nearby.push(other);
@@ -132,19 +143,41 @@ impl<'a, T: Terrain> Senses<'a, T> {
     }
 
     /// Finds the agents in a circle that are nearest to a focus.
-    pub fn watch(&mut self, scratch: &mut Scratch, member: &Member, slot: u32, circle: (DVec2, f64), focus: DVec2, oncoming: &mut Oncoming) {
+    pub fn watch(
+        &mut self,
+        scratch: &mut Scratch,
+        member: &Member,
+        slot: u32,
+        circle: (DVec2, f64),
+        focus: DVec2,
+        oncoming: &mut Oncoming,
+    ) {
         let mut seen = 0;
         self.watched.clear();
         let _ = self.buckets.visit(circle.0, circle.1, |body, _| {
-            let key = u64::from((body.position.distance_squared(focus) as f32).to_bits()) << 32 | u64::from(body.slot);
+            let key = u64::from((body.position.distance_squared(focus) as f32).to_bits()) << 32
+                | u64::from(body.slot);
             if body.slot != slot
                 && self.watched.get(MOST_WATCHED - 1).is_none_or(|last| key < last.0)
-                && self.shares_storey(scratch, member, body, body.position.distance_squared(member.spot.position))
+                && self.shares_storey(
+                    scratch,
+                    member,
+                    body,
+                    body.position.distance_squared(member.spot.position),
+                )
             {
-                self.watched.insert(self.watched.iter().take_while(|other| other.0 < key).count(), (key, body));
+                self.watched
+                    .insert(self.watched.iter().take_while(|other| other.0 < key).count(), (key, body));
                 self.watched.truncate(MOST_WATCHED);
             }
-            if oncoming.faces(body) && self.shares_storey(scratch, member, body, body.position.distance_squared(member.spot.position)) {
+            if oncoming.faces(body)
+                && self.shares_storey(
+                    scratch,
+                    member,
+                    body,
+                    body.position.distance_squared(member.spot.position),
+                )
+            {
                 oncoming.count(body);
             }
             seen += 1;

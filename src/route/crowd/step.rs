@@ -3,12 +3,11 @@
 use rayon::prelude::*;
 
 use super::Crowd;
+use super::cohorts::{CohortWorlds, CrowdWorld};
 use super::member::Claim;
 use super::motion::Motion;
-use super::plan::FindsPaths;
 use super::senses::Senses;
 use crate::mesh::Scratch;
-use crate::route::terrain::Terrain;
 use crate::values::error::QueryError;
 use crate::values::query::check_distance;
 
@@ -22,51 +21,57 @@ const SHORTEST_STEP: f64 = 1e-6;
 const AGENTS_PER_TASK: usize = 256;
 
 impl Crowd {
-    /// There is no terrain if all of the floor is closed.
-    pub(crate) fn step_on<T: Terrain + Sync>(&mut self, terrain: Option<T>, path: &impl FindsPaths, seconds: f64) -> Result<(), QueryError> {
+    pub(crate) fn step_on(&mut self, world: &impl CrowdWorld, seconds: f64) -> Result<(), QueryError> {
         check_distance("a step's time", seconds)?;
-        let Some(terrain) = terrain else {
+        if !world.has_floor() {
             self.lose_floor();
             return Ok(());
-        };
-        self.follow_changes(terrain);
+        }
+        self.follow_changes(world)?;
         if seconds < SHORTEST_STEP {
             return Ok(());
         }
         for &slot in &self.driven {
             if let Some(member) = &mut self.members[slot as usize] {
-                member.velocity = (std::mem::take(&mut member.driven_by) / seconds).clamp_length_max(member.speed);
+                member.velocity =
+                    (std::mem::take(&mut member.driven_by) / seconds).clamp_length_max(member.speed);
                 self.bodies[slot as usize] = member.body(slot);
             }
         }
         let seconds = seconds.min(LONGEST_STEP);
         let pace = [self.len() as f64, self.planning_seconds, seconds];
-        self.queue.serve((terrain, path), (&mut self.members, &mut self.turns), pace);
+        let worlds = self.cohorts.worlds(world);
+        self.queue.serve(&worlds, (&mut self.members, &mut self.turns), pace);
         let parts = (seconds / LONGEST_PART - 1e-9).ceil();
         for _ in 0..parts as usize {
-            self.move_all(terrain, seconds / parts);
+            self.move_all(&worlds, seconds / parts);
             self.clock += seconds / parts;
             self.settle_requests();
         }
         Ok(())
     }
 
-    fn move_all<T: Terrain + Sync>(&mut self, terrain: T, seconds: f64) {
+    fn move_all(&mut self, worlds: &CohortWorlds<impl CrowdWorld>, seconds: f64) {
         self.buckets.fill(&self.bodies);
-        let motion = Motion { terrain, seconds, gatherings: &self.gatherings, swerves: &self.swerves };
-        let tasks = self.members.par_chunks_mut(AGENTS_PER_TASK).zip(self.bodies.par_chunks_mut(AGENTS_PER_TASK));
+        let tasks =
+            self.members.par_chunks_mut(AGENTS_PER_TASK).zip(self.bodies.par_chunks_mut(AGENTS_PER_TASK));
         tasks.for_each(|(members, bodies)| {
-            let mut senses = Senses::new(terrain, &self.buckets);
+            let mut senses = Senses::new(worlds.whole.ground(), &self.buckets);
             Scratch::with(|scratch| {
                 for (member, body) in members.iter_mut().zip(bodies) {
-                    member.iter_mut().for_each(|member| motion.advance(scratch, &mut senses, member, body));
+                    let Some(member) = member else { continue };
+                    let terrain = worlds.of(member.cohort).ground();
+                    let motion =
+                        Motion { terrain, seconds, gatherings: &self.gatherings, swerves: &self.swerves };
+                    motion.advance(scratch, &mut senses, member, body);
                 }
             });
         });
     }
 
     fn settle_requests(&mut self) {
-        let waiting_since = |slot: u32| match self.members[slot as usize].as_ref().map(|member| member.claim) {
+        let waiting_since = |slot: u32| match self.members[slot as usize].as_ref().map(|member| member.claim)
+        {
             Some(Claim::Waiting(since)) => since,
             // Turns end before any begin.
             Some(Claim::Held) => 0.0,
@@ -77,8 +82,8 @@ impl Crowd {
         self.requests.sort_unstable();
         for (_, slot) in self.requests.drain(..) {
             if let Some(member) = &mut self.members[slot as usize] {
-                self.queue.offer(member, slot);
                 self.turns.update(member, self.clock);
+                self.queue.offer(member, slot);
                 self.gatherings.update(member);
             }
         }

@@ -17,6 +17,8 @@ const SLACK: f64 = 0.01;
 pub struct WorldMark {
     pub frame: Frame,
     pub stamp: u64,
+    /// The mesh's address, which tells one filter of that state from another.
+    pub mesh: usize,
 }
 
 /// Boxes in plan view, each with the heights of the floors that it concerns. With none, anything may have changed.
@@ -26,7 +28,8 @@ type TouchedBox = GeomWithData<Rectangle<[f64; 2]>, [f64; 2]>;
 
 impl WorldMark {
     pub fn of(terrain: impl Terrain) -> Self {
-        Self { frame: terrain.frame(), stamp: terrain.changes().stamp() }
+        let mesh = std::ptr::from_ref(terrain.planner().mesh).addr();
+        Self { frame: terrain.frame(), stamp: terrain.changes().stamp(), mesh }
     }
 
     /// A mark that no world has.
@@ -41,8 +44,12 @@ impl WorldMark {
             let plan = Rectangle::from_corners(low.truncate().into(), high.truncate().into());
             TouchedBox::new(plan, [low.z - step, high.z + step])
         };
-        (self != Self::of(terrain)).then(|| {
-            let boxes = terrain.changes().since(self.stamp).filter(|_| self.frame == terrain.frame());
+        let now = Self::of(terrain);
+        (self != now).then(|| {
+            let boxes = terrain
+                .changes()
+                .since(self.stamp)
+                .filter(|_| self.frame == now.frame && self.stamp != now.stamp);
             Touched(boxes.map(|boxes| RTree::bulk_load(boxes.map(boxed).collect())))
         })
     }
@@ -53,26 +60,48 @@ impl Touched {
         self.any_within([position; 2], reach, |_, _| true)
     }
 
-    /// Whether a box is within an agent's reach of a course, from a position on the way to one of its points.
-    pub fn meets(&self, course: &Course, from: (DVec2, usize), radius: f64) -> bool {
-        let [low, high] = course.heights;
-        self.any_within([course.bounds[0].min(from.0), course.bounds[1].max(from.0)], radius, |near, [least, most]| {
-            least <= high && most >= low && course.enters(from, near)
+    /// Whether a box is within an agent's reach of a course or those after it, from a position on the way to a point.
+    pub fn meets(&self, course: &Course, mut from: (DVec2, usize), radius: f64) -> bool {
+        course.and_later().any(|course| {
+            let take_off = course.points[course.points.len() - 1].position;
+            self.meets_walk(course, std::mem::replace(&mut from, (take_off, 0)), radius)
         })
     }
 
-    fn any_within(&self, [low, high]: [DVec2; 2], reach: f64, test: impl Fn([DVec2; 2], [f64; 2]) -> bool) -> bool {
+    fn meets_walk(&self, course: &Course, from: (DVec2, usize), radius: f64) -> bool {
+        let [low, high] = course.heights;
+        self.any_within(
+            [course.bounds[0].min(from.0), course.bounds[1].max(from.0)],
+            radius,
+            |near, [least, most]| least <= high && most >= low && course.enters(from, near),
+        )
+    }
+
+    fn any_within(
+        &self,
+        [low, high]: [DVec2; 2],
+        reach: f64,
+        test: impl Fn([DVec2; 2], [f64; 2]) -> bool,
+    ) -> bool {
         let Some(boxes) = &self.0 else { return true };
         let reach = reach * (1.0 + SLACK) + SLACK;
         let round = AABB::from_corners((low - reach).into(), (high + reach).into());
         boxes.locate_in_envelope_intersecting(&round).any(|found| {
-            test([DVec2::from(found.geom().lower()) - reach, DVec2::from(found.geom().upper()) + reach], found.data)
+            test(
+                [DVec2::from(found.geom().lower()) - reach, DVec2::from(found.geom().upper()) + reach],
+                found.data,
+            )
         })
     }
 }
 
 /// The place of a spot from before a change, if its triangle's number still means the same floor.
-pub fn place_again<T: Terrain>(terrain: T, scratch: &mut Scratch, spot: Spot, height: f64) -> Option<T::Place> {
+pub fn place_again<T: Terrain>(
+    terrain: T,
+    scratch: &mut Scratch,
+    spot: Spot,
+    height: f64,
+) -> Option<T::Place> {
     let place = terrain.planner().mesh.holds(spot).then(|| terrain.place_at(scratch, spot))?;
     ((terrain.height_of(place) - height).abs() <= terrain.step_height()).then_some(place)
 }

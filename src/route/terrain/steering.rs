@@ -76,8 +76,7 @@ pub fn steer(
         let agent = PathAgent::new(terrain, scratch, path, position, query)?;
         let is_at_start = |hop: &&Hop| {
             let take_off = agent.points[hop.index];
-            take_off.xy().distance(agent.start.into().position) <= DRIFT
-                && agent.is_at(agent.start, take_off)
+            take_off.xy().distance(agent.start.into().position) <= DRIFT && agent.is_at(agent.start, take_off)
         };
         if let Some(hop) = path.hops.iter().rfind(is_at_start) {
             return agent

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use super::World;
-use crate::route::crowd::{Crowd, Follower};
+use crate::route::crowd::{Crowd, CrowdWorld, Follower};
 use crate::values::agent::{Agent, AgentId};
-use crate::values::error::QueryError;
+use crate::values::error::{Error, QueryError};
+use crate::values::filter::Filter;
 use crate::values::path::Path;
 use crate::values::point::Point;
 use crate::values::query::Query;
 use crate::worlds::areas::Areas;
 use crate::worlds::corridor::Map;
+use crate::worlds::floor::LiveFloor;
 use crate::worlds::navmesh::Navmesh;
 
 /// What a [`Crowd`] or a [`Follower`] walks on. Pass a reference to a [`Map`], a [`Navmesh`], [`Areas`] or a [`World`].
@@ -27,17 +29,38 @@ enum WalkedKind<'a> {
     Other,
 }
 
-macro_rules! references {
-    ($($kind:ident),*) => {$(
+macro_rules! walked_kinds {
+    ($($kind:ident: $ground:ty = |$world:ident| $to_ground:expr),*) => {$(
         impl<'a> From<&'a $kind> for WorldRef<'a> {
             fn from(world: &'a $kind) -> Self {
                 Self(WalkedKind::$kind(world))
             }
         }
+
+        impl CrowdWorld for $kind {
+            type Ground<'a> = &'a $ground;
+
+            fn ground(&self) -> &$ground {
+                let $world = self;
+                $to_ground
+            }
+
+            fn has_floor(&self) -> bool {
+                self.terrain(&Query::new()).is_ok()
+            }
+
+            fn with_filter(&self, filter: &Filter) -> Result<Self, Error> {
+                self.filtered(filter)
+            }
+
+            fn find_path(&self, [from, to]: [Point; 2], query: &Query) -> Result<Path, QueryError> {
+                self.path(from, to, query)
+            }
+        }
     )*};
 }
 
-references!(Map, Navmesh, Areas);
+walked_kinds!(Map: Map = |map| map, Navmesh: LiveFloor = |navmesh| &navmesh.floor, Areas: LiveFloor = |areas| &areas.floor);
 
 impl<'a> From<&'a World> for WorldRef<'a> {
     fn from(world: &'a World) -> Self {
@@ -65,28 +88,25 @@ macro_rules! for_walked {
             WalkedKind::Map($world) => $call,
             WalkedKind::Navmesh($world) => $call,
             WalkedKind::Areas($world) => $call,
-            WalkedKind::Other => Err(QueryError::invalid("agents walk only on corridors, a navmesh or areas")),
+            WalkedKind::Other => {
+                Err(QueryError::invalid("agents walk only on corridors, a navmesh or areas"))
+            }
         }
     };
 }
 
 // These are not generic, so that the crowd is compiled with this crate and at its level of optimisation.
 impl WorldRef<'_> {
-    fn path(self, from: Point, to: Point, query: &Query) -> Result<Path, QueryError> {
-        for_walked!(self, world => world.path(from, to, query))
-    }
-
     fn add(self, crowd: &mut Crowd, agent: &Agent) -> Result<AgentId, QueryError> {
-        for_walked!(self, world => crowd.add_on(world.terrain(&Query::new())?, agent))
+        for_walked!(self, world => crowd.add_on(world, agent))
     }
 
     fn place(self, crowd: &mut Crowd, id: AgentId, point: Point) -> Result<(), QueryError> {
-        for_walked!(self, world => crowd.move_on(world.terrain(&Query::new())?, id, point))
+        for_walked!(self, world => crowd.move_on(world, id, point))
     }
 
     fn step(self, crowd: &mut Crowd, seconds: f64) -> Result<(), QueryError> {
-        let path = |from, to, query: &Query| self.path(from, to, query);
-        for_walked!(self, world => crowd.step_on(world.terrain(&Query::new()).ok(), &path, seconds))
+        for_walked!(self, world => crowd.step_on(world, seconds))
     }
 
     fn follow(self, path: &Path, query: &Query) -> Result<Follower, QueryError> {

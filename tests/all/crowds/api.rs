@@ -47,7 +47,9 @@ fn bad_agents_goals_and_times_are_refused_by_name() {
 #[test]
 fn extreme_agents_and_steps_stay_on_the_floor() {
     let mut trial = room();
-    for (index, [radius, speed]) in [[1e-300, 1.0], [0.3, 1e300], [0.3, 1e-300], [0.3, 60.0], [1.5, 1.0]].into_iter().enumerate() {
+    for (index, [radius, speed]) in
+        [[1e-300, 1.0], [0.3, 1e300], [0.3, 1e-300], [0.3, 60.0], [1.5, 1.0]].into_iter().enumerate()
+    {
         let agent = trial.agent([2.0, 2.0 + index as f64], [18.0, 2.0]).radius(radius).speed(speed);
         trial.crowd.add(&trial.world, agent).unwrap();
     }
@@ -88,7 +90,8 @@ fn a_goal_that_moves_each_frame_is_chased_without_a_stop() {
 
 #[test]
 fn any_number_of_threads_gives_the_same_tracks() {
-    let trial = Trial::new([50.0, 24.0], &[[24.0, 0.0, 25.0, 11.0], [24.0, 12.0, 25.0, 20.0]], 0, PLACINGS[4]);
+    let trial =
+        Trial::new([50.0, 24.0], &[[24.0, 0.0, 25.0, 11.0], [24.0, 12.0, 25.0, 20.0]], 0, PLACINGS[4]);
     let positions = |threads: usize| {
         let mut crowd = Crowd::new();
         for from in grid([12.0, 1.0], [12, 25], 0.9).flat_map(|at| [at, at.with_x(49.0 - at.x)]) {

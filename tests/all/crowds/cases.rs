@@ -14,7 +14,10 @@ fn a_crowd_that_presses_on_a_wall_with_no_thickness_keeps_its_side() {
     plan.add_rectangle("west", [0.0, 0.0], [10.0, 12.0]).add_rectangle("east", [10.0, 0.0], [20.0, 12.0]);
     plan.add_gate(["west", "east"], [[10.0, 10.5], [10.0, 12.0]]);
     let areas = clearway::Areas::new(&plan).unwrap();
-    let map = Soup::default().floor([0.0, 20.0], [0.0, 12.0], 0.0).wall([10.0, 0.0], [10.0, 10.5], [0.0, 3.0]).bake(0.1);
+    let map = Soup::default()
+        .floor([0.0, 20.0], [0.0, 12.0], 0.0)
+        .wall([10.0, 0.0], [10.0, 10.5], [0.0, 3.0])
+        .bake(0.1);
     for world in [clearway::World::from(areas), map.into()] {
         let is_flat = world.bounds()[0].len() == 2;
         let point = |at: DVec2| if is_flat { Point::from([at.x, at.y]) } else { [at.x, 0.0, at.y].into() };
@@ -28,10 +31,14 @@ fn a_crowd_that_presses_on_a_wall_with_no_thickness_keeps_its_side() {
             let before: Vec<DVec2> = crowd.agents().map(|agent| in_plan(agent.position)).collect();
             crowd.step(&world, STEP).unwrap();
             for (was, at) in before.iter().zip(crowd.agents().map(|agent| in_plan(agent.position))) {
-                assert!(gap_to([10.0, 0.0, 10.0, 10.5], at) > 0.299 && at.distance(*was) < 0.101, "{was} to {at}");
+                assert!(
+                    gap_to([10.0, 0.0, 10.0, 10.5], at) > 0.299 && at.distance(*was) < 0.101,
+                    "{was} to {at}"
+                );
             }
         }
-        let is_on_its_side = |agent: &clearway::AgentStatus| (agent.position[0] < 10.0) == (agent.goal.unwrap()[0] < 10.0);
+        let is_on_its_side =
+            |agent: &clearway::AgentStatus| (agent.position[0] < 10.0) == (agent.goal.unwrap()[0] < 10.0);
         assert_eq!(crowd.agents().filter(|agent| !is_on_its_side(agent)).collect::<Vec<_>>(), []);
     }
 }
@@ -50,7 +57,8 @@ fn agents_on_different_storeys_walk_as_if_alone() {
                     crowd.add(&world, Agent::new(from).goal(to)).unwrap();
                 }
             }
-            let frame = |_| crowd.step(&world, STEP).map(|()| crowd.agents().map(|agent| agent.position).collect());
+            let frame =
+                |_| crowd.step(&world, STEP).map(|()| crowd.agents().map(|agent| agent.position).collect());
             (0..400).map(frame).collect::<Result<Vec<Vec<Point>>, _>>().unwrap()
         };
         let (both, lower, upper) = (tracks(&[0.0, 3.0]), tracks(&[0.0]), tracks(&[3.0]));
@@ -65,7 +73,8 @@ fn agents_on_different_storeys_walk_as_if_alone() {
 fn agents_on_one_ramp_avoid_each_other() {
     let map = Soup::default().ramp([0.0, 12.0], [0.0, 3.0], [0.0, 9.0]).bake(0.1);
     let (mut crowd, [low, high]) = (Crowd::new(), [[1.0, 0.75, 1.5], [11.0, 8.25, 1.5]]);
-    let ids = [[low, high], [high, low]].map(|[from, to]| crowd.add(&map, Agent::new(from).goal(to).radius(0.5)).unwrap());
+    let ids = [[low, high], [high, low]]
+        .map(|[from, to]| crowd.add(&map, Agent::new(from).goal(to).radius(0.5)).unwrap());
     for _ in 0..360 {
         crowd.step(&map, STEP).unwrap();
         let [a, b] = ids.map(|id| crowd.get(id).unwrap().position);
@@ -95,14 +104,18 @@ fn a_queue_that_a_door_shuts_on_leaves_by_the_other() {
 #[test]
 fn an_agent_that_an_obstacle_lands_on_steps_out_and_goes_on() {
     for mut trial in Trial::each([20.0, 10.0], &[]) {
-        let (walker, idler) = (trial.send([2.0, 5.0], [18.0, 5.0]), trial.add(Agent::new(trial.point([7.0, 6.0])), 1.4));
+        let (walker, idler) =
+            (trial.send([2.0, 5.0], [18.0, 5.0]), trial.add(Agent::new(trial.point([7.0, 6.0])), 1.4));
         trial.run(3.0);
         let shed = [4.0, 3.5, 9.0, 7.0];
         trial.world.edit(&Edit::new().obstacle("shed", trial.obstacle(shed))).unwrap();
         trial.run(1.5);
         trial.blocks.push(shed);
         trial.run_until(14.0, Trial::have_arrived);
-        assert!(trial.at(walker).distance(dvec2(18.0, 5.0)) < 0.01 && trial.at(idler).distance(dvec2(7.0, 7.3)) < 0.01);
+        assert!(
+            trial.at(walker).distance(dvec2(18.0, 5.0)) < 0.01
+                && trial.at(idler).distance(dvec2(7.0, 7.3)) < 0.01
+        );
     }
 }
 
@@ -112,7 +125,8 @@ fn only_the_agents_that_a_change_concerns_plan_again() {
         grid([1.0, 2.0], [1, 10], 2.0).for_each(|from| _ = trial.send(from, [29.0, from.y]));
         trial.run(4.0);
         let (ahead, behind) = ([15.0, 3.5, 16.0, 6.5], [1.0, 13.0, 3.0, 15.0]);
-        let edit = Edit::new().obstacle("ahead", trial.obstacle(ahead)).obstacle("behind", trial.obstacle(behind));
+        let edit =
+            Edit::new().obstacle("ahead", trial.obstacle(ahead)).obstacle("behind", trial.obstacle(behind));
         trial.world.edit(&edit).unwrap();
         trial.blocks.extend([ahead, behind]);
         trial.run(2.0);
@@ -141,14 +155,20 @@ fn an_agent_with_no_route_waits_for_one_to_open() {
 #[test]
 fn a_crowd_carries_on_in_a_new_bake_with_another_grid() {
     let floor = || Soup::default().floor([0.0, 20.0], [0.0, 10.0], 0.0);
-    let (old, new) = (floor().bake(0.1), floor().floor([-3.0, 0.0], [0.0, 4.0], 0.0).block([9.0, 11.0], [2.0, 8.0], [0.0, 1.5]).bake(0.25));
+    let (old, new) = (
+        floor().bake(0.1),
+        floor().floor([-3.0, 0.0], [0.0, 4.0], 0.0).block([9.0, 11.0], [2.0, 8.0], [0.0, 1.5]).bake(0.25),
+    );
     let mut crowd = Crowd::new();
     let agent = crowd.add(&old, Agent::new([2.0, 0.0, 5.0]).goal([18.0, 0.0, 5.0])).unwrap();
     for step in 0..480 {
         let was = in_plan(crowd.get(agent).unwrap().position);
         crowd.step(if step < 60 { &old } else { &new }, STEP).unwrap();
         let at = in_plan(crowd.get(agent).unwrap().position);
-        assert!(at.distance(was) < 1.401 * STEP && gap_to([9.0, 2.0, 11.0, 8.0], at) > 0.299, "{was} to {at}");
+        assert!(
+            at.distance(was) < 1.401 * STEP && gap_to([9.0, 2.0, 11.0, 8.0], at) > 0.299,
+            "{was} to {at}"
+        );
     }
     assert_eq!(crowd.get(agent).unwrap().state, AgentState::Arrived);
 }
@@ -174,7 +194,8 @@ fn town() -> Map {
 #[test]
 fn new_goals_for_thousands_are_planned_a_share_at_a_time() {
     let (map, mut crowd) = (town(), Crowd::new());
-    let starts = grid([1.0, 1.0], [76, 76], 2.0).filter(|at| at.x % 20.0 < 12.0 || at.y % 20.0 < 12.0).take(4000);
+    let starts =
+        grid([1.0, 1.0], [76, 76], 2.0).filter(|at| at.x % 20.0 < 12.0 || at.y % 20.0 < 12.0).take(4000);
     let starts: Vec<[f64; 2]> = starts.map(Into::into).collect();
     let ids: Vec<_> = starts.iter().map(|&from| crowd.add(&map, Agent::new(from)).unwrap()).collect();
     let goal = |index: usize| starts[(index * 1237 + 2000) % 4000];
@@ -198,5 +219,7 @@ fn agents_with_one_goal_share_their_searches() {
     let mut trial = Trial::new([40.0, 20.0], &[[20.0, 0.0, 21.0, 15.0]], 0, PLACINGS[3]);
     grid([2.0, 2.0], [12, 12], 0.8).for_each(|from| _ = trial.send(from, [35.0, 5.0]));
     trial.run(0.5);
-    assert!(trial.crowd.agents().all(|agent| agent.state == AgentState::Walking) && trial.crowd.searches() < 20);
+    assert!(
+        trial.crowd.agents().all(|agent| agent.state == AgentState::Walking) && trial.crowd.searches() < 20
+    );
 }

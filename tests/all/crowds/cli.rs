@@ -6,7 +6,8 @@ use crate::support::{Run, clearway};
 
 fn run(agents: &str, flags: &str) -> (Run, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("room.json"), r#"{"areas": [{"id": 1, "rect": [0, 0, 20, 6]}]}"#).unwrap();
+    std::fs::write(folder.path().join("room.json"), r#"{"areas": [{"id": 1, "rect": [0, 0, 20, 6]}]}"#)
+        .unwrap();
     std::fs::write(folder.path().join("agents.jsonl"), agents).unwrap();
     assert_eq!(clearway(folder.path(), "areas room.json -o room.nav").status, 0);
     (clearway(folder.path(), &format!("crowd room.nav --agents agents.jsonl {flags}")), folder)
@@ -52,9 +53,14 @@ fn a_bad_line_is_named() {
         (r#"{"edit": {}}"#, "time"),
         (r#"{"time": 0.5, "edit": {"remove": ["ghost"]}}"#, "ghost"),
         (r#"{"time": 1, "edit": {}, "from": [1, 2]}"#, "a line each"),
+        (r#"{"from": [1, 2], "weights": {"mud": 0}}"#, "mud"),
         ("1, 2", "one line like"),
     ] {
         let (run, _folder) = run(&format!("{{\"from\": [5, 5]}}\n\n{line}\n"), "--seconds 1");
-        assert!(run.status == 2 && run.stderr.contains("line 3") && run.stderr.contains(cause), "{}", run.stderr);
+        assert!(
+            run.status == 2 && run.stderr.contains("line 3") && run.stderr.contains(cause),
+            "{}",
+            run.stderr
+        );
     }
 }

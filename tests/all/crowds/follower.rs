@@ -19,7 +19,8 @@ fn follower(trial: &Trial) -> (Follower, f64) {
 fn walk(trial: &Trial, follower: &mut Follower, mut at: DVec2, stride: f64, least_clearance: f64) -> f64 {
     let mut walked = 0.0;
     for _ in 0..2000 {
-        let next = at.move_towards(trial.drawn(follower.steer(&trial.world, trial.point(at)).unwrap()), stride);
+        let next =
+            at.move_towards(trial.drawn(follower.steer(&trial.world, trial.point(at)).unwrap()), stride);
         walked += std::mem::replace(&mut at, next).distance(next);
         assert!(trial.clearance(at) > least_clearance, "{at}");
         if at.distance(GOAL) < 1e-6 {

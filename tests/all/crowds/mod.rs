@@ -5,4 +5,5 @@ mod cases;
 mod cli;
 mod flow;
 mod follower;
+mod links;
 mod trial;

@@ -33,20 +33,30 @@ impl Trial {
 
     pub fn new(size: [f64; 2], blocks: &[Block], kind: usize, placing: Placing) -> Self {
         let [xs, ys] = [0, 1].map(|axis| {
-            let mut lines: Vec<f64> = blocks.iter().flat_map(|block| [block[axis], block[axis + 2]]).collect();
+            let mut lines: Vec<f64> =
+                blocks.iter().flat_map(|block| [block[axis], block[axis + 2]]).collect();
             lines.extend([0.0, size[axis]]);
             lines.sort_by(f64::total_cmp);
             lines.dedup();
             lines
         });
-        let quads = tiles(placing, &xs, &ys, |x, y| blocks.iter().all(|&block| gap_to(block, dvec2(x, y)) > 0.0));
-        let walked = if kind < 2 { Vec::from(Walked::exact(&quads)) } else { Walked::all(&quads).into() }.swap_remove(kind);
+        let quads =
+            tiles(placing, &xs, &ys, |x, y| blocks.iter().all(|&block| gap_to(block, dvec2(x, y)) > 0.0));
+        let walked = if kind < 2 { Vec::from(Walked::exact(&quads)) } else { Walked::all(&quads).into() }
+            .swap_remove(kind);
         let world = match walked {
             Walked::Map(map, _) => World::from(*map),
             Walked::Navmesh(navmesh) => World::from(*navmesh),
             Walked::Areas(areas) => World::from(*areas),
         };
-        Self { world, crowd: Crowd::new(), blocks: blocks.to_vec(), size: size.into(), placing, speeds: Vec::new() }
+        Self {
+            world,
+            crowd: Crowd::new(),
+            blocks: blocks.to_vec(),
+            size: size.into(),
+            placing,
+            speeds: Vec::new(),
+        }
     }
 
     pub fn point(&self, at: impl Into<DVec2>) -> Point {
@@ -59,7 +69,8 @@ impl Trial {
     }
 
     pub fn obstacle(&self, [x0, y0, x1, y1]: Block) -> Obstacle {
-        let outline = [[x0, y0], [x1, y0], [x1, y1], [x0, y1]].map(|corner| self.placing.at(corner).to_array());
+        let outline =
+            [[x0, y0], [x1, y0], [x1, y1], [x0, y1]].map(|corner| self.placing.at(corner).to_array());
         Obstacle::prism(&outline, f64::INFINITY)
     }
 
@@ -87,19 +98,33 @@ impl Trial {
 
     /// How far a point is from the nearest wall.
     pub fn clearance(&self, at: DVec2) -> f64 {
-        self.blocks.iter().map(|&block| gap_to(block, at)).fold(at.min(self.size - at).min_element(), f64::min)
+        self.blocks
+            .iter()
+            .map(|&block| gap_to(block, at))
+            .fold(at.min(self.size - at).min_element(), f64::min)
     }
 
     #[track_caller]
     pub fn step(&mut self) {
-        let before: Vec<_> = self.speeds.iter().filter_map(|&(id, speed)| Some((self.crowd.get(id)?, speed))).collect();
+        let before: Vec<_> =
+            self.speeds.iter().filter_map(|&(id, speed)| Some((self.crowd.get(id)?, speed))).collect();
         self.crowd.step(&self.world, STEP).unwrap();
-        let agents: Vec<AgentStatus> = before.iter().filter_map(|(agent, _)| self.crowd.get(agent.id)).collect();
+        let agents: Vec<AgentStatus> =
+            before.iter().filter_map(|(agent, _)| self.crowd.get(agent.id)).collect();
         let places: Vec<DVec2> = agents.iter().map(|agent| self.drawn(agent.position)).collect();
         for (index, (agent, (was, speed))) in agents.iter().zip(&before).enumerate() {
-            assert!(self.clearance(places[index]) > agent.radius - 1e-3, "in a wall at {}: {agent:?}", places[index]);
-            assert!(places[index].distance(self.drawn(was.position)) < 1.001 * speed * STEP, "too fast: {agent:?}");
-            let is_clear = |other: usize| places[index].distance(places[other]) > 0.999 * (agent.radius + agents[other].radius);
+            assert!(
+                self.clearance(places[index]) > agent.radius - 1e-3,
+                "in a wall at {}: {agent:?}",
+                places[index]
+            );
+            assert!(
+                places[index].distance(self.drawn(was.position)) < 1.001 * speed * STEP,
+                "too fast: {agent:?}"
+            );
+            let is_clear = |other: usize| {
+                places[index].distance(places[other]) > 0.999 * (agent.radius + agents[other].radius)
+            };
             assert!((0..index).all(is_clear), "an overlap at {}: {agent:?}", places[index]);
         }
     }
@@ -115,7 +140,16 @@ impl Trial {
         let mut seconds = 0.0;
         while !is_done(self) {
             let late = || self.crowd.agents().filter(|agent| agent.state != AgentState::Arrived);
-            let late = || late().map(|agent| format!("{} at {:.1} for {:.1?}", agent.state, self.drawn(agent.position), agent.goal.map(|goal| self.drawn(goal))));
+            let late = || {
+                late().map(|agent| {
+                    format!(
+                        "{} at {:.1} for {:.1?}",
+                        agent.state,
+                        self.drawn(agent.position),
+                        agent.goal.map(|goal| self.drawn(goal))
+                    )
+                })
+            };
             assert!(seconds < most_seconds, "not done in {most_seconds} s: {:?}", late().collect::<Vec<_>>());
             self.step();
             seconds += STEP;
@@ -129,7 +163,9 @@ impl Trial {
 
     /// Removes those who are within a metre of their goals.
     pub fn have_left(&mut self) -> bool {
-        let is_there = |agent: &AgentStatus| agent.goal.is_some_and(|goal| in_plan(goal).distance(in_plan(agent.position)) < 1.0);
+        let is_there = |agent: &AgentStatus| {
+            agent.goal.is_some_and(|goal| in_plan(goal).distance(in_plan(agent.position)) < 1.0)
+        };
         for agent in self.crowd.agents().filter(is_there).collect::<Vec<_>>() {
             self.crowd.remove(agent.id);
         }
