@@ -32,8 +32,8 @@ struct SizeGrid {
 }
 
 impl Buckets {
-    pub fn fill(&mut self, bodies: &[Body]) {
-        let present = || bodies.iter().filter(|body| body.is_present());
+    pub fn fill(&mut self, bodies: &[Body], more: &[Body]) {
+        let present = || bodies.iter().chain(more).filter(|body| body.is_present());
         let smallest = present().map(|body| body.radius.to_bits()).min().unwrap_or_default();
         // The bits of a float go up by this much each time that it doubles.
         let size_of = |body: &Body| (body.radius.to_bits() - smallest) / (OCTAVES << 23);

@@ -12,9 +12,9 @@ use crate::values::query::Query;
 
 /// A world that a crowd can walk on.
 pub trait CrowdWorld: Any + Send + Sync + Sized {
-    type Ground<'a>: Terrain + Sync;
+    type WalkedGround<'a>: Terrain + Sync;
 
-    fn ground(&self) -> Self::Ground<'_>;
+    fn ground(&self) -> Self::WalkedGround<'_>;
 
     /// A navmesh may have every face closed.
     fn has_floor(&self) -> bool;

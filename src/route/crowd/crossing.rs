@@ -1,9 +1,10 @@
 //! An agent on a link, a jump or a drop.
 //!
-//! Its body goes to the far end at once, which keeps the landing clear. Only what is shown lags behind.
+//! Its body goes to the far end at once, which keeps the landing clear. A shadow stays where it is shown.
 
 use glam::{DVec2, DVec3};
 
+use super::body::Body;
 use super::boundary::Boundary;
 use super::course::Onward;
 use super::member::{Claim, Member, Wish};
@@ -44,6 +45,13 @@ impl Member {
         } else {
             (self.lag, self.left) = (lag, (self.left - stride).max(0.0));
         }
+    }
+
+    pub fn shadow(&self, slot: u32) -> Option<Body> {
+        (self.state == AgentState::Crossing).then(|| {
+            let (shown, velocity) = (self.shown(), self.shown_velocity().as_vec2());
+            Body { position: shown.truncate(), height: shown.z as f32, velocity, intent: velocity, ..self.body(slot) }
+        })
     }
 
     pub fn has_crossed(&self) -> bool {

@@ -94,6 +94,8 @@ pub struct Member {
     pub look_in: f64,
     /// The turn and share of its speed that it chose then.
     pub swerve: Vec2,
+    /// How far aside those choices have lately led, on average.
+    pub drift: f32,
     /// Its turn to its own side of an oncoming stream, or round a gathering.
     pub lane: Vec2,
     /// How much of its speed it has lately been losing, from 0 to 1.
@@ -149,6 +151,7 @@ impl Member {
             claim: Claim::None,
             look_in: phase * LOOK_SECONDS,
             swerve: Vec2::X,
+            drift: 0.0,
             lane: Vec2::X,
             impatience: 0.0,
             least_left: 0.0,
@@ -189,6 +192,11 @@ impl Member {
 
     pub fn shown(&self) -> DVec3 {
         self.position() + self.lag
+    }
+
+    pub fn shown_velocity(&self) -> DVec2 {
+        let is_held = self.state == AgentState::Crossing && self.has_manual_links;
+        self.velocity - self.lag.normalize_or_zero().truncate() * if is_held { 0.0 } else { self.speed }
     }
 
     /// Shows it walking from a position to its spot. The host shows a driven agent where it likes.
@@ -284,7 +292,7 @@ impl Member {
             bound_for: self.goal.map_or(0, |goal| goal.name),
             insists: self.is_driven,
             is_waiting: self.state == AgentState::Waiting,
-            has_request: self.is_to_be_queued() || self.has_crossed() || self.counted_at != self.settled_at(),
+            has_request: self.is_to_be_queued() || self.state == AgentState::Crossing || self.counted_at != self.settled_at(),
         }
     }
 }

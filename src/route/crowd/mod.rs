@@ -62,6 +62,8 @@ pub struct Crowd {
     generations: Vec<u32>,
     free: Vec<u32>,
     driven: Vec<u32>,
+    /// The second bodies of those who are on links.
+    shadows: Vec<Body>,
     /// The world as it last saw it, on whose grid positions are.
     mark: Option<WorldMark>,
     /// In seconds.
@@ -85,6 +87,7 @@ impl Default for Crowd {
             generations: Vec::new(),
             free: Vec::new(),
             driven: Vec::new(),
+            shadows: Vec::new(),
             mark: None,
             clock: 0.0,
             planning_seconds: 0.8,
@@ -278,13 +281,11 @@ impl Crowd {
 
     fn status(&self, slot: usize) -> Option<AgentStatus> {
         let (member, frame) = (self.members[slot].as_ref()?, self.mark?.frame);
-        let is_held = member.state == AgentState::Crossing && member.has_manual_links;
-        let stepping_out =
-            -member.lag.normalize_or_zero().truncate() * if is_held { 0.0 } else { member.speed };
+        
         Some(AgentStatus {
             id: AgentId { slot: slot as u32, generation: self.generations[slot] },
             position: frame.to_world(member.shown()),
-            velocity: frame.direction_to_world(((member.velocity + stepping_out) * frame.cell).extend(0.0)),
+            velocity: frame.direction_to_world((member.shown_velocity() * frame.cell).extend(0.0)),
             radius: member.radius * frame.cell,
             state: member.state,
             goal: member.goal.map(|goal| goal.point),

@@ -27,6 +27,8 @@ const BERTH: f32 = 1.2;
 const OUT_OF_PATIENCE: f64 = 0.7;
 /// Within this many radii of its goal, it leaves its lane.
 const LAST_STRETCH: f64 = 8.0;
+/// It remembers turning aside for about this many seconds.
+const DRIFT_SECONDS: f64 = 1.5;
 /// A speed below this share of its own is rest.
 const AT_REST: f64 = 1e-3;
 
@@ -134,6 +136,7 @@ impl<T: Terrain> Motion<'_, T> {
         (heading, pace): (DVec2, f64),
     ) {
         let before = std::mem::replace(&mut member.swerve, Vec2::X);
+        member.drift += (before.y - member.drift) * (LOOK_SECONDS / DRIFT_SECONDS) as f32;
         (member.lane, member.is_skirting) = (Vec2::X, false);
         if pace < AT_REST * member.speed || member.state == AgentState::Arrived {
             return;
@@ -183,7 +186,7 @@ impl<T: Terrain> Motion<'_, T> {
             .filter(|(_, other)| !will_swerve(other) && !senses.is_screened(here, other.position));
         let wall = |wall: &Limit| Limit { towards: own.rotate(wall.towards), room: wall.room / pace };
         let (threats, walls) = (minded.map(|(_, other)| threat(other)), senses.limits.iter().map(wall));
-        self.swerves.choose(threats, walls, before, (member.left / pace) as f32)
+        self.swerves.choose(threats, walls, (before, member.drift), (member.left / pace) as f32)
     }
 
     /// Moves as near to a velocity as its acceleration, the walls and the other agents allow.

@@ -52,7 +52,7 @@ impl Crowd {
     }
 
     fn move_all(&mut self, worlds: &CohortWorlds<impl CrowdWorld>, seconds: f64) {
-        self.buckets.fill(&self.bodies);
+        self.buckets.fill(&self.bodies, &self.shadows);
         let tasks =
             self.members.par_chunks_mut(AGENTS_PER_TASK).zip(self.bodies.par_chunks_mut(AGENTS_PER_TASK));
         tasks.for_each(|(members, bodies)| {
@@ -80,11 +80,13 @@ impl Crowd {
         let asking = self.bodies.iter().filter(|body| body.has_request);
         self.requests.extend(asking.map(|body| (waiting_since(body.slot).to_bits(), body.slot)));
         self.requests.sort_unstable();
+        self.shadows.clear();
         for (_, slot) in self.requests.drain(..) {
             if let Some(member) = &mut self.members[slot as usize] {
                 self.turns.update(member, self.clock);
                 self.queue.offer(member, slot);
                 self.gatherings.update(member);
+                self.shadows.extend(member.shadow(slot));
             }
         }
     }

@@ -16,6 +16,8 @@ const CAUTION: f32 = 1.0;
 const STEADINESS: f32 = 0.25;
 /// How much cheaper it is to pass oncoming agents on one side. This breaks ties, and forms lanes.
 const HANDEDNESS: f32 = 0.15;
+/// The cost of turning aside for long. Without it, two whose ways cross would walk on side by side.
+const HOMING: f32 = 6.0;
 /// The cost of heading into a wall.
 const WALL_COST: f32 = 1.5;
 /// An agent minds a wall that it would reach within this many seconds.
@@ -66,12 +68,13 @@ impl Default for Swerves {
 }
 
 impl Swerves {
-    /// The best velocity for the next `horizon` seconds at most, given the one that was chosen `before`.
+    /// The best velocity for the next `horizon` seconds at most, given the one that was chosen `before`
+    /// and how far aside its choices have led on average, which is its `drift`.
     pub fn choose(
         &self,
         threats: impl Iterator<Item = Threat>,
         walls: impl Iterator<Item = Limit>,
-        before: Vec2,
+        (before, drift): (Vec2, f32),
         horizon: f32,
     ) -> Vec2 {
         let (mut costs, mut oncoming) = ([0.0_f32; COUNT], 0.0_f32);
@@ -105,7 +108,8 @@ impl Swerves {
         let mut best = (f32::INFINITY, Vec2::X);
         for (cost, (&ahead, &aside)) in costs.iter().zip(self.ahead.iter().zip(&self.aside)) {
             let choice = Vec2::new(ahead, aside);
-            let total = cost + (1.0 - ahead) + bias * aside + STEADINESS * choice.distance_squared(before);
+            let habits = bias * aside + HOMING * positive(drift * aside) + STEADINESS * choice.distance_squared(before);
+            let total = cost + (1.0 - ahead) + habits;
             if total < best.0 {
                 best = (total, choice);
             }

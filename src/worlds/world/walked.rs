@@ -38,7 +38,7 @@ macro_rules! walked_kinds {
         }
 
         impl CrowdWorld for $kind {
-            type Ground<'a> = &'a $ground;
+            type WalkedGround<'a> = &'a $ground;
 
             fn ground(&self) -> &$ground {
                 let $world = self;

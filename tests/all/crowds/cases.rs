@@ -177,6 +177,8 @@ fn a_crowd_carries_on_in_a_new_bake_with_another_grid() {
 fn agents_keep_out_of_obstacles_that_move_among_them() {
     for mut trial in Trial::each([24.0, 12.0], &[]) {
         grid([1.0, 2.0], [2, 9], 1.0).for_each(|from| _ = trial.send(from, [from.x + 21.0, from.y]));
+        // The cart may shove one agent a little way into the next.
+        trial.apart = 0.9;
         let mut x = 19.0;
         trial.run_until(40.0, |trial| {
             x = f64::max(x - 0.6 * STEP, 5.0);

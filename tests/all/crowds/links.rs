@@ -1,7 +1,6 @@
 //! Agents on links, and agents with filters.
 
 use clearway::{Agent, AgentId, AgentState, Crowd, Edit, Filter, Follower, Link, Map, MoveKind, Point};
-use glam::dvec2;
 
 use super::trial::{STEP, Trial, gap_to, grid};
 use crate::support::radius;
@@ -131,7 +130,7 @@ fn agents_with_different_filters_go_different_ways_and_avoid_each_other() {
             }
             for (index, &id) in ids.iter().enumerate() {
                 assert!(index % 3 != 1 || gap_to(pond, trial.at(id)) > 0.299);
-                has_swum[index] |= trial.at(id).distance(dvec2(10.0, 6.0)) < 2.0;
+                has_swum[index] |= gap_to([9.0, 4.0, 11.0, 10.0], trial.at(id)) < 0.5;
             }
             trial.have_arrived()
         });

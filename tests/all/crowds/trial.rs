@@ -16,6 +16,8 @@ pub struct Trial {
     pub crowd: Crowd,
     /// What agents must keep their radius from, besides the floor's edge.
     pub blocks: Vec<Block>,
+    /// The share of the sum of their radii that two agents must keep between their centres.
+    pub apart: f64,
     size: DVec2,
     placing: Placing,
     speeds: Vec<(AgentId, f64)>,
@@ -53,7 +55,7 @@ impl Trial {
             world,
             crowd: Crowd::new(),
             blocks: blocks.to_vec(),
-            size: size.into(),
+            apart: 0.999, size: size.into(),
             placing,
             speeds: Vec::new(),
         }
@@ -123,7 +125,7 @@ impl Trial {
                 "too fast: {agent:?}"
             );
             let is_clear = |other: usize| {
-                places[index].distance(places[other]) > 0.999 * (agent.radius + agents[other].radius)
+                places[index].distance(places[other]) > self.apart * (agent.radius + agents[other].radius)
             };
             assert!((0..index).all(is_clear), "an overlap at {}: {agent:?}", places[index]);
         }
