@@ -50,7 +50,13 @@ impl Member {
     pub fn shadow(&self, slot: u32) -> Option<Body> {
         (self.state == AgentState::Crossing).then(|| {
             let (shown, velocity) = (self.shown(), self.shown_velocity().as_vec2());
-            Body { position: shown.truncate(), height: shown.z as f32, velocity, intent: velocity, ..self.body(slot) }
+            Body {
+                position: shown.truncate(),
+                height: shown.z as f32,
+                velocity,
+                intent: velocity,
+                ..self.body(slot)
+            }
         })
     }
 

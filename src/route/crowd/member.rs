@@ -292,7 +292,9 @@ impl Member {
             bound_for: self.goal.map_or(0, |goal| goal.name),
             insists: self.is_driven,
             is_waiting: self.state == AgentState::Waiting,
-            has_request: self.is_to_be_queued() || self.state == AgentState::Crossing || self.counted_at != self.settled_at(),
+            has_request: self.is_to_be_queued()
+                || self.state == AgentState::Crossing
+                || self.counted_at != self.settled_at(),
         }
     }
 }

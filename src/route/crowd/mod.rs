@@ -281,7 +281,7 @@ impl Crowd {
 
     fn status(&self, slot: usize) -> Option<AgentStatus> {
         let (member, frame) = (self.members[slot].as_ref()?, self.mark?.frame);
-        
+
         Some(AgentStatus {
             id: AgentId { slot: slot as u32, generation: self.generations[slot] },
             position: frame.to_world(member.shown()),

@@ -108,7 +108,9 @@ impl Swerves {
         let mut best = (f32::INFINITY, Vec2::X);
         for (cost, (&ahead, &aside)) in costs.iter().zip(self.ahead.iter().zip(&self.aside)) {
             let choice = Vec2::new(ahead, aside);
-            let habits = bias * aside + HOMING * positive(drift * aside) + STEADINESS * choice.distance_squared(before);
+            let habits = bias * aside
+                + HOMING * positive(drift * aside)
+                + STEADINESS * choice.distance_squared(before);
             let total = cost + (1.0 - ahead) + habits;
             if total < best.0 {
                 best = (total, choice);

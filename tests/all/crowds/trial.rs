@@ -55,7 +55,8 @@ impl Trial {
             world,
             crowd: Crowd::new(),
             blocks: blocks.to_vec(),
-            apart: 0.999, size: size.into(),
+            apart: 0.999,
+            size: size.into(),
             placing,
             speeds: Vec::new(),
         }
