@@ -26,7 +26,7 @@ impl Reached {
         self.met.push((triangle, NONE, NONE));
     }
 
-    fn cross(&mut self, mesh: &TriMesh<impl List<DVec2>, impl List<u32>>, gate: u32, from: usize) {
+    pub(super) fn cross(&mut self, mesh: &TriMesh<impl List<DVec2>, impl List<u32>>, gate: u32, from: usize) {
         if self.seen.insert(mesh.beyond(gate)) {
             self.met.push((mesh.beyond(gate), gate, from as u32));
         }

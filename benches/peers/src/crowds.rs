@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use clearway::{Agent, Crowd, Follower, Map, Point, Query, bake};
+use clearway::{Agent, AgentState, Crowd, Follower, Map, Point, Query, bake};
 use glam::{DVec3, IVec2, Vec3, Vec3Swizzles};
 
 use crate::detour::Detour;
-use crate::detour_crowd::DetourCrowd;
+use crate::detour_crowd::{DetourCrowd, HIGH_QUALITY, LOW_QUALITY};
 use crate::measure::{Clock, least, memory, on_threads, once, table, thread_clock, wall_clock};
 use crate::scenes::Level;
 use crate::{Result, recast};
@@ -104,28 +104,35 @@ pub fn beside_detour() -> Result {
     let map = bake(&scene, &options)?;
     let trips = trips(&map, 4000, f64::INFINITY)?;
     on_threads(1, || {
-        let detour = Detour::new(&recast::whole(&level, RADIUS as f32, recast::DEFAULT_ERROR)?)?;
+        let polygons = recast::whole(&level, RADIUS as f32, recast::DEFAULT_ERROR)?;
         let ends: Vec<_> =
             trips.iter().map(|trip| trip.map(|end| in_world(end).as_vec3().to_array())).collect();
-        let mut peer = DetourCrowd::new(detour, &ends, RADIUS as f32, SPEED as f32)?;
-        let (mut crowd, [mut own_run, mut peer_run]) = (crowd_of(&map, &trips)?, <[CrowdRun; 2]>::default());
-        // They take a second each in turn, so that both meet the same load on the machine.
+        let peer = |quality| {
+            DetourCrowd::new(Detour::new(&polygons)?, &ends, [RADIUS as f32, SPEED as f32], quality)
+        };
+        let mut peers =
+            [(peer(HIGH_QUALITY)?, CrowdRun::default()), (peer(LOW_QUALITY)?, CrowdRun::default())];
+        let (mut crowd, mut own_run) = (crowd_of(&map, &trips)?, CrowdRun::default());
+        // They take a second each in turn, so that all meet the same load on the machine.
         for _ in 0..60 {
             for _ in 0..RATE {
                 let (time, stepped) = once(thread_clock, || crowd.step(&map, 1.0 / RATE as f64));
                 own_run.times.push(stepped.map(|()| time)?);
             }
-            peer_run.times.extend((0..RATE).map(|_| once(thread_clock, || peer.step(1.0 / RATE as f32)).0));
             let positions: Vec<_> = crowd.agents().map(|agent| in_world(agent.position).as_vec3()).collect();
             own_run.observe(&positions, &trips);
-            peer_run.observe(&peer.positions(), &trips);
+            for (peer, run) in &mut peers {
+                run.times.extend((0..RATE).map(|_| once(thread_clock, || peer.step(1.0 / RATE as f32)).0));
+                run.observe(&peer.positions(), &trips);
+            }
         }
         table(
             "4,000 agents cross the city for a minute, on one thread",
             "Library | Agents per ms | Mean step | Slowest step | Arrived | Overlapping pairs",
         );
         own_run.print("Clearway", trips.len());
-        peer_run.print("DetourCrowd", trips.len());
+        peers[0].1.print("DetourCrowd, its demo's default avoidance", trips.len());
+        peers[1].1.print("DetourCrowd, its demo's cheapest", trips.len());
         Result::Ok(())
     })?;
     mass_order(&map, &trips)?;
@@ -149,10 +156,15 @@ fn mass_order(map: &Map, trips: &[Trip]) -> Result {
     for (&id, trip) in ids.iter().zip(trips.iter().rev()) {
         crowd.set_goal(id, trip[0])?;
     }
-    let times = steps(&mut crowd, 3 * RATE)?;
-    table("New goals for all 4,000 in one frame, and the three seconds after", "Mean step | Slowest step");
+    let mut times = steps(&mut crowd, RATE)?;
+    let unplanned = crowd.agents().filter(|agent| agent.state == AgentState::Planning).count();
+    times.extend(steps(&mut crowd, 2 * RATE)?);
+    table(
+        "New goals for all 4,000 in one frame, and the three seconds after",
+        "Mean step | Slowest step | Without a way after a second",
+    );
     let (total, slowest) = (times.iter().sum::<f64>(), times.iter().copied().fold(0.0, f64::max));
-    println!("| {:.2} ms | {slowest:.2} ms |", total / times.len() as f64);
+    println!("| {:.2} ms | {slowest:.2} ms | {unplanned} |", total / times.len() as f64);
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! DetourCrowd as its demo sets it up, but with the cheapest of the demo's four kinds of avoidance.
+//! DetourCrowd with the options that its demo starts with.
 
 use glam::Vec3;
 use recastnavigation_sys::*;
@@ -6,6 +6,10 @@ use recastnavigation_sys::*;
 use crate::Result;
 use crate::detour::Detour;
 use crate::recast::Owned;
+
+/// The divisions, rings and depth with which avoidance samples velocities: the demo's default, and its cheapest.
+pub const HIGH_QUALITY: [u8; 3] = [7, 3, 3];
+pub const LOW_QUALITY: [u8; 3] = [5, 2, 1];
 
 pub struct DetourCrowd {
     // Dropped before the mesh that it points to.
@@ -15,7 +19,12 @@ pub struct DetourCrowd {
 }
 
 impl DetourCrowd {
-    pub fn new(mut detour: Detour, trips: &[[[f32; 3]; 2]], radius: f32, speed: f32) -> Result<Self> {
+    pub fn new(
+        mut detour: Detour,
+        trips: &[[[f32; 3]; 2]],
+        [radius, speed]: [f32; 2],
+        [divisions, rings, depth]: [u8; 3],
+    ) -> Result<Self> {
         let count = trips.len() as i32;
         // SAFETY: the mesh outlives the crowd, which copies every parameter.
         unsafe {
@@ -25,9 +34,9 @@ impl DetourCrowd {
             }
             let avoidance = dtObstacleAvoidanceParams {
                 velBias: 0.5,
-                adaptiveDivs: 5,
-                adaptiveRings: 2,
-                adaptiveDepth: 1,
+                adaptiveDivs: divisions,
+                adaptiveRings: rings,
+                adaptiveDepth: depth,
                 ..*(*crowd.0).getObstacleAvoidanceParams(0)
             };
             (*crowd.0).setObstacleAvoidanceParams(0, &avoidance);

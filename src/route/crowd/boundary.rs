@@ -2,7 +2,6 @@
 
 use glam::DVec2;
 
-use crate::base::geom::distance_to_segment;
 use crate::mesh::{GateMesh, Scratch, Spot};
 
 const KEPT: usize = 4;
@@ -38,8 +37,8 @@ impl Boundary {
         }
         let mut gaps = [0.0; KEPT];
         (self.known, self.count) = (reach + SIGHT * radius, 0);
-        mesh.for_walls_within(scratch, spot, radius + self.known, |wall| {
-            let gap = distance_to_segment(spot.position, wall) - radius;
+        mesh.for_walls_within(scratch, spot, radius + self.known, |wall, squared| {
+            let gap = squared.sqrt() - radius;
             let mut slot = self.count;
             if slot == KEPT {
                 slot =

@@ -11,6 +11,10 @@ pub const HEADWAY: f64 = 0.25;
 const COMFORT: f64 = 0.12;
 /// How much of giving way is a step aside, beside a step back.
 const SIDESTEP: f64 = 0.8;
+/// An agent is ahead of another, and not beside it, if the cosine of its bearing is more than this.
+const BESIDE: f64 = 0.5;
+/// The share of its speed that it keeps while it lets another go first.
+const DROPPING_BEHIND: f64 = 0.7;
 /// The least share of its speed at which an agent makes way for one that insists.
 const SHOVE: f64 = 0.4;
 /// Agents that overlap part at this share of their speed, or faster.
@@ -74,6 +78,13 @@ impl Jostler {
             }
             // Otherwise a push fades with each agent that it goes through.
             let needed = if body.insists { needed.max(SHOVE * self.speed) } else { needed };
+            // One that is beside its pusher and going the same way would be carried along, so it drops behind.
+            if pushed_by.is_none()
+                && intent.dot(velocity) > 0.0
+                && away.dot(velocity) < BESIDE * velocity.length()
+            {
+                velocity *= DROPPING_BEHIND;
+            }
             let across = intent.normalize().perp();
             let escape = away + across * SIDESTEP.copysign(across.dot(away));
             velocity += escape * ((needed - velocity.dot(away)) / escape.dot(away));

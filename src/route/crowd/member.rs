@@ -8,8 +8,8 @@ use super::body::{Body, Rank, Standing};
 use super::boundary::Boundary;
 use super::course::{Course, Narrows, name_of};
 use super::cursor::Cursor;
-use crate::base::geom::TOLERANCE;
-use crate::mesh::Spot;
+use crate::base::geom::{TOLERANCE, orient};
+use crate::mesh::{Scratch, Spot};
 use crate::route::terrain::Terrain;
 use crate::values::agent::{Agent, AgentState};
 use crate::values::frame::Frame;
@@ -17,7 +17,9 @@ use crate::values::point::Point;
 use crate::values::query::Query;
 
 /// The time between an agent's looks ahead.
-pub const LOOK_SECONDS: f64 = 0.13;
+pub const LOOK_SECONDS: f64 = 0.18;
+/// It asks for more when its head start has this many seconds left.
+const RUNNING_OUT: f64 = 0.5;
 /// A smaller radius than this many cells would be lost in rounding.
 const LEAST_RADIUS: f64 = 1e-3;
 /// Keeps the squares of speeds and times within single precision.
@@ -60,6 +62,8 @@ pub struct Member {
     pub spot: Spot,
     pub footing: u32,
     pub height: f64,
+    /// The corners of its triangle if that is level, so that a move within it needs nothing of the world.
+    pub level_triangle: Option<[DVec2; 3]>,
     /// From the spot to where the agent is shown, while it crosses a link or steps out of an obstacle.
     pub lag: DVec3,
     pub velocity: DVec2,
@@ -84,12 +88,16 @@ pub struct Member {
     pub left: f64,
     pub wish: Option<Wish>,
     pub is_queued: bool,
+    /// Whether its course stops short of the goal, and it has not yet asked for more.
+    pub is_on_head_start: bool,
     /// The index of the next narrows on its course.
     pub narrows: usize,
     /// What is `left` at its first gate, if there is one.
     pub narrows_at: f64,
     pub claim: Claim,
 
+    /// Whether it stands with nobody near, and so need do nothing until it next looks.
+    pub is_dozing: bool,
     /// Seconds until it next looks ahead.
     pub look_in: f64,
     /// The turn and share of its speed that it chose then.
@@ -127,6 +135,7 @@ impl Member {
             spot,
             footing: T::footing(place),
             height: terrain.height_of(place),
+            level_triangle: None,
             lag: DVec3::ZERO,
             velocity: DVec2::ZERO,
             boundary: Boundary::default(),
@@ -146,9 +155,11 @@ impl Member {
             left: 0.0,
             wish: None,
             is_queued: false,
+            is_on_head_start: false,
             narrows: 0,
             narrows_at: f64::NEG_INFINITY,
             claim: Claim::None,
+            is_dozing: false,
             look_in: phase * LOOK_SECONDS,
             swerve: Vec2::X,
             drift: 0.0,
@@ -184,6 +195,20 @@ impl Member {
 
     pub fn stand_at<T: Terrain>(&mut self, terrain: T, place: T::Place) {
         (self.spot, self.footing, self.height) = (place.into(), T::footing(place), terrain.height_of(place));
+        let triangle = self.spot.triangle;
+        self.level_triangle = terrain.is_level(triangle).then(|| terrain.planner().mesh.corners(triangle));
+    }
+
+    /// Moves straight to a position, unless that is off the floor.
+    pub fn walk_to<T: Terrain>(&mut self, terrain: T, scratch: &mut Scratch, to: DVec2) -> bool {
+        let is_inside = |[a, b, c]: [DVec2; 3]| {
+            (orient(a, b, to) > 0.0) & (orient(b, c, to) > 0.0) & (orient(c, a, to) > 0.0)
+        };
+        if self.level_triangle.is_some_and(is_inside) {
+            self.spot.position = to;
+            return true;
+        }
+        terrain.walk(scratch, self.place::<T>(), to, 0.0).map(|place| self.stand_at(terrain, place)).is_some()
     }
 
     pub fn position(&self) -> DVec3 {
@@ -224,6 +249,7 @@ impl Member {
     pub fn set_course(&mut self, course: Option<Arc<Course>>) {
         // Progress carries over, or one that plans in every step would seem to make none.
         let setback = if self.course.is_some() { self.left - self.least_left } else { 0.0 };
+        (self.is_on_head_start, self.is_dozing) = (false, false);
         self.ends_at_link = course.as_ref().is_some_and(|course| course.onward.is_some());
         self.cursor = course.as_ref().map_or_else(Cursor::default, |course| Cursor::new(course, 1));
         self.left = course.as_ref().map_or(0.0, |_| self.cursor.left(self.spot.position));
@@ -252,6 +278,10 @@ impl Member {
     /// The name of the goal that it has come to rest at, or 0.
     pub fn settled_at(&self) -> u32 {
         self.goal.filter(|_| self.state == AgentState::Arrived).map_or(0, |goal| goal.name)
+    }
+
+    pub fn is_running_out(&self) -> bool {
+        self.is_on_head_start && self.left < RUNNING_OUT * self.speed
     }
 
     /// One that is on a link plans when it has landed.
@@ -293,6 +323,7 @@ impl Member {
             insists: self.is_driven,
             is_waiting: self.state == AgentState::Waiting,
             has_request: self.is_to_be_queued()
+                || self.is_running_out()
                 || self.state == AgentState::Crossing
                 || self.counted_at != self.settled_at(),
         }

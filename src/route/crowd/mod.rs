@@ -90,7 +90,7 @@ impl Default for Crowd {
             shadows: Vec::new(),
             mark: None,
             clock: 0.0,
-            planning_seconds: 0.8,
+            planning_seconds: 0.9,
             cohorts: Cohorts::default(),
             queue: PlanQueue::default(),
             turns: Turns::default(),
@@ -116,7 +116,7 @@ impl Crowd {
 
     /// Sets the budget for planning, as the seconds in which every agent could be set going: above 0.
     ///
-    /// The default is 0.8. A longer time makes the steps after a mass order cheaper, and the last to be served later.
+    /// The default is 0.9. A longer time makes the steps after a mass order cheaper, and the last to be served later.
     pub fn set_planning_seconds(&mut self, seconds: f64) -> Result<(), QueryError> {
         if seconds.is_nan() || seconds <= 0.0 {
             return Err(QueryError::invalid(format!("the time for planning must be above 0, not {seconds}")));

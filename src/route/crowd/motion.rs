@@ -1,6 +1,6 @@
 //! One agent's step: aim along the course, swerve, give way, brake, and move as far as is safe.
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, DVec3, Vec2};
 
 use super::body::{Body, Rank, Standing};
 use super::cursor::Lookout;
@@ -49,6 +49,11 @@ impl<T: Terrain> Motion<'_, T> {
         member: &mut Member,
         body: &mut Body,
     ) {
+        if member.is_dozing && member.look_in > self.seconds && member.lag == DVec3::ZERO {
+            member.look_in -= self.seconds;
+            body.has_request = false;
+            return;
+        }
         if !member.is_driven && member.state != AgentState::OffMap {
             senses.restart(self.terrain);
             senses.find_nearby(scratch, member, body.slot, member.speed * self.seconds);
@@ -92,6 +97,10 @@ impl<T: Terrain> Motion<'_, T> {
             let left = member.cursor.left(member.spot.position);
             member.review(left, pushed_by.is_some(), &senses.nearby, self.gatherings, seconds);
         }
+        member.is_dozing = senses.nearby.is_empty()
+            && member.velocity == DVec2::ZERO
+            && !member.is_walking()
+            && member.return_in.is_none();
         if member.ends_at_link {
             member.try_link(self.terrain, scratch, stride);
         }
@@ -206,14 +215,10 @@ impl<T: Terrain> Motion<'_, T> {
         let step = nearest_allowed(&senses.limits, reached.clamp_length_max(top_speed.max(0.0)) * seconds);
         let is_at_rest =
             wanted.length_squared().max(reached.length_squared()) < (AT_REST * member.speed).powi(2);
-        let moved = (!is_at_rest)
-            .then(|| self.terrain.walk(scratch, member.place::<T>(), member.spot.position + step, 0.0))
-            .flatten();
-        member.velocity = moved.map_or(DVec2::ZERO, |_| step / seconds);
-        if let Some(place) = moved {
-            member.stand_at(self.terrain, place);
-            member.boundary.allow_for(step.length());
-        }
+        let has_moved = !is_at_rest && member.walk_to(self.terrain, scratch, member.spot.position + step);
+        let step = if has_moved { step } else { DVec2::ZERO };
+        member.velocity = step / seconds;
+        member.boundary.allow_for(step.length());
     }
 }
 

@@ -35,6 +35,8 @@ const PATHS_PER_TASK: usize = 4;
 pub struct PlanQueue {
     /// Slots. One whose agent no longer wants a path is passed over.
     waiting: VecDeque<u32>,
+    /// Those whose head start is running out. They keep their places in the other queue.
+    running_out: VecDeque<u32>,
     /// The work of recent paths, on average.
     usual_work: Option<f64>,
     pub searches: u64,
@@ -54,6 +56,9 @@ impl PlanQueue {
         if member.is_to_be_queued() {
             member.is_queued = true;
             self.waiting.push_back(slot);
+        } else if member.is_running_out() {
+            member.is_on_head_start = false;
+            self.running_out.push_back(slot);
         }
     }
 
@@ -66,6 +71,16 @@ impl PlanQueue {
     ) {
         let rate = (agents * HEAD_START / period).max(LEAST_RATE);
         let mut credit = rate * seconds;
+        // These get at most half, so that the rest of the queue moves.
+        let renewed =
+            self.running_out.drain(..self.running_out.len().min((credit / 2.0 / HEAD_START).ceil() as usize));
+        let is_wanting = |&slot: &u32| {
+            members[slot as usize]
+                .as_ref()
+                .is_some_and(|member| member.wish.is_some() && member.is_on_its_way())
+        };
+        let leaders = renewed.filter(is_wanting).map(|slot| (slot, true)).collect();
+        credit -= self.serve_batch(worlds, members, turns, PlanBatch { leaders, sharers: Vec::new() });
         while credit > 0.0 && !self.waiting.is_empty() {
             let is_slow = |work: f64| work > HEAD_START && self.waiting.len() as f64 * work > rate * period;
             // Spending half at a time leaves room for the work to be more than was expected.
@@ -164,7 +179,8 @@ impl PlanQueue {
         let course: Option<Arc<Course>> = plan.map(|plan| plan.course.clone());
         turns.carry_over(member, course.as_ref().and_then(|course| course.narrows.first()));
         member.set_course(course);
-        member.wish = plan.filter(|plan| plan.is_head_start).map(|_| Wish::Any);
+        member.is_on_head_start = plan.is_some_and(|plan| plan.is_head_start);
+        member.wish = member.is_on_head_start.then_some(Wish::Any);
         member.state = match member.state {
             _ if plan.is_none() => AgentState::NoRoute,
             AgentState::Planning | AgentState::NoRoute => AgentState::Walking,

@@ -17,7 +17,7 @@ use crate::mesh::Scratch;
 use crate::route::terrain::Terrain;
 
 /// The furthest that it minds another agent's speed, in radii.
-const LONGEST_HEADWAY: f64 = 4.0;
+const LONGEST_HEADWAY: f64 = 2.5;
 /// In a heap of agents that were put on one spot, each minds only this many.
 const MOST_OVERLAPS: usize = 16;
 /// How many agents it looks ahead at.
@@ -107,7 +107,7 @@ impl<'a, T: Terrain> Senses<'a, T> {
     /// Finds the agents within the headway, or that a stride could bring into contact.
     pub fn find_nearby(&mut self, scratch: &mut Scratch, member: &mut Member, slot: u32, stride: f64) {
         let (here, mut overlaps) = (member.spot.position, 0);
-        let sight = (2.0 * stride).max((1.5 * HEADWAY * member.speed).min(LONGEST_HEADWAY * member.radius));
+        let sight = (2.0 * stride).max((1.25 * HEADWAY * member.speed).min(LONGEST_HEADWAY * member.radius));
         self.nearby.clear();
         let _ = self.buckets.visit(here, member.radius + sight, |body, squared| {
             if body.slot == slot || !self.shares_storey(scratch, member, body, squared) {

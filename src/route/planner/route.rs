@@ -88,8 +88,8 @@ impl<'a> RouteSearch<'a> {
         }
     }
 
-    /// The port that seems nearest to the goal after some steps of the search, unless those get there.
-    pub fn foremost(&mut self, steps: usize) -> Option<u32> {
+    /// The ports on the way to the one that seems nearest to the goal after some steps of the search, unless those get there.
+    pub fn foremost(&mut self, steps: usize) -> Option<Vec<u32>> {
         let Self { planner, ref goal_ranges, goal, radius, .. } = *self;
         let estimate = |port, crossing: &Crossing| estimate(planner, goal_ranges, goal, port, crossing);
         let (entries, mut best) = (self.exits[1].ports().map(|port| port ^ 1), (f32::INFINITY, NONE));
@@ -99,7 +99,9 @@ impl<'a> RouteSearch<'a> {
             best = if left < best.0 { (left, port) } else { best };
             self.door_search.spread(planner.tables, port, estimate);
         }
-        (best.1 != NONE).then_some(best.1)
+        let (port, mut way) = (Some(best.1).filter(|&port| port != NONE)?, Vec::new());
+        self.retrace(&mut way, DoorPlace { port, place: lowest(self.door_search.costs(port)).0 })?;
+        Some(way.iter().rev().map(|(step, _)| step.port).collect())
     }
 
     /// The cheapest way to a step from the start and from each door behind it: the step before, and the total.

@@ -38,7 +38,7 @@ impl Planner<'_> {
     }
 
     /// Every gate of a route.
-    fn sleeve_of(&self, ends: [Spot; 2], ports: impl Iterator<Item = u32>) -> Vec<u32> {
+    pub(super) fn sleeve_of(&self, ends: [Spot; 2], ports: impl Iterator<Item = u32>) -> Vec<u32> {
         let (mut sleeve, mut at) = (Vec::new(), ends[0].triangle);
         for port in ports {
             self.rooms.extend_through(self.mesh, &mut sleeve, at, port);

@@ -67,6 +67,11 @@ pub trait Terrain: Copy {
 
     fn place_with(spot: Spot, footing: u32) -> Self::Place;
 
+    /// Whether every spot of a triangle is known to have the same footing and height.
+    fn is_level(&self, _triangle: u32) -> bool {
+        false
+    }
+
     fn height_of(&self, place: Self::Place) -> f64;
 
     /// The height where a straight walk ends.

@@ -81,6 +81,10 @@ impl Terrain for &Map {
         MapPlace { spot, height }
     }
 
+    fn is_level(&self, triangle: u32) -> bool {
+        self.level_at(triangle).is_some()
+    }
+
     fn height_of(&self, place: MapPlace) -> f64 {
         in_cells(place.height)
     }

@@ -94,7 +94,7 @@ fn a_queue_that_a_door_shuts_on_leaves_by_the_other() {
         let door = [10.1, 4.0, 10.4, 6.0];
         trial.world.edit(&Edit::new().obstacle("door", trial.obstacle(door))).unwrap();
         // Those whom it lands on step out into their neighbours.
-        (0..30).for_each(|_| trial.crowd.step(&trial.world, STEP).unwrap());
+        (0..60).for_each(|_| trial.crowd.step(&trial.world, STEP).unwrap());
         assert!(trial.crowd.agents().filter(|agent| trial.drawn(agent.position).x < 10.0).count() > 20);
         trial.blocks.push(door);
         trial.run_until(45.0, Trial::have_left);
