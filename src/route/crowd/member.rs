@@ -116,10 +116,12 @@ pub struct Member {
     pub is_settling: bool,
     /// Whether it is going round them, to a side where they leave more room.
     pub is_skirting: bool,
+    /// Seconds that it has spent looking for a place among them.
+    pub searched: f64,
     /// The name of the goal whose gathering counts it, or 0.
     pub counted_at: u32,
-    /// What it adds to that gathering's sums.
-    pub counted: DVec2,
+    /// What it adds to that gathering's area.
+    pub counted_area: f64,
     /// For one that has arrived and then made way, the seconds until it walks back.
     pub return_in: Option<f64>,
     /// How often it has had to set off for this goal again.
@@ -169,8 +171,9 @@ impl Member {
             stalled: 0.0,
             is_settling: false,
             is_skirting: false,
+            searched: 0.0,
             counted_at: 0,
-            counted: DVec2::ZERO,
+            counted_area: 0.0,
             return_in: None,
             comebacks: 0,
         }
@@ -263,7 +266,7 @@ impl Member {
         self.state = if self.goal.is_some() { AgentState::Planning } else { AgentState::Idle };
         self.wish = self.goal.map(|_| Wish::Any);
         (self.impatience, self.stalled, self.is_settling, self.return_in) = (0.0, 0.0, false, None);
-        (self.is_skirting, self.comebacks) = (false, 0);
+        (self.is_skirting, self.searched, self.comebacks) = (false, 0.0, 0);
     }
 
     pub fn look_out_for(&mut self, narrows: usize) {

@@ -227,7 +227,7 @@ fn push(member: &Member, body: &mut Body, (intent, pushed_by): (DVec2, Option<&B
     body.insists = member.insists();
     if jostle::overlaps(others) {
         // Those who stand round it must make room.
-        body.rank = body.rank.max(Rank::new(Standing::Walking, member.priority, member.left, body.slot));
+        body.rank = body.rank.max(Rank::new(Standing::Passing, member.priority, member.left, body.slot));
         body.insists = true;
     }
     if let Some((pusher, rank)) = pushed_by.and_then(|pusher| Some((pusher, pusher.rank.passed_on()?))) {

@@ -80,6 +80,7 @@ impl Member {
                 },
         );
 
+        self.searched += if meets_group || self.is_skirting { seconds } else { 0.0 };
         let is_outside = |other: &Nearby| {
             self.goal.is_some_and(|goal| goal.name == other.body.settled_at)
                 && f64::from(other.body.left) > left + self.radius

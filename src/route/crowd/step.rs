@@ -46,7 +46,7 @@ impl Crowd {
         for _ in 0..parts as usize {
             self.move_all(&worlds, seconds / parts);
             self.clock += seconds / parts;
-            self.settle_requests();
+            self.settle_requests(&worlds);
         }
         Ok(())
     }
@@ -69,7 +69,7 @@ impl Crowd {
         });
     }
 
-    fn settle_requests(&mut self) {
+    fn settle_requests(&mut self, worlds: &CohortWorlds<impl CrowdWorld>) {
         let waiting_since = |slot: u32| match self.members[slot as usize].as_ref().map(|member| member.claim)
         {
             Some(Claim::Waiting(since)) => since,
@@ -86,6 +86,7 @@ impl Crowd {
                 self.turns.update(member, self.clock);
                 self.queue.offer(member, slot);
                 self.gatherings.update(member);
+                self.gatherings.measure(worlds.of(member.cohort).ground(), member);
                 self.shadows.extend(member.shadow(slot));
             }
         }

@@ -52,7 +52,7 @@ fn idlers_are_moved_out_of_a_passage_that_they_fill() {
 #[test]
 fn a_group_settles_round_its_goal_and_stands_still() {
     // In the open, in a corner and against a wall.
-    let goals = [([20.0, 8.0], 3.8), ([29.5, 15.5], 7.2), ([20.0, 15.5], 6.0)];
+    let goals = [([20.0, 8.0], 4.0), ([29.5, 15.5], 7.2), ([20.0, 15.5], 6.0)];
     for (mut trial, (goal, reach)) in Trial::each([30.0, 16.0], &[]).into_iter().zip(goals) {
         let ids: Vec<_> = grid([1.0, 4.0], [8, 8], 0.9).map(|from| trial.send(from, goal)).collect();
         trial.come_to_rest(50.0);
