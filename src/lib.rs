@@ -34,9 +34,11 @@ pub use bake::{Backend, BakeOptions, adapters, bake};
 pub use grid::driver::Adapter;
 #[cfg(feature = "import")]
 pub use io::import::{
-    ByteOrder, ImageKind, LevelOptions, QueryLine, Request, RequestLine, read_queries,
-    read_queries_with_notes, read_requests, stream_requests,
+    AgentLine, ByteOrder, CrowdScript, EditLine, ImageKind, LevelOptions, QueryLine, Request, RequestLine,
+    read_queries, read_queries_with_notes, read_requests, stream_requests,
 };
+pub use route::crowd::{Crowd, Follower};
+pub use values::agent::{Agent, AgentId, AgentState, AgentStatus, LinkCrossing};
 pub use values::cone::Cone;
 pub use values::debug::{DebugMesh, DebugVertex};
 pub use values::edit::{Change, Edit};
@@ -65,4 +67,4 @@ pub use worlds::navmesh::{Face, FaceId, Flaw, FlawKind, Navmesh, NavmeshOptions,
 pub use worlds::platformer::{Level, Material, Platformer, PlatformerOptions};
 pub use worlds::surface::{Surface, SurfaceOptions};
 pub use worlds::worker::{Answer, Ticket, Worker, WorkerFull};
-pub use worlds::world::World;
+pub use worlds::world::{World, WorldRef};

@@ -4,6 +4,7 @@ mod areas;
 mod baking_cases;
 mod cli;
 mod cli_edits;
+mod crowds;
 mod edits;
 mod embedding;
 mod explain;

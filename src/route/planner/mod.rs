@@ -6,6 +6,7 @@ pub mod chains;
 pub mod door_search;
 pub mod doors;
 mod exits;
+mod head_start;
 mod landmarks;
 mod partial;
 mod parts;

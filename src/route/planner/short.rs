@@ -24,7 +24,7 @@ const MOST_RIVALS: usize = 6;
 /// How much going through door samples is expected to lengthen a rival.
 const ZIGZAG: f64 = 0.02;
 
-thread_local!(static SPARE: RefCell<(DoorSearch, [Exits; 2])> = RefCell::default());
+thread_local!(pub(super) static SPARE: RefCell<(DoorSearch, [Exits; 2])> = RefCell::default());
 
 impl Planner<'_> {
     /// A taut polyline between two legal spots, if any route joins them.
@@ -38,7 +38,7 @@ impl Planner<'_> {
     }
 
     /// Every gate of a route.
-    fn sleeve_of(&self, ends: [Spot; 2], ports: impl Iterator<Item = u32>) -> Vec<u32> {
+    pub(super) fn sleeve_of(&self, ends: [Spot; 2], ports: impl Iterator<Item = u32>) -> Vec<u32> {
         let (mut sleeve, mut at) = (Vec::new(), ends[0].triangle);
         for port in ports {
             self.rooms.extend_through(self.mesh, &mut sleeve, at, port);

@@ -27,7 +27,7 @@ const CLEARANCE_SPENT: f64 = 0.05;
 const HEIGHT_WEIGHT: f64 = 0.5;
 
 /// An agent beside a path. Positions are on the grid.
-struct Follower<T: Terrain> {
+struct PathAgent<T: Terrain> {
     terrain: T,
     radius: f64,
     points: Vec<DVec3>,
@@ -49,15 +49,15 @@ pub fn holds(terrain: impl Terrain, path: &Path, position: Point, query: &Query)
     Scratch::with(|scratch| {
         let crossing = hops::under_way(terrain, scratch, path, position, query);
         let position = crossing.map_or(position, |hop| path.points()[hop.index + 1]);
-        let follower = Follower::new(terrain, scratch, path, position, query)?;
-        let Some(Rejoin { place, next, .. }) = follower.rejoin(scratch) else { return Ok(false) };
-        let rest_of_walk = |next: usize| &follower.points[next..=follower.end_of_walk(next)];
-        Ok(follower.can_follow(scratch, place, rest_of_walk(next), ROUNDING)
+        let agent = PathAgent::new(terrain, scratch, path, position, query)?;
+        let Some(Rejoin { place, next, .. }) = agent.rejoin(scratch) else { return Ok(false) };
+        let rest_of_walk = |next: usize| &agent.points[next..=agent.end_of_walk(next)];
+        Ok(agent.can_follow(scratch, place, rest_of_walk(next), ROUNDING)
             && path.hops.iter().filter(|hop| hop.index >= next).all(|hop| {
                 let landing = terrain.start(scratch, path.points()[hop.index + 1], query);
-                follower.can_take(hop, query)
+                agent.can_take(hop, query)
                     && landing.is_ok_and(|place| {
-                        follower.can_follow(scratch, place, rest_of_walk(hop.index + 1), ROUNDING)
+                        agent.can_follow(scratch, place, rest_of_walk(hop.index + 1), ROUNDING)
                     })
             }))
     })
@@ -73,27 +73,26 @@ pub fn steer(
         if let Some(hop) = hops::under_way(terrain, scratch, path, position, query) {
             return Ok(path.points()[hop.index + 1]);
         }
-        let follower = Follower::new(terrain, scratch, path, position, query)?;
+        let agent = PathAgent::new(terrain, scratch, path, position, query)?;
         let is_at_start = |hop: &&Hop| {
-            let take_off = follower.points[hop.index];
-            take_off.xy().distance(follower.start.into().position) <= DRIFT
-                && follower.is_at(follower.start, take_off)
+            let take_off = agent.points[hop.index];
+            take_off.xy().distance(agent.start.into().position) <= DRIFT && agent.is_at(agent.start, take_off)
         };
         if let Some(hop) = path.hops.iter().rfind(is_at_start) {
-            return follower
+            return agent
                 .can_take(hop, query)
                 .then(|| path.points()[hop.index + 1])
                 .ok_or(QueryError::Unreachable);
         }
-        let Rejoin { place, next, nearest } = follower.rejoin(scratch).ok_or(QueryError::Unreachable)?;
-        let (points, here) = (&follower.points, follower.start.into().position);
-        let nearest = nearest.min(follower.end_of_walk(next));
+        let Rejoin { place, next, nearest } = agent.rejoin(scratch).ok_or(QueryError::Unreachable)?;
+        let (points, here) = (&agent.points, agent.start.into().position);
+        let nearest = nearest.min(agent.end_of_walk(next));
         let is_passed = |point: &&DVec3| point.xy().distance(here) <= DRIFT;
-        let first = next + points[next..follower.end_of_walk(next)].iter().take_while(is_passed).count();
-        let seen = follower.furthest_in_sight(scratch, first);
+        let first = next + points[next..agent.end_of_walk(next)].iter().take_while(is_passed).count();
+        let seen = agent.furthest_in_sight(scratch, first);
         // Going back to the path is no use if it has been blocked since it was found.
         if seen.is_none_or(|seen| seen < nearest)
-            && !follower.can_follow(scratch, place, &points[next..=first.max(nearest)], DRIFT)
+            && !agent.can_follow(scratch, place, &points[next..=first.max(nearest)], DRIFT)
         {
             return Err(QueryError::Unreachable);
         }
@@ -107,7 +106,7 @@ pub fn steer(
     })
 }
 
-impl<T: Terrain> Follower<T> {
+impl<T: Terrain> PathAgent<T> {
     fn new(
         terrain: T,
         scratch: &mut Scratch,

@@ -58,6 +58,14 @@ impl Terrain for &LiveFloor {
         FacePlace { spot, face: self.walkable.face_at(scratch, on_base) }
     }
 
+    fn footing(place: FacePlace) -> u32 {
+        place.face
+    }
+
+    fn place_with(spot: Spot, face: u32) -> FacePlace {
+        FacePlace { spot, face }
+    }
+
     fn height_of(&self, place: FacePlace) -> f64 {
         self.height(place.on_face())
     }

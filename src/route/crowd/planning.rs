@@ -1,0 +1,191 @@
+//! Finds paths for the agents that want them: first come, first served, a share of the queue in each step.
+//!
+//! The share is counted in work and not in time, so that the same inputs always give the same tracks.
+//! When the queue is too long for all to get a path in time, each who stands first gets a head start.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::cohorts::{CohortWorlds, CrowdWorld};
+use super::course::Course;
+use super::member::{Member, Wish};
+use super::plan::CoursePlan;
+use super::turns::Turns;
+use crate::mesh::{Scratch, Spot};
+use crate::route::terrain::Terrain;
+use crate::values::agent::AgentState;
+
+/// The work of a head start. That of a path is the number of gates on it, and `LEAST_WORK`.
+const HEAD_START: f64 = 36.0;
+const LEAST_WORK: f64 = 12.0;
+/// The work of checking that an agent can take another's path.
+const SHARE: f64 = 5.0;
+/// What a path is taken to cost until one has been found.
+const FIRST_GUESS: f64 = 200.0;
+/// However small the crowd, this much may be done in a second.
+const LEAST_RATE: f64 = 60_000.0;
+/// Agents with one goal may share a path if they start in the same square of this many radii.
+const SHARING: f64 = 24.0;
+/// A thread takes at least this many paths, so that a few cost no hand-over.
+const PATHS_PER_TASK: usize = 4;
+
+#[derive(Default)]
+pub struct PlanQueue {
+    /// Slots. One whose agent no longer wants a path is passed over.
+    waiting: VecDeque<u32>,
+    /// Those whose head start is running out. They keep their places in the other queue.
+    running_out: VecDeque<u32>,
+    /// The work of recent paths, on average.
+    usual_work: Option<f64>,
+    pub searches: u64,
+}
+
+/// The agents that are served together.
+#[derive(Default)]
+struct PlanBatch {
+    /// Each with whether a head start will do.
+    leaders: Vec<(u32, bool)>,
+    /// Each with the index of its leader.
+    sharers: Vec<(u32, usize)>,
+}
+
+impl PlanQueue {
+    pub fn offer(&mut self, member: &mut Member, slot: u32) {
+        if member.is_to_be_queued() {
+            member.is_queued = true;
+            self.waiting.push_back(slot);
+        } else if member.is_running_out() {
+            member.is_on_head_start = false;
+            self.running_out.push_back(slot);
+        }
+    }
+
+    /// Does the work of some `seconds`, at a rate that would set all of the `agents` going within a `period`.
+    pub fn serve(
+        &mut self,
+        worlds: &CohortWorlds<impl CrowdWorld>,
+        (members, turns): (&mut [Option<Member>], &mut Turns),
+        [agents, period, seconds]: [f64; 3],
+    ) {
+        let rate = (agents * HEAD_START / period).max(LEAST_RATE);
+        let mut credit = rate * seconds;
+        // These get at most half, so that the rest of the queue moves.
+        let renewed =
+            self.running_out.drain(..self.running_out.len().min((credit / 2.0 / HEAD_START).ceil() as usize));
+        let is_wanting = |&slot: &u32| {
+            members[slot as usize]
+                .as_ref()
+                .is_some_and(|member| member.wish.is_some() && member.is_on_its_way())
+        };
+        let leaders = renewed.filter(is_wanting).map(|slot| (slot, true)).collect();
+        credit -= self.serve_batch(worlds, members, turns, PlanBatch { leaders, sharers: Vec::new() });
+        while credit > 0.0 && !self.waiting.is_empty() {
+            let is_slow = |work: f64| work > HEAD_START && self.waiting.len() as f64 * work > rate * period;
+            // Spending half at a time leaves room for the work to be more than was expected.
+            let batch = self.take(members, credit / 2.0, self.usual_work.is_some_and(is_slow));
+            credit -= self.serve_batch(worlds, members, turns, batch);
+        }
+    }
+
+    /// Returns the work that it was.
+    fn serve_batch(
+        &mut self,
+        worlds: &CohortWorlds<impl CrowdWorld>,
+        members: &mut [Option<Member>],
+        turns: &mut Turns,
+        PlanBatch { leaders, sharers }: PlanBatch,
+    ) -> f64 {
+        let find = |&(slot, is_hurried): &(u32, bool)| {
+            let member = members[slot as usize].as_ref()?;
+            CoursePlan::find(worlds.of(member.cohort), member, is_hurried)
+        };
+        let plans: Vec<Option<CoursePlan>> =
+            leaders.par_iter().with_min_len(PATHS_PER_TASK).map(find).collect();
+        let mut work = sharers.len() as f64 * SHARE;
+        for (&(slot, _), plan) in leaders.iter().zip(&plans) {
+            work += self.count(plan.as_ref());
+            members[slot as usize]
+                .iter_mut()
+                .for_each(|member| self.give(member, slot, turns, plan.as_ref()));
+        }
+        for (slot, leader) in sharers {
+            let Some(member) = &mut members[slot as usize] else { continue };
+            let terrain = worlds.of(member.cohort).ground();
+            let sees = |bend: Spot| {
+                Scratch::with(|scratch| {
+                    terrain.planner().mesh.joins(scratch, [member.spot, bend], 0.7 * member.radius)
+                })
+            };
+            if let Some(plan) = plans[leader].as_ref().filter(|plan| plan.first_bend.is_some_and(sees)) {
+                self.give(member, slot, turns, Some(plan));
+            } else {
+                (member.wish, member.is_queued) = (Some(Wish::Own), true);
+                self.waiting.push_front(slot);
+            }
+        }
+        work
+    }
+
+    fn count(&mut self, plan: Option<&CoursePlan>) -> f64 {
+        self.searches += 1;
+        let Some(plan) = plan else { return LEAST_WORK };
+        if plan.is_head_start {
+            return HEAD_START;
+        }
+        let work = LEAST_WORK + plan.gates as f64;
+        self.usual_work = Some(self.usual_work.map_or(work, |usual| usual + (work - usual) / 8.0));
+        work
+    }
+
+    fn take(&mut self, members: &mut [Option<Member>], mut credit: f64, is_rushed: bool) -> PlanBatch {
+        let (mut batch, mut leaders) = (PlanBatch::default(), HashMap::new());
+        while credit > 0.0
+            && let Some(slot) = self.waiting.pop_front()
+        {
+            let Some(member) = members[slot as usize].as_mut().filter(|member| member.is_queued) else {
+                continue;
+            };
+            member.is_queued = false;
+            let Some((wish, goal)) =
+                member.wish.zip(member.goal).filter(|_| member.state != AgentState::Crossing)
+            else {
+                continue;
+            };
+            let is_hurried = is_rushed && member.state == AgentState::Planning;
+            let square = (member.position() / (SHARING * member.radius)).as_i64vec3();
+            let key = (
+                goal.point.vector().to_array().map(f64::to_bits),
+                member.radius.to_bits(),
+                member.cohort,
+                square,
+                is_hurried,
+            );
+            let own = batch.leaders.len();
+            let leader = if wish == Wish::Any { *leaders.entry(key).or_insert(own) } else { own };
+            if leader == own {
+                batch.leaders.push((slot, is_hurried));
+                credit -= if is_hurried { HEAD_START } else { self.usual_work.unwrap_or(FIRST_GUESS) };
+            } else {
+                batch.sharers.push((slot, leader));
+                credit -= SHARE;
+            }
+        }
+        batch
+    }
+
+    fn give(&mut self, member: &mut Member, slot: u32, turns: &mut Turns, plan: Option<&CoursePlan>) {
+        let course: Option<Arc<Course>> = plan.map(|plan| plan.course.clone());
+        turns.carry_over(member, course.as_ref().and_then(|course| course.narrows.first()));
+        member.set_course(course);
+        member.is_on_head_start = plan.is_some_and(|plan| plan.is_head_start);
+        member.wish = member.is_on_head_start.then_some(Wish::Any);
+        member.state = match member.state {
+            _ if plan.is_none() => AgentState::NoRoute,
+            AgentState::Planning | AgentState::NoRoute => AgentState::Walking,
+            state => state,
+        };
+        self.offer(member, slot);
+    }
+}

@@ -1,0 +1,9 @@
+//! Crowds and followers.
+
+mod api;
+mod cases;
+mod cli;
+mod flow;
+mod follower;
+mod links;
+mod trial;
