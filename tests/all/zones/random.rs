@@ -39,7 +39,7 @@ fn true_cost(
 #[test]
 fn every_route_is_found_and_is_the_cheapest() {
     let (mut excesses, mut unreachable, mut linked) = (Vec::new(), 0, 0);
-    for seed in 0..seeds(30) {
+    for seed in 0..seeds(40) {
         let random = &mut Rng::with_seed(seed + 100);
         let (mut world, placing, mut yard) = random_floor(random, seed);
         let (mut edit, mut filter, mut weights) = (Edit::new(), Filter::new(), Weights(Vec::new()));
