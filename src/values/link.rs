@@ -53,7 +53,7 @@ impl Link {
     pub(crate) fn check(&self) -> Result<(), String> {
         match self.cost {
             Some(cost) if !(0.0..1e30).contains(&cost) => {
-                Err(format!("its cost must be finite, and 0 or more, not {cost}"))
+                Err(format!("its cost must be 0 or more, and under 1e30, not {cost:?}"))
             }
             _ if self.radius.is_nan() || self.radius < 0.0 => {
                 Err(format!("its radius must be 0 or more, not {}", self.radius))

@@ -67,6 +67,7 @@ pub fn to_text(why: &Why, digits: Digits) -> String {
         Cause::Headroom => ("the ceiling is too low", "--height"),
         Cause::Crack => ("there is a crack", "--close-cracks"),
         Cause::OffMap => ("the nearest floor where the agent fits is", "--snap"),
+        Cause::Obstacle => return format!("an obstacle is in the way at {at}"),
         _ => return format!("the way is {} at {at}", why.cause),
     };
     format!("{what} at {at}; {flag} {} would pass", needs(why).unwrap_or(0.0))

@@ -179,7 +179,8 @@ fn optional<T>(
     read: impl Fn(&Value) -> Option<T>,
 ) -> Result<Option<T>> {
     let wrong = |value: &Value| {
-        Error::invalid(format!("{key:?} must be {wanted}, not {}", quote(&value.to_string())))
+        let given = value.as_str().map_or_else(|| quote(&value.to_string()), quote);
+        Error::invalid(format!("{key:?} must be {wanted}, not {given}"))
     };
     Some(&item[key])
         .filter(|value| !value.is_null())

@@ -10,10 +10,11 @@ use super::ring::Ring;
 use super::sheets::TriangleTree;
 use crate::mesh::{Scratch, Spot, edges_of};
 
-/// Where a floor rises or sinks out of a shape's reach, the cover ends within this many cells, or this share of its size.
-const FINEST: [f64; 2] = [1.5, 1.0 / 24.0];
+/// Where a floor rises or sinks out of a shape's reach, the cover ends within this share of its size, kept between
+/// these numbers of cells.
+const FINEST: (f64, [f64; 2]) = (1.0 / 24.0, [1.5, 4.0]);
 /// The same for the triangles in which a floor that is out of reach at their edges is taken to be so inside them.
-const COARSEST: [f64; 2] = [24.0, 1.0 / 6.0];
+const COARSEST: (f64, [f64; 2]) = (1.0 / 6.0, [24.0, f64::INFINITY]);
 
 /// The heights of a base mesh, in cells. Each answer is the least and the greatest.
 pub trait Relief {
@@ -146,7 +147,8 @@ impl Cutter<'_> {
     /// Those of them that are at the cut's heights, after halving the ones that are so only in part.
     fn in_band(&mut self, relief: &dyn Relief, spot: Spot, Cut { ring, band, .. }: &Cut) -> Vec<u32> {
         let size = ring.bounds[0].distance(ring.bounds[1]);
-        let [finest, coarsest] = [FINEST, COARSEST].map(|[cells, share]| cells.max(share * size));
+        let [finest, coarsest] =
+            [FINEST, COARSEST].map(|(share, [least, most])| (share * size).clamp(least, most));
         let (mut known, wide) = (HashMap::<[u32; 3], [f64; 2]>::new(), band.to_top());
         loop {
             let inside = distinct(self.inside(spot, ring));

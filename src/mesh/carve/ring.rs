@@ -25,6 +25,11 @@ impl Ring {
         Self { sides: sides.collect(), bounds: [low - 4.0 * WELD, high + 4.0 * WELD] }
     }
 
+    /// Only its part in a box matters, so its size is that part's.
+    pub fn within(self, [low, high]: [DVec2; 2]) -> Self {
+        Self { bounds: self.bounds.map(|corner| corner.clamp(low, high)), ..self }
+    }
+
     pub fn corners(&self) -> impl Iterator<Item = DVec2> + '_ {
         self.sides.iter().map(|side| side.from)
     }

@@ -3,9 +3,10 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
+use super::shores::CellWeights;
 use super::traveller::Traveller;
 use crate::base::geom::{Stroke, bounds, clip_range};
-use crate::mesh::{Spot, edges_of};
+use crate::mesh::edges_of;
 
 /// A border this near a cell's side, in grid cells, lies along it. So zones that nearly touch leave no lane between them.
 pub const THIN: f64 = 1e-3;
@@ -13,8 +14,6 @@ pub const THIN: f64 = 1e-3;
 pub const ROUNDING: f64 = 1e-6;
 /// A cell that more borders than this cross is halved first, so that no long list is made.
 const MOST_LISTED: usize = 24;
-/// Where a floor rises out of a zone, the border is found to within this many grid cells, or this share of the zone's size.
-pub const FINEST: [f64; 2] = [2.0, 1.0 / 32.0];
 
 /// What a cell's side lies on.
 #[derive(Clone, Copy)]
@@ -107,8 +106,7 @@ impl CellTree {
             let [first, last] = range.map(|along| chord.local(side.at(along)).y);
             let part = |aside: f64| left + u32::from(aside < 0.0);
             if first.abs().max(last.abs()) <= THIN / 4.0 {
-                let corners = &self.cells[cell as usize].corners;
-                let middle = corners.iter().map(|corner| corner.0).sum::<DVec2>() / corners.len() as f64;
+                let middle = self.cells[cell as usize].middle();
                 let is_parallel = chord.direction.dot(side.direction).abs() > 0.5;
                 pending.push((
                     part(if is_parallel { chord.direction.perp_dot(inward) } else { chord.local(middle).y }),
@@ -153,20 +151,25 @@ impl CellTree {
         let (size, is_listed) = ((high - low).max_element(), borders.len() <= MOST_LISTED);
         let (middle, across) =
             (low.midpoint(high), if high.x - low.x > high.y - low.y { DVec2::Y } else { DVec2::X });
-        let (weight, is_uneven) = if borders.is_empty() { cell.weigh(traveller, size) } else { (1.0, false) };
-        let line = match longest {
-            _ if borders.is_empty() && !is_uneven => return CellState::Whole(weight),
-            (length, border) if !borders.is_empty() && (is_listed || length > size / 2.0) => border,
-            _ => [middle, middle + across],
+        let (line, weights) = match longest {
+            (length, border) if !borders.is_empty() && (is_listed || length > size / 2.0) => (border, None),
+            _ if !borders.is_empty() => ([middle, middle + across], None),
+            _ => match cell.survey(traveller, size) {
+                CellWeights::Even(weight) => return CellState::Whole(weight),
+                CellWeights::Shore(line, weights) => (line, Some(weights)),
+                CellWeights::Uneven => ([middle, middle + across], None),
+            },
         };
         let Some((chord, parts)) =
             cell.cut(&Stroke::between(line[0], line[1]), number).filter(|_| sides.len() >= 3)
         else {
-            return CellState::Whole(cell.weigh(traveller, size).0);
+            let weight = || cell.weight_at(traveller, cell.middle()).0;
+            return CellState::Whole(weights.map_or_else(weight, |[left, right]| left.max(right)));
         };
         let (triangle, left, borders) =
             (cell.triangle, self.cells.len() as u32, is_listed.then_some(borders));
-        let states = [borders.clone(), borders].map(CellState::Unknown);
+        let unknown = || [borders.clone(), borders].map(CellState::Unknown);
+        let states = weights.map_or_else(unknown, |weights| weights.map(CellState::Whole));
         self.cells.extend(parts.into_iter().zip(states).map(|(corners, state)| ConvexCell {
             triangle,
             corners,
@@ -183,17 +186,8 @@ impl ConvexCell {
             .map(|index| [self.corners[index].0, self.corners[(index + 1) % self.corners.len()].0])
     }
 
-    /// The weight at its middle, and whether its floor rises into a zone or out of one, so that it should be halved.
-    fn weigh(&self, traveller: &Traveller, size: f64) -> (f64, bool) {
-        let (triangle, points) = (self.triangle, self.corners.iter().map(|corner| corner.0));
-        let island = traveller.planner.rooms.island_of(triangle);
-        let at = |position: DVec2| {
-            traveller.weight_at(island, position, || (traveller.height_at)(Spot { triangle, position }))
-        };
-        let middle = points.clone().sum::<DVec2>() / self.corners.len() as f64;
-        let (weight, zone_size) = at(middle);
-        let is_large = zone_size.is_some_and(|zone_size| size > FINEST[0].max(FINEST[1] * zone_size));
-        (weight, is_large && points.into_iter().any(|corner| at(corner.lerp(middle, 0.05)).0 != weight))
+    pub fn middle(&self) -> DVec2 {
+        self.corners.iter().map(|corner| corner.0).sum::<DVec2>() / self.corners.len() as f64
     }
 
     /// The part of a line that is inside it, and its parts on the left and on the right.

@@ -6,9 +6,11 @@
 
 mod beam;
 mod cells;
+mod flights;
 mod outlook;
 mod retrace;
 mod search;
+mod shores;
 mod smooth;
 mod traveller;
 mod weigh;

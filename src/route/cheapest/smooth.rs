@@ -264,11 +264,15 @@ pub fn slide_along_ledge(
         let [from, to] = link.ends(share, traveller.radius).map(|end| end.truncate());
         from.distance(before.before(last)) + from.distance(to) + to.distance(after.after(0))
     };
-    let [low, high] = (0..HALVINGS).fold([0.0_f64, 1.0], |[low, high], _| {
+    let [start, end] = [0.0, 1.0].map(|share| link.ends(share, traveller.radius)[0].truncate());
+    let now = (old[0].position - start).dot(end - start) / start.distance_squared(end).max(f64::MIN_POSITIVE);
+    let gap_to = |[low, high]: &[f64; 2]| (now.clamp(*low, *high) - now).abs().to_bits();
+    let Some(part) = traveller.open_parts(link).into_iter().min_by_key(gap_to) else { return };
+    let [low, high] = (0..HALVINGS).fold(part, |[low, high], _| {
         let middle = low.midpoint(high);
         if cost(middle + 1e-6) < cost(middle) { [middle, high] } else { [low, middle] }
     });
-    for share in [0.0, 0.25, 0.6].map(|back| low.midpoint(high) * (1.0 - back) + 0.5 * back) {
+    for share in [0.0, 0.25, 0.6].map(|back| low.midpoint(high) * (1.0 - back) + now.clamp(0.0, 1.0) * back) {
         if let Some(ends @ [from, to]) = traveller.link_ends_at(scratch, link, share)
             && let Some(up_to) = before.moved(traveller, scratch, last, &[from.position])
             && let Some(on_from) = after.moved(traveller, scratch, 0, &[to.position])

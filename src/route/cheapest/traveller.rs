@@ -1,23 +1,20 @@
-//! One agent on one floor: what it pays where, and which links it can take.
+//! One agent on one floor: what it pays where.
 
 use std::cell::LazyCell;
 
 use glam::{DVec2, DVec3};
 
-use crate::base::geom::{Stroke, bounds, padded};
+use crate::base::box_tree::BoxTree;
 use crate::mesh::{Scratch, Spot};
-use crate::route::live::{Costs, OffMeshLink};
+use crate::route::live::{Costs, OffMeshLink, PlacedCut};
 use crate::route::planner::Planner;
-
-/// The places along a ledge that are tried in turn.
-const LEDGE_SHARES: [f64; 5] = [0.5, 0.25, 0.75, 0.0, 1.0];
-/// An end of a flight may snap by this many cells, and this share of the radius.
-const LEDGE_SNAP: [f64; 2] = [2.0, 0.25];
 
 /// Distances are in cells.
 pub struct Traveller<'a> {
     pub planner: Planner<'a>,
     pub costs: &'a Costs,
+    /// What may be in the way of a jump or a drop.
+    pub cuts: Option<&'a BoxTree<PlacedCut>>,
     pub radius: f64,
     /// The furthest that a link's end snaps.
     pub snap: f64,
@@ -62,41 +59,6 @@ impl Traveller<'_> {
 
     pub(super) fn has_zones_in(&self, within: [DVec2; 2]) -> bool {
         self.costs.layers().into_iter().any(|layer| layer.zones.meeting(within).next().is_some())
-    }
-
-    /// Where the agent leaves the floor by a link and where it comes back, if it can.
-    pub fn link_ends(&self, scratch: &mut Scratch, link: &OffMeshLink) -> Option<[Spot; 2]> {
-        let shares = &LEDGE_SHARES[..if link.is_ledge() { LEDGE_SHARES.len() } else { 1 }];
-        self.costs.link_weight(link).filter(|_| link.takes(self.radius))?;
-        shares.iter().find_map(|&share| self.link_ends_at(scratch, link, share))
-    }
-
-    pub(super) fn link_ends_at(
-        &self,
-        scratch: &mut Scratch,
-        link: &OffMeshLink,
-        share: f64,
-    ) -> Option<[Spot; 2]> {
-        let ends @ [from, to] = link.ends(share, self.radius);
-        let limit = if link.is_ledge() { LEDGE_SNAP[0] + LEDGE_SNAP[1] * self.radius } else { f64::INFINITY };
-        let mut locate = |end: DVec3| {
-            (self.locate)(scratch, end).filter(|spot| spot.position.distance(end.truncate()) <= limit)
-        };
-        let spots = [locate(from)?, locate(to)?];
-        (!link.is_ledge()
-            || self.is_air_clear(spots.map(|spot| spot.position), bounds(ends).map(|corner| corner.z)))
-        .then_some(spots)
-    }
-
-    /// Whether a flight between two heights misses every obstacle.
-    pub fn is_air_clear(&self, [from, to]: [DVec2; 2], heights: [f64; 2]) -> bool {
-        let (flight, reach) = (Stroke::between(from, to), self.radius * (1.0 - 1e-6));
-        !self.costs.obstacles.meeting(padded(bounds([from, to]), reach)).any(|obstacle| {
-            let (ring, band) = (&obstacle.0.ring, obstacle.0.band);
-            band.meets(heights)
-                && (ring.contains(from)
-                    || ring.segments().any(|side| flight.touches(side.map(|end| flight.local(end)), reach)))
-        })
     }
 
     pub(super) fn link_cost(&self, link: &OffMeshLink, [from, to]: [Spot; 2]) -> f64 {

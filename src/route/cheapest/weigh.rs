@@ -3,17 +3,19 @@
 use glam::DVec2;
 use smallvec::{SmallVec, smallvec};
 
-use super::cells::{FINEST, THIN};
+use super::cells::THIN;
+use super::shores::{finest, last_alike};
 use super::traveller::Traveller;
 use crate::base::geom::{Stroke, bounds, closest_on_segment, padded};
 use crate::mesh::{Scratch, Spot};
 
 /// A line this near a border, in cells, runs along it, and pays the lesser weight.
 const ON_BORDER: f64 = 1.5 * THIN;
-/// The most heights that one segment is checked at, besides one between each two borders.
+/// The most heights that one segment is checked at, before its shores are narrowed down.
 const MOST_SAMPLES: f64 = 64.0;
 
 /// Keeps a spot on a polyline, and moves it only when a storey or a wall matters.
+#[derive(Clone, Copy)]
 struct LineWalker<'a> {
     at: Spot,
     line: &'a [DVec2],
@@ -91,8 +93,25 @@ impl Traveller<'_> {
             cuts.windows(2).map(|shares| shares[0].midpoint(shares[1])).collect();
         // Where the floor may rise out of a zone, the border is found by sampling.
         if let Some(size) = middles.iter().filter_map(checks_heights).reduce(f64::min) {
-            let count = (stroke.length / FINEST[0].max(FINEST[1] * size / 4.0)).min(MOST_SAMPLES).ceil();
-            cuts.extend((1..count as u32).map(|index| f64::from(index) / count));
+            let mut scout = *walker;
+            let count = (stroke.length / finest(size)).min(MOST_SAMPLES).ceil();
+            let mut weight_at = |along: f64| {
+                let position = stroke.at(along);
+                self.weight_at(island, position, || {
+                    (self.height_at)(scout.spot(self, scratch, leg, position))
+                })
+                .0
+            };
+            let mut last = (0.0, weight_at(0.0));
+            for along in (1..=count as u32).map(|index| stroke.length * f64::from(index) / count) {
+                let weight = weight_at(along);
+                if weight != last.1 {
+                    cuts.push(
+                        last_alike([last.0, along], |along| weight_at(along) == last.1) / stroke.length,
+                    );
+                }
+                last = (along, weight);
+            }
             cuts.sort_unstable_by(f64::total_cmp);
         }
         let mut piece = |shares: &[f64]| {

@@ -99,8 +99,8 @@ pub struct WindowMap {
     on_chords: FxHashMap<u32, ()>,
     /// Whether each room that has been met is crossed by its table.
     is_plain: FxHashMap<u32, bool>,
-    /// The entrance of each link that has been met, or [`NONE`].
-    links: FxHashMap<u64, u32>,
+    /// The entrances of each link that has been met.
+    links: FxHashMap<u64, Range<u32>>,
     ends: [DVec2; 2],
     goal: Option<Spot>,
     sees_zones: bool,
@@ -294,17 +294,15 @@ impl WindowMap {
         let mut ends: SmallVec<[(Spot, Beyond); 4]> =
             self.goal.map(|goal| (goal, Beyond::Goal)).into_iter().collect();
         for link in traveller.costs.link_trees().into_iter().flat_map(|tree| tree.meeting(near)) {
-            let index = *self.links.entry(link.number).or_insert_with(|| {
-                let Some(ends) = traveller.link_ends(scratch, link) else { return NONE };
-                self.entrances.push(Entrance {
-                    link: link.clone(),
-                    ends,
-                    cost: traveller.link_cost(link, ends),
-                });
-                self.entrances.len() as u32 - 1
+            let indices = self.links.entry(link.number).or_insert_with(|| {
+                let first = self.entrances.len() as u32;
+                let entrance =
+                    |ends| Entrance { link: link.clone(), ends, cost: traveller.link_cost(link, ends) };
+                self.entrances.extend(traveller.link_ends(scratch, link).into_iter().map(entrance));
+                first..self.entrances.len() as u32
             });
             ends.extend(
-                self.entrances.get(index as usize).map(|entrance| (entrance.ends[0], Beyond::Link(index))),
+                indices.clone().map(|index| (self.entrances[index as usize].ends[0], Beyond::Link(index))),
             );
         }
         for (Spot { position, .. }, beyond) in ends.into_iter().filter(|end| end.0.triangle == triangle) {

@@ -75,7 +75,8 @@ fn without(cut: &Cut, other: &Cut) -> Vec<Arc<Cut>> {
                 // Each hole is joined to the outside by a slit of no width.
                 let corners =
                     loops.iter().flat_map(|corners| corners.iter().chain([&corners[0], &loops[0][0]]));
-                let ring = Ring::new(&corners.copied().map(DVec2::from).collect::<Vec<_>>());
+                let ring =
+                    Ring::new(&corners.copied().map(DVec2::from).collect::<Vec<_>>()).within(cut.ring.bounds);
                 parts.push(Cut { number: unique_number(), ring, band, sheet: None }.into());
             }
         }

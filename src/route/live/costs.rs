@@ -12,7 +12,6 @@ use super::links::OffMeshLink;
 use super::zones::{Zone, ZoneLayer};
 use crate::base::box_tree::BoxTree;
 use crate::base::geom::{bounds, gap_between};
-use crate::mesh::carve::Cut;
 use crate::values::filter::Filter;
 
 /// The weight of jumps and drops unless one is given, so that walking wins where it is about as short.
@@ -30,18 +29,7 @@ pub struct Costs {
     pub zones: Arc<ZoneLayer>,
     /// By where they start.
     links: Arc<BoxTree<Arc<OffMeshLink>>>,
-    /// Kept only where there are jumps or drops for them to block.
-    pub obstacles: Arc<BoxTree<PlacedObstacle>>,
     pub derived: DerivedCosts,
-}
-
-#[derive(Clone)]
-pub struct PlacedObstacle(pub Arc<Cut>);
-
-impl PartialEq for PlacedObstacle {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.number == other.0.number
-    }
 }
 
 /// What queries work out when they first need it. A change starts afresh the parts that it affects.
@@ -147,14 +135,7 @@ impl Costs {
 
     pub fn set(&mut self, placement: &PlacedItem, is_present: bool) {
         match placement {
-            PlacedItem::Obstacle(_) if self.fixtures.ledges.is_empty() => return,
-            PlacedItem::Obstacle(cut) => {
-                return Arc::make_mut(&mut self.obstacles).set(
-                    cut.ring.bounds,
-                    PlacedObstacle(cut.clone()),
-                    is_present,
-                );
-            }
+            PlacedItem::Obstacle(_) => return,
             PlacedItem::Zone(zone) => Arc::make_mut(&mut self.zones).set(zone, is_present),
             PlacedItem::Link(ways) => ways
                 .iter()
@@ -165,8 +146,8 @@ impl Costs {
 
     /// With nothing placed.
     pub fn emptied(&self) -> Self {
-        let (zones, links, obstacles, derived) = Default::default();
-        Self { zones, links, obstacles, derived, ..self.clone() }
+        let (zones, links, derived) = Default::default();
+        Self { zones, links, derived, ..self.clone() }
     }
 
     fn summarise(&self) -> CostSummary {

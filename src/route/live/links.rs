@@ -11,6 +11,9 @@ use crate::values::frame::Frame;
 use crate::values::link::Link;
 use crate::values::path::MoveKind;
 
+/// A jump rises by this share of its gap.
+pub const JUMP_ARC: f64 = 1.0 / 8.0;
+
 /// One way across. Distances are in cells.
 #[derive(Debug)]
 pub struct OffMeshLink {
@@ -60,6 +63,12 @@ impl OffMeshLink {
 
     pub fn is_ledge(&self) -> bool {
         self.id.is_none()
+    }
+
+    /// How far the body rises above the higher end.
+    pub fn arc(&self) -> f64 {
+        let [from, to] = self.anchors().map(DVec3::truncate);
+        if self.move_kind == MoveKind::Jump { JUMP_ARC * from.distance(to) } else { 0.0 }
     }
 
     /// Where its middle starts and ends.

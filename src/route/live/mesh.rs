@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::changes::unique_number;
+use crate::base::box_tree::BoxTree;
 use crate::mesh::carve::{Cut, Relief};
 use crate::mesh::{Scratch, Spot};
 use crate::route::planner::Planner;
@@ -17,12 +18,23 @@ pub struct LiveMesh {
     /// Kept when its last cut goes, so that the next one finds its pages ready.
     carved: Option<Arc<CarvedPlan>>,
     cuts: usize,
+    /// The cuts, kept only where there are jumps or drops for them to block.
+    pub by_position: Option<Arc<BoxTree<PlacedCut>>>,
     state: u64,
+}
+
+#[derive(Clone)]
+pub struct PlacedCut(pub Arc<Cut>);
+
+impl PartialEq for PlacedCut {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.number == other.0.number
+    }
 }
 
 impl LiveMesh {
     pub fn new(base: Arc<PlannedMesh>) -> Self {
-        Self { base, carved: None, cuts: 0, state: unique_number() }
+        Self { base, carved: None, cuts: 0, by_position: None, state: unique_number() }
     }
 
     /// It differs whenever the triangles may.
@@ -61,6 +73,11 @@ impl LiveMesh {
             Scratch::with(|scratch| carved.change(scratch, &self.base, relief, cuts));
             self.cuts = self.cuts + added.len() - removed.len();
             self.state = unique_number();
+            if let Some(tree) = self.by_position.as_mut().map(Arc::make_mut) {
+                for (list, is_present) in [(removed, false), (added, true)] {
+                    list.iter().for_each(|cut| tree.set(cut.ring.bounds, PlacedCut(cut.clone()), is_present));
+                }
+            }
         }
     }
 }

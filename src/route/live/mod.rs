@@ -27,8 +27,9 @@ use self::filtering::{Closures, PreparedFilters};
 use self::fixtures::IndexedFixtures;
 pub use self::fixtures::{FacePatches, Fixtures, Ledge, Patch, PatchTag};
 use self::ledger::{Ledger, PlacedItem};
-pub use self::links::OffMeshLink;
+pub use self::links::{JUMP_ARC, OffMeshLink};
 use self::mesh::LiveMesh;
+pub use self::mesh::PlacedCut;
 pub use self::setting::Setting;
 use crate::mesh::Scratch;
 use crate::mesh::carve::{Cut, Relief};
@@ -91,6 +92,7 @@ impl Live {
         let mut ledger = std::mem::take(&mut self.ledger);
         ledger.reset(setting, &|cut| islands_within(&base, relief, cut));
         *self = Self { ledger, costs: self.costs.emptied(), ..Self::new(base, setting) };
+        self.mesh.by_position = (!self.fixtures().ledges.is_empty()).then(Arc::default);
         self.ledger.placements().for_each(|placement| self.costs.set(placement, true));
         self.closures = self.level_closures();
         self.mesh.change(relief, [&[], &self.all_cuts()]);

@@ -75,7 +75,10 @@ impl Setting {
         }
         let top = foot + obstacle.height / frame.cell;
         let band = if frame.axes.is_flat() || top.is_infinite() { HeightBand::ALL } else { band(foot, top) };
-        Ok(Some(Cut { number: unique_number(), ring: Ring::new(&corners), band, sheet: None }.into()))
+        Ok(Some(
+            Cut { number: unique_number(), ring: Ring::new(&corners).within([low, high]), band, sheet: None }
+                .into(),
+        ))
     }
 
     /// The box round the floors that a cut may cover, if there are any.

@@ -4,7 +4,6 @@ use glam::DVec3;
 
 use super::Terrain;
 use super::journey::as_traveller;
-use crate::base::geom::bounds;
 use crate::mesh::Scratch;
 use crate::values::path::{Hop, Path};
 use crate::values::point::Point;
@@ -34,8 +33,14 @@ pub fn is_open(terrain: impl Terrain, hop: &Hop, ends: [DVec3; 2], query: &Query
                 && link.id == hop.link
                 && link.takes(traveller.radius)
                 && costs.link_weight(link).is_some()
-        }) && (hop.link.is_some()
-            || traveller.is_air_clear(ends.map(DVec3::truncate), bounds(ends).map(|corner| corner.z)))
+                && if link.is_ledge() {
+                    traveller.is_air_clear(link, ends)
+                } else {
+                    Scratch::with(|scratch| {
+                        hop.anchors.iter().all(|&end| (traveller.locate)(scratch, end).is_some())
+                    })
+                }
+        })
     })
 }
 

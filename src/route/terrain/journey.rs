@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3};
 
 use super::Terrain;
 use crate::base::geom::length_of;
+use crate::mesh::carve::WELD;
 use crate::mesh::{Scratch, Spot};
 use crate::route::cheapest::{Finding, Journey, Traveller};
 use crate::values::query::{Query, Route};
@@ -14,15 +15,30 @@ pub fn as_traveller<T>(terrain: impl Terrain, query: &Query, work: impl FnOnce(&
     let snap = radius + live.setting.snap;
     let locate = |scratch: &mut Scratch, point: DVec3| {
         let spot: Spot = terrain.locate(scratch, point, &usual)?.into();
-        (spot.position.distance(point.truncate()) <= snap * (1.0 + 1e-9)).then_some(spot)
+        let is_near = spot.position.distance(point.truncate()) <= snap * (1.0 + 1e-9);
+        (is_near && !is_behind_a_cut(terrain, scratch, spot, point.truncate())).then_some(spot)
     };
     work(&Traveller {
         planner: terrain.planner(),
         costs: &live.costs,
+        cuts: live.mesh.by_position.as_deref(),
         radius,
         snap,
         height_at: &|spot| terrain.height_at(spot),
         locate: &locate,
+    })
+}
+
+/// Whether an obstacle or a closed zone covers a position, or lies between it and a spot.
+fn is_behind_a_cut(terrain: impl Terrain, scratch: &mut Scratch, spot: Spot, position: DVec2) -> bool {
+    let planner = terrain.planner();
+    planner.overlay.is_some_and(|overlay| {
+        planner.mesh.trace(scratch, spot, position, 0.0).is_some_and(|hit| {
+            let on_base = overlay.to_base(scratch, spot);
+            let stop =
+                overlay.base.trace(scratch, on_base, position, 0.0).map_or(position, |hit| hit.position);
+            hit.position.distance(stop) > 4.0 * WELD
+        })
     })
 }
 

@@ -22,6 +22,8 @@ pub fn stretches(live: &Live, line: &[DVec3], radius: f64) -> Vec<[Point; 2]> {
         let (stroke, mut ranges) = (Stroke::between(leg[0].truncate(), leg[1].truncate()), Vec::new());
         let at = |along: f64| leg[0].lerp(leg[1], along / stroke.length.max(f64::MIN_POSITIVE));
         for (_, cut) in ceilings.meeting(padded(bounds([leg[0].truncate(), leg[1].truncate()]), reach)) {
+            // A ceiling's band stops a third of its thickness short of the next storey.
+            let slack = step.min(0.3 * (cut.band.high - cut.band.low));
             let near = cut.ring.segments().filter_map(|side| stroke.range_near(side, reach.max(1e-9)));
             let near: Vec<[f64; 2]> =
                 near.map(|range| range.map(|along| along.clamp(0.0, stroke.length))).collect();
@@ -32,7 +34,7 @@ pub fn stretches(live: &Live, line: &[DVec3], radius: f64) -> Vec<[Point; 2]> {
                 let is_beside = near.iter().any(|range| (range[0]..=range[1]).contains(&middle));
                 to > from
                     && (is_beside || cut.ring.contains(stroke.at(middle)))
-                    && cut.band.meets([height - step, height + step])
+                    && cut.band.meets([height - slack, height + slack])
             };
             ranges.extend(places.windows(2).map(|pair| [pair[0], pair[1]]).filter(is_under));
         }

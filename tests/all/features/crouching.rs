@@ -79,3 +79,11 @@ fn a_standing_agent_has_headroom_on_slopes_and_steps_under_random_slabs() {
     }
     assert!(found > 20, "{found}");
 }
+
+#[test]
+fn the_storey_over_a_crawl_space_is_not_low() {
+    for angle in ANGLES {
+        let scene = yard().floor([0.0, 12.0], [0.0, 12.0], -1.0).turned(angle).scene();
+        assert!(across(&baked(&scene, &options().low_height(1.0)), angle, None).low_stretches().is_empty());
+    }
+}

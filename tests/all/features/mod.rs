@@ -2,6 +2,7 @@
 
 mod cli;
 mod crouching;
+mod in_the_way;
 mod ledges;
 mod names;
 mod polygons;
