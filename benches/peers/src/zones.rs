@@ -136,15 +136,17 @@ impl Course {
         Ok(detour)
     }
 
-    /// Every library's path is priced here, in small steps.
+    /// Every library's path is priced here, in small steps. A walk along a border pays the lesser weight.
     fn price(&self, legs: impl Iterator<Item = Leg>) -> f64 {
         let price = |Leg { ends: [from, to], is_link }| {
             let steps = (from.distance(to) / self.lattice.spacing * 8.0).ceil().max(1.0);
+            let aside = (to - from).normalize_or_zero().perp() * self.lattice.spacing / 500.0;
             let weight = |step: u32| {
                 if is_link {
                     1.0
                 } else {
-                    weight_at(&self.zones, from.lerp(to, (f64::from(step) + 0.5) / steps))
+                    let at = from.lerp(to, (f64::from(step) + 0.5) / steps);
+                    weight_at(&self.zones, at + aside).min(weight_at(&self.zones, at - aside))
                 }
             };
             (0..steps as u32).map(weight).sum::<f64>() * from.distance(to) / steps

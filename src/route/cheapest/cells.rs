@@ -3,10 +3,10 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::shores::CellWeights;
+use super::shores::{CellWeights, survey};
 use super::traveller::Traveller;
 use crate::base::geom::{Stroke, bounds, clip_range};
-use crate::mesh::edges_of;
+use crate::mesh::{Spot, edges_of};
 
 /// A border this near a cell's side, in grid cells, lies along it. So zones that nearly touch leave no lane between them.
 pub const THIN: f64 = 1e-3;
@@ -154,7 +154,10 @@ impl CellTree {
         let (line, weights) = match longest {
             (length, border) if !borders.is_empty() && (is_listed || length > size / 2.0) => (border, None),
             _ if !borders.is_empty() => ([middle, middle + across], None),
-            _ => match cell.survey(traveller, size) {
+            _ => match survey(
+                &SmallVec::<[DVec2; 6]>::from_iter(cell.corners.iter().map(|corner| corner.0)),
+                |position| cell.weight_at(traveller, position),
+            ) {
                 CellWeights::Even(weight) => return CellState::Whole(weight),
                 CellWeights::Shore(line, weights) => (line, Some(weights)),
                 CellWeights::Uneven => ([middle, middle + across], None),
@@ -186,7 +189,12 @@ impl ConvexCell {
             .map(|index| [self.corners[index].0, self.corners[(index + 1) % self.corners.len()].0])
     }
 
-    pub fn middle(&self) -> DVec2 {
+    fn weight_at(&self, traveller: &Traveller, position: DVec2) -> (f64, Option<f64>) {
+        let (triangle, island) = (self.triangle, traveller.planner.rooms.island_of(self.triangle));
+        traveller.weight_at(island, position, || (traveller.height_at)(Spot { triangle, position }))
+    }
+
+    fn middle(&self) -> DVec2 {
         self.corners.iter().map(|corner| corner.0).sum::<DVec2>() / self.corners.len() as f64
     }
 

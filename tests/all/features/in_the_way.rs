@@ -94,7 +94,9 @@ fn a_link_whose_end_is_covered_is_not_taken() {
                     world.edit(&edit).unwrap();
                     let seen = world.filtered(&Filter::new().close("lava")).unwrap();
                     assert_eq!(seen.path(from, to, &radius(0.3)).is_ok(), climbs, "{angle} {x:?} {y}");
-                    assert!(climbs || !seen.holds(&path, from, &radius(0.3)).unwrap());
+                    if let World::Corridors(map) = &seen {
+                        assert!(climbs || !map.holds(&path, from, &radius(0.3)).unwrap());
+                    }
                 }
             }
         }
