@@ -99,8 +99,10 @@ impl Course {
             is_between_walls = true;
         }
         if let Some(Onward { crossing, .. }) = self.onward.as_deref() {
+            // Where an agent gets on and off depends on its radius. A ledge has no id, and many places to jump from.
             let [a, b] = [crossing.from, crossing.to].map(|end| end.vector().to_array().map(f64::to_bits));
-            let link = GateWay { name: name_of([a.min(b), a.max(b)]), is_reversed: a > b, is_link: true };
+            let name = crossing.link.as_ref().map_or_else(|| name_of([a.min(b), a.max(b)]), name_of);
+            let link = GateWay { name, is_reversed: a > b, is_link: true };
             let left = -NEARER_AT_LINK * radius;
             match self.narrows.last_mut().filter(|last| last.left[1] < WAITING_ROOM * radius) {
                 Some(last) => {
