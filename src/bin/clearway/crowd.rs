@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use clearway::{AgentId, AgentLine, AgentState, AgentStatus, Crowd, CrowdScript, Point, World};
+use clearway::{AgentId, AgentLine, AgentState, AgentStatus, Crowd, CrowdScript, Point, QueryError, World};
 use serde_json::json;
 
 use crate::changes::Changes;
@@ -73,7 +73,11 @@ impl Walker {
     }
 
     fn has_arrived(&self) -> bool {
-        self.is_within() || self.status.state == AgentState::Arrived
+        match self.status.state {
+            AgentState::Arrived => true,
+            AgentState::Stuck => self.has_left,
+            _ => self.is_within(),
+        }
     }
 
     fn catch_up(&mut self, crowd: &mut Crowd, is_drawn: bool) {
@@ -112,8 +116,12 @@ impl WalkCrowd {
         edit_until(&mut world, 0.0)?;
         let mut crowd = Crowd::new();
         let add = |asked: AgentLine| {
-            let id =
-                crowd.add(&world, asked.agent.clone()).map_err(|error| self.failure_at(asked.line, error))?;
+            let id = crowd.add(&world, asked.agent.clone()).map_err(|error| match error {
+                QueryError::StartOffMap => {
+                    self.failure_at(asked.line, "the agent fits nowhere near its start, \"from\"")
+                }
+                error => self.failure_at(asked.line, error),
+            })?;
             let status = crowd.get(id).expect("the agent was just added");
             Ok(Walker { id, asked, status, has_left: false, track: vec![status.position] })
         };

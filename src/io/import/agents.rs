@@ -109,6 +109,9 @@ fn add_line(script: &mut CrowdScript, line: usize, content: &str) -> Result<()> 
             script.edits.push(EditLine { time, edit: edits::from_value(edit)?, line });
         }
         Some(Value::Object(_)) => return Err(Error::invalid("an edit and an agent need a line each")),
+        _ if fields.time.as_ref().and_then(Value::as_f64).is_some_and(|time| time.abs() > 0.0) => {
+            return Err(Error::invalid("only an edit can have a \"time\": every agent starts at 0"));
+        }
         _ => script.agents.push(read_agent(line, fields)?),
     }
     Ok(())
