@@ -213,8 +213,9 @@ impl<T: Terrain> Motion<'_, T> {
         let wanted = nearest_allowed(&senses.limits, velocity * seconds) / seconds;
         let reached = member.velocity.move_towards(wanted, member.acceleration * seconds);
         let step = nearest_allowed(&senses.limits, reached.clamp_length_max(top_speed.max(0.0)) * seconds);
+        // Between two corners that it just fits, the moves allowed are tiny but lead through.
         let is_at_rest =
-            wanted.length_squared().max(reached.length_squared()) < (AT_REST * member.speed).powi(2);
+            velocity.length_squared().max(reached.length_squared()) < (AT_REST * member.speed).powi(2);
         let has_moved = !is_at_rest && member.walk_to(self.terrain, scratch, member.spot.position + step);
         let step = if has_moved { step } else { DVec2::ZERO };
         member.velocity = step / seconds;

@@ -25,7 +25,7 @@ const MOST_WATCHED: usize = 10;
 /// How many it chooses those from, which bounds the work in a heap.
 const MOST_SEEN: usize = 512;
 /// The most that a floor rises for each unit walked.
-const STEEPEST: f64 = 2.0;
+pub const STEEPEST: f64 = 2.0;
 
 /// The lists are reused from agent to agent.
 pub struct Senses<'a, T> {
@@ -76,7 +76,8 @@ impl<'a, T: Terrain> Senses<'a, T> {
             |wall| {
                 let offset = closest_on_segment(here, wall) - here;
                 let distance = offset.length();
-                let room = (distance - radius + TOLERANCE / 4.0).max(0.0);
+                // More than a path takes from each side of a gap, and less than counts as having no room.
+                let room = (distance - radius + 0.75 * TOLERANCE).max(0.0);
                 gap = gap.min(room);
                 self.limits.push(Limit { towards: offset / distance.max(f64::MIN_POSITIVE), room });
                 self.walls.push(wall);
