@@ -61,7 +61,7 @@ impl Overlay {
     }
 
     #[inline]
-    pub(super) fn is_slit(&self, edge: u32) -> bool {
+    pub fn is_slit(&self, edge: u32) -> bool {
         let lies_on_one = |ends @ [from, to]: [DVec2; 2]| {
             let mut slits = self.slits.meeting([from.midpoint(to); 2]);
             slits.any(|&slit| ends.into_iter().all(|end| distance_to_segment(end, slit) <= ON_OUTLINE))

@@ -6,6 +6,7 @@ use super::Crowd;
 use super::boundary::Boundary;
 use super::cohorts::CrowdWorld;
 use super::course::Onward;
+use super::escape::{Escape, FURTHEST_ESCAPE};
 use super::member::{Member, Wish};
 use super::touched::{Touched, WorldMark, place_again};
 use crate::mesh::Scratch;
@@ -13,9 +14,10 @@ use crate::route::terrain::Terrain;
 use crate::values::agent::AgentState;
 use crate::values::error::QueryError;
 use crate::values::frame::Frame;
+use crate::values::point::Point;
 
-/// An agent that an obstacle lands on looks this many radii away for floor.
-const FURTHEST_ESCAPE: f64 = 256.0;
+/// The least seconds between tries by those who have no route, in a world that keeps changing.
+const RETRY_SECONDS: f64 = 0.5;
 /// A thread takes at least this many agents.
 const AGENTS_PER_TASK: usize = 1024;
 
@@ -36,6 +38,8 @@ impl Crowd {
         let Some(touched) = before.touched_since(world.ground()) else { return Ok(()) };
         self.cohorts.renew(world)?;
         self.mark = Some(WorldMark::of(world.ground()));
+        self.queue.dead_ends.forget();
+        self.is_retry_owed = true;
         let worlds = self.cohorts.worlds(world);
         let members = self.members.par_iter_mut().enumerate().with_min_len(AGENTS_PER_TASK);
         let concerned = members.filter_map(|(slot, member)| {
@@ -59,6 +63,22 @@ impl Crowd {
             self.bodies[slot] = member.body(slot as u32);
         }
         Ok(())
+    }
+
+    /// Any change may have opened a route.
+    pub(super) fn retry_routes(&mut self) {
+        if !self.is_retry_owed || self.clock < self.retried_at + RETRY_SECONDS {
+            return;
+        }
+        self.is_retry_owed = false;
+        for (slot, member) in (0..).zip(&mut self.members) {
+            let Some(member) = member.as_mut().filter(|member| member.state == AgentState::NoRoute) else {
+                continue;
+            };
+            member.ask_for(Wish::Any);
+            self.queue.offer(member, slot);
+            self.retried_at = self.clock;
+        }
     }
 }
 
@@ -88,24 +108,26 @@ impl Member {
         if frame != terrain.frame() {
             self.change_frame(frame, terrain.frame());
         }
-        let is_near = touched.is_near(was_at, self.radius + self.boundary.known.max(0.0));
+        // One that is on a link is shown far from its body.
+        let (from, lag) =
+            if self.state == AgentState::Crossing { (landing, 0.0) } else { (shown, self.lag.length()) };
+        let is_near = touched.is_near(was_at, self.radius + self.boundary.known.max(lag));
         if is_near {
             self.boundary = Boundary::default();
         }
         let (mesh, query) = (terrain.planner().mesh, self.query(terrain.frame()));
         let kept = place_again(terrain, scratch, self.spot, self.height)
             .filter(|_| !is_lost && (!is_near || mesh.has_room(scratch, self.spot, terrain.radius(&query))));
+        // A door may shut on the way of one that is still stepping out.
+        let is_barred = |scratch: &mut Scratch, place: T::Place| {
+            self.escape(&terrain, scratch, from, lag)
+                .is_some_and(|escape| !escape.reaches(scratch, place.into()))
+        };
+        let kept = kept.filter(|&place| !(is_near && lag > 0.0 && is_barred(scratch, place)));
         if let Some(place) = kept {
             self.stand_at(terrain, place);
         } else {
-            // One that is on a link is shown far from its body.
-            let from = if self.state == AgentState::Crossing { landing } else { shown };
-            let far = query.snap(FURTHEST_ESCAPE * self.radius * terrain.frame().cell);
-            let Ok(place) =
-                terrain.start(scratch, from, &query).or_else(|_| terrain.start(scratch, from, &far))
-            else {
-                return Upset::Stranded;
-            };
+            let Some(place) = self.way_out(terrain, scratch, from, lag) else { return Upset::Stranded };
             self.stand_at(terrain, place);
             self.boundary = Boundary::default();
             self.step_out_from(terrain.frame().to_grid(shown).unwrap_or(self.position()));
@@ -118,11 +140,42 @@ impl Member {
         let is_cut_beyond = |onward: &Onward| touched.meets(&onward.course, (was_at, 1), self.radius);
         match self.state {
             _ if is_lost => Upset::Lost,
-            AgentState::NoRoute => Upset::Concerned,
+            AgentState::NoRoute => Upset::None,
             AgentState::Crossing if self.onward().is_some_and(is_cut_beyond) => Upset::Concerned,
             _ if kept.is_none() && is_near => Upset::Concerned,
             _ if self.is_on_its_way() && self.wish.is_none() && is_cut() => Upset::Concerned,
             _ => Upset::None,
+        }
+    }
+
+    fn escape<'a>(
+        &self,
+        terrain: &'a impl Terrain,
+        scratch: &mut Scratch,
+        from: Point,
+        lag: f64,
+    ) -> Option<Escape<'a>> {
+        let from = terrain.frame().to_grid(from).ok().filter(|_| !self.is_driven)?;
+        Escape::new(terrain, scratch, from, [terrain.radius(&self.query(terrain.frame())), lag])
+    }
+
+    /// The nearest place with room that it can step straight to.
+    fn way_out<T: Terrain>(
+        &self,
+        terrain: T,
+        scratch: &mut Scratch,
+        from: Point,
+        lag: f64,
+    ) -> Option<T::Place> {
+        let query = self.query(terrain.frame());
+        let far = query.snap(FURTHEST_ESCAPE * self.radius * terrain.frame().cell);
+        let nearest =
+            terrain.start(scratch, from, &query).or_else(|_| terrain.start(scratch, from, &far)).ok()?;
+        match self.escape(&terrain, scratch, from, lag) {
+            Some(escape) if !escape.reaches(scratch, nearest.into()) => {
+                escape.search(scratch).map(|spot| terrain.place_at(scratch, spot))
+            }
+            _ => Some(nearest),
         }
     }
 

@@ -54,7 +54,9 @@ impl Gatherings {
             return;
         }
         match self.0.get_mut(&member.counted_at).filter(|before| before.count > 1) {
-            Some(before) => (before.count, before.area) = (before.count - 1, before.area - member.counted_area),
+            Some(before) => {
+                (before.count, before.area) = (before.count - 1, before.area - member.counted_area)
+            }
             None => drop(self.0.remove(&member.counted_at)),
         }
         (member.counted_at, member.counted_area) = (now, member.radius * member.radius);
@@ -72,15 +74,24 @@ impl Gatherings {
         }
         let (mesh, open) = (terrain.planner().mesh, gathering.radius_in_the_open());
         let rays = Scratch::with(|scratch| {
-            let centre: Spot = terrain.start(scratch, goal.point, &member.query(terrain.frame())).ok()?.into();
+            let centre: Spot =
+                terrain.start(scratch, goal.point, &member.query(terrain.frame())).ok()?.into();
             Some(std::array::from_fn::<f64, RAYS, _>(|ray| {
-                let end = centre.position + DVec2::from_angle(TAU * ray as f64 / RAYS as f64) * MOST_SPREAD * open;
-                mesh.trace(scratch, centre, end, 0.0).map_or(end, |hit| hit.position).distance(centre.position) / open
+                let end =
+                    centre.position + DVec2::from_angle(TAU * ray as f64 / RAYS as f64) * MOST_SPREAD * open;
+                mesh.trace(scratch, centre, end, 0.0)
+                    .map_or(end, |hit| hit.position)
+                    .distance(centre.position)
+                    / open
             }))
         });
-        let has_room = |spread: &f64| rays.iter().flatten().map(|ray| ray.min(*spread).powi(2)).sum::<f64>() > 0.999 * RAYS as f64;
-        let mut spreads = std::iter::successors(Some(1.0), |spread| Some(spread * 1.03)).take_while(|&spread| spread < MOST_SPREAD);
-        (gathering.spread, gathering.measured_at) = (spreads.find(has_room).unwrap_or(MOST_SPREAD), gathering.count);
+        let has_room = |spread: &f64| {
+            rays.iter().flatten().map(|ray| ray.min(*spread).powi(2)).sum::<f64>() > 0.999 * RAYS as f64
+        };
+        let mut spreads = std::iter::successors(Some(1.0), |spread| Some(spread * 1.03))
+            .take_while(|&spread| spread < MOST_SPREAD);
+        (gathering.spread, gathering.measured_at) =
+            (spreads.find(has_room).unwrap_or(MOST_SPREAD), gathering.count);
     }
 
     /// The turn that takes a latecomer round those at its goal, if they leave no room on this side.
@@ -106,7 +117,8 @@ impl Gatherings {
     /// How far from an agent's goal those who rest there reach, with a ring of agents round them.
     pub fn radius(&self, member: &Member) -> f64 {
         let gathering = member.goal.and_then(|goal| self.0.get(&goal.name));
-        let reach = gathering.map_or(0.0, |gathering| gathering.radius_in_the_open() * gathering.spread.max(1.0));
+        let reach =
+            gathering.map_or(0.0, |gathering| gathering.radius_in_the_open() * gathering.spread.max(1.0));
         reach * (1.0 + LENIENCE * member.searched) + RING * member.radius
     }
 }

@@ -8,12 +8,12 @@ use super::body::{Body, Rank, Standing};
 use super::boundary::Boundary;
 use super::course::{Course, Narrows, name_of};
 use super::cursor::Cursor;
+use super::goals::Goal;
 use crate::base::geom::{TOLERANCE, orient};
 use crate::mesh::{Scratch, Spot};
 use crate::route::terrain::Terrain;
 use crate::values::agent::{Agent, AgentState};
 use crate::values::frame::Frame;
-use crate::values::point::Point;
 use crate::values::query::Query;
 
 /// The time between an agent's looks ahead.
@@ -24,20 +24,6 @@ const RUNNING_OUT: f64 = 0.5;
 const LEAST_RADIUS: f64 = 1e-3;
 /// Keeps the squares of speeds and times within single precision.
 const LEAST_SPEED: f64 = 1e-6;
-
-#[derive(Clone, Copy)]
-pub struct Goal {
-    pub point: Point,
-    /// The same for all who go there, and never 0.
-    pub name: u32,
-}
-
-impl Goal {
-    pub fn new(point: Point) -> Self {
-        let name = name_of(point.vector().to_array().map(|along| (along + 0.0).to_bits()));
-        Self { point, name: (name as u32).max(1) }
-    }
-}
 
 /// The kind of path that an agent wants.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -8,9 +8,12 @@ mod cohorts;
 mod course;
 mod crossing;
 mod cursor;
+mod dead_ends;
 mod detour;
+mod escape;
 mod follower;
 mod gatherings;
+mod goals;
 mod jostle;
 mod lanes;
 mod limits;
@@ -37,7 +40,8 @@ use self::cohorts::Cohorts;
 pub use self::cohorts::CrowdWorld;
 pub use self::follower::Follower;
 use self::gatherings::Gatherings;
-use self::member::{Goal, Member, Wish};
+use self::goals::GoalNames;
+use self::member::{Member, Wish};
 use self::planning::PlanQueue;
 use self::swerve::Swerves;
 use self::touched::WorldMark;
@@ -68,10 +72,14 @@ pub struct Crowd {
     mark: Option<WorldMark>,
     /// In seconds.
     clock: f64,
+    /// When those with no route last tried again, and whether the world has changed since.
+    retried_at: f64,
+    is_retry_owed: bool,
     planning_seconds: f64,
     cohorts: Cohorts,
     queue: PlanQueue,
     turns: Turns,
+    goals: GoalNames,
     gatherings: Gatherings,
     swerves: Swerves,
     buckets: Buckets,
@@ -90,10 +98,13 @@ impl Default for Crowd {
             shadows: Vec::new(),
             mark: None,
             clock: 0.0,
+            retried_at: f64::NEG_INFINITY,
+            is_retry_owed: false,
             planning_seconds: 0.9,
             cohorts: Cohorts::default(),
             queue: PlanQueue::default(),
             turns: Turns::default(),
+            goals: GoalNames::default(),
             gatherings: Gatherings::default(),
             swerves: Swerves::default(),
             buckets: Buckets::default(),
@@ -222,6 +233,10 @@ impl Crowd {
         agent.goal.map(|goal| frame.to_grid(goal)).transpose()?;
         let radius = if agent.is_driven { 0.0 } else { Member::radius_in(frame, agent.radius) * frame.cell };
         let cohort = self.cohorts.join(world, &agent.filter)?;
+        if cohort.is_some() {
+            // Its number may have been another filter's.
+            self.queue.dead_ends.forget();
+        }
         let worlds = self.cohorts.worlds(world);
         let terrain = worlds.of(cohort).ground();
         let place =
@@ -300,7 +315,8 @@ impl Crowd {
             return;
         }
         let shift = member.goal.zip(goal).map(|(old, new)| old.point.distance(new) / frame.cell);
-        member.goal = goal.map(Goal::new);
+        member.goal.into_iter().for_each(|old| self.goals.release(old));
+        member.goal = goal.map(|goal| self.goals.take(goal, member.radius * frame.cell));
         let is_small = shift.is_some_and(|shift| shift < SMALL_SHIFT * member.left);
         if member.state == AgentState::Crossing || (member.is_on_its_way() && is_small) {
             member.ask_for(Wish::Any);

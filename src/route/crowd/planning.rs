@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::cohorts::{CohortWorlds, CrowdWorld};
 use super::course::Course;
+use super::dead_ends::{DeadEnd, DeadEnds, has_links};
 use super::member::{Member, Wish};
 use super::plan::CoursePlan;
 use super::turns::Turns;
@@ -20,6 +21,10 @@ use crate::values::agent::AgentState;
 /// The work of a head start. That of a path is the number of gates on it, and `LEAST_WORK`.
 const HEAD_START: f64 = 36.0;
 const LEAST_WORK: f64 = 12.0;
+/// The work of a search that fails among links, for each room in the world.
+const FAILURE: f64 = 0.25;
+/// Among links, a step's first batch has this many searches and each later one twice as many, in case they all fail.
+const FIRST_BATCH: usize = 2;
 /// The work of checking that an agent can take another's path.
 const SHARE: f64 = 5.0;
 /// What a path is taken to cost until one has been found.
@@ -39,6 +44,9 @@ pub struct PlanQueue {
     running_out: VecDeque<u32>,
     /// The work of recent paths, on average.
     usual_work: Option<f64>,
+    /// The work by which failed searches have overrun their steps' shares.
+    debt: f64,
+    pub dead_ends: DeadEnds,
     pub searches: u64,
 }
 
@@ -49,6 +57,13 @@ struct PlanBatch {
     leaders: Vec<(u32, bool)>,
     /// Each with the index of its leader.
     sharers: Vec<(u32, usize)>,
+}
+
+/// What it took to answer an agent.
+enum Effort {
+    None,
+    Usual,
+    Wasted(DeadEnd),
 }
 
 impl PlanQueue {
@@ -70,7 +85,9 @@ impl PlanQueue {
         [agents, period, seconds]: [f64; 3],
     ) {
         let rate = (agents * HEAD_START / period).max(LEAST_RATE);
-        let mut credit = rate * seconds;
+        let repaid = self.debt.min(rate * seconds);
+        let mut credit = rate * seconds - repaid;
+        self.debt -= repaid;
         // These get at most half, so that the rest of the queue moves.
         let renewed =
             self.running_out.drain(..self.running_out.len().min((credit / 2.0 / HEAD_START).ceil() as usize));
@@ -81,15 +98,19 @@ impl PlanQueue {
         };
         let leaders = renewed.filter(is_wanting).map(|slot| (slot, true)).collect();
         credit -= self.serve_batch(worlds, members, turns, PlanBatch { leaders, sharers: Vec::new() });
+        let mut most = if has_links(worlds.whole.ground()) { FIRST_BATCH } else { usize::MAX };
         while credit > 0.0 && !self.waiting.is_empty() {
             let is_slow = |work: f64| work > HEAD_START && self.waiting.len() as f64 * work > rate * period;
             // Spending half at a time leaves room for the work to be more than was expected.
-            let batch = self.take(members, credit / 2.0, self.usual_work.is_some_and(is_slow));
+            let batch = self.take(members, (credit / 2.0, most), self.usual_work.is_some_and(is_slow));
             credit -= self.serve_batch(worlds, members, turns, batch);
+            // What failed searches cost is paid now if it can be, and by later steps if not.
+            let repaid = self.debt.min(credit.max(0.0));
+            (credit, self.debt, most) = (credit - repaid, self.debt - repaid, most.saturating_mul(2));
         }
     }
 
-    /// Returns the work that it was.
+    /// Returns the work that it was, besides what it adds to the debt.
     fn serve_batch(
         &mut self,
         worlds: &CohortWorlds<impl CrowdWorld>,
@@ -98,13 +119,26 @@ impl PlanQueue {
         PlanBatch { leaders, sharers }: PlanBatch,
     ) -> f64 {
         let find = |&(slot, is_hurried): &(u32, bool)| {
-            let member = members[slot as usize].as_ref()?;
-            CoursePlan::find(worlds.of(member.cohort), member, is_hurried)
+            let Some(member) = &members[slot as usize] else { return (None, Effort::None) };
+            let world = worlds.of(member.cohort);
+            match DeadEnd::risked_by(world.ground(), member) {
+                Some(risk) if self.dead_ends.rule_out(world.ground(), &risk) => (None, Effort::None),
+                risk => {
+                    let plan = CoursePlan::find(world, member, is_hurried);
+                    let effort = risk.filter(|_| plan.is_none()).map_or(Effort::Usual, Effort::Wasted);
+                    (plan, effort)
+                }
+            }
         };
-        let plans: Vec<Option<CoursePlan>> =
-            leaders.par_iter().with_min_len(PATHS_PER_TASK).map(find).collect();
+        let (plans, efforts): (Vec<_>, Vec<_>) =
+            leaders.par_iter().with_min_len(PATHS_PER_TASK).map(find).unzip();
         let mut work = sharers.len() as f64 * SHARE;
-        for (&(slot, _), plan) in leaders.iter().zip(&plans) {
+        for ((&(slot, _), plan), effort) in leaders.iter().zip(&plans).zip(efforts) {
+            self.searches += u64::from(!matches!(effort, Effort::None));
+            if let Effort::Wasted(dead_end) = effort {
+                self.dead_ends.add(dead_end);
+                self.debt += FAILURE * worlds.whole.ground().planner().rooms.rooms.len() as f64;
+            }
             work += self.count(plan.as_ref());
             members[slot as usize]
                 .iter_mut()
@@ -129,7 +163,6 @@ impl PlanQueue {
     }
 
     fn count(&mut self, plan: Option<&CoursePlan>) -> f64 {
-        self.searches += 1;
         let Some(plan) = plan else { return LEAST_WORK };
         if plan.is_head_start {
             return HEAD_START;
@@ -139,9 +172,15 @@ impl PlanQueue {
         work
     }
 
-    fn take(&mut self, members: &mut [Option<Member>], mut credit: f64, is_rushed: bool) -> PlanBatch {
+    fn take(
+        &mut self,
+        members: &mut [Option<Member>],
+        (mut credit, most): (f64, usize),
+        is_rushed: bool,
+    ) -> PlanBatch {
         let (mut batch, mut leaders) = (PlanBatch::default(), HashMap::new());
         while credit > 0.0
+            && batch.leaders.len() < most
             && let Some(slot) = self.waiting.pop_front()
         {
             let Some(member) = members[slot as usize].as_mut().filter(|member| member.is_queued) else {

@@ -38,6 +38,7 @@ impl Crowd {
                 self.bodies[slot as usize] = member.body(slot);
             }
         }
+        self.retry_routes();
         let seconds = seconds.min(LONGEST_STEP);
         let pace = [self.len() as f64, self.planning_seconds, seconds];
         let worlds = self.cohorts.worlds(world);

@@ -74,6 +74,9 @@ pub trait Terrain: Copy {
 
     fn height_of(&self, place: Self::Place) -> f64;
 
+    /// The height at a spot of the base, which a shape may cover.
+    fn height_on_base(&self, scratch: &mut Scratch, spot: Spot) -> f64;
+
     /// The height where a straight walk ends.
     fn height_after(&self, scratch: &mut Scratch, start: Self::Place, end: DVec2) -> f64;
 

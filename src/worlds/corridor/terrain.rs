@@ -89,6 +89,10 @@ impl Terrain for &Map {
         in_cells(place.height)
     }
 
+    fn height_on_base(&self, _: &mut Scratch, spot: Spot) -> f64 {
+        in_cells(self.layout.height_at(spot))
+    }
+
     fn height_after(&self, _: &mut Scratch, start: MapPlace, end: DVec2) -> f64 {
         in_cells(self.follow(start, end))
     }

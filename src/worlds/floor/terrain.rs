@@ -77,6 +77,10 @@ impl Terrain for &LiveFloor {
         self.height_of(Scratch::with(|scratch| self.place_at(scratch, spot)))
     }
 
+    fn height_on_base(&self, scratch: &mut Scratch, spot: Spot) -> f64 {
+        self.height_of(FacePlace { spot, face: self.walkable.face_at(scratch, spot) })
+    }
+
     fn height_after(&self, scratch: &mut Scratch, start: FacePlace, end: DVec2) -> f64 {
         self.height(self.walkable.faces.walk(scratch, start.on_face(), end, 0.0).unwrap_or(start.on_face()))
     }
