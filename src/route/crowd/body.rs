@@ -11,6 +11,8 @@ pub enum Standing {
     Walking,
     /// It has its turn at a passage.
     Passing,
+    /// It could not make way, so the others must.
+    Cornered,
     /// Nothing in the crowd can move it.
     Fixed,
 }

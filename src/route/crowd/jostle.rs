@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::body::{Body, Rank, Standing};
-use super::limits::Limit;
+use super::limits::{Limit, nearest_allowed};
 
 /// An agent closes a gap no faster than it would in this many seconds.
 pub const HEADWAY: f64 = 0.25;
@@ -17,6 +17,8 @@ const BESIDE: f64 = 0.5;
 const DROPPING_BEHIND: f64 = 0.7;
 /// The least share of its speed at which an agent makes way for one that insists.
 const SHOVE: f64 = 0.4;
+/// One that the walls let make way at less than this share of its speed is wedged.
+const WEDGED: f64 = 0.05;
 /// Agents that overlap part at this share of their speed, or faster.
 const PARTING: f64 = 0.25;
 /// An overlap of less than this share of the two radii is rounding.
@@ -92,6 +94,24 @@ impl Jostler {
             pushed_by = pushed_by.filter(|other| other.rank > body.rank).or(Some(body));
         }
         (self.part(others, velocity).clamp_length_max(self.speed), pushed_by)
+    }
+
+    /// What the walls leave of a velocity. If they turn it back into one who insists, it slides the other way instead.
+    pub fn along_walls(
+        &self,
+        walls: &[Limit],
+        velocity: DVec2,
+        shoved: Option<DVec2>,
+        seconds: f64,
+    ) -> DVec2 {
+        let allowed = |velocity: DVec2| nearest_allowed(walls, velocity * seconds) / seconds;
+        let slid = allowed(velocity);
+        match shoved {
+            Some(away) if slid.dot(away) < (WEDGED * self.speed).min(velocity.dot(away) / 2.0) => {
+                allowed(away * self.speed)
+            }
+            _ => slid,
+        }
     }
 
     /// Makes a velocity lead out of the agents that it overlaps, taken together.

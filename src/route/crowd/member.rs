@@ -94,6 +94,10 @@ pub struct Member {
     pub lane: Vec2,
     /// How much of its speed it has lately been losing, from 0 to 1.
     pub impatience: f64,
+    /// Seconds for which it has been pushed back and could not move.
+    pub pinned: f32,
+    /// Seconds for which it still goes first because of that.
+    pub right_of_way: f32,
     /// The least that `left` has been.
     pub least_left: f64,
     /// Seconds since that last fell.
@@ -153,6 +157,8 @@ impl Member {
             drift: 0.0,
             lane: Vec2::X,
             impatience: 0.0,
+            pinned: 0.0,
+            right_of_way: 0.0,
             least_left: 0.0,
             stalled: 0.0,
             is_settling: false,
@@ -253,6 +259,7 @@ impl Member {
         self.wish = self.goal.map(|_| Wish::Any);
         (self.impatience, self.stalled, self.is_settling, self.return_in) = (0.0, 0.0, false, None);
         (self.is_skirting, self.searched, self.comebacks) = (false, 0.0, 0);
+        (self.pinned, self.right_of_way) = (0.0, 0.0);
     }
 
     pub fn look_out_for(&mut self, narrows: usize) {
@@ -288,6 +295,7 @@ impl Member {
                 Standing::Fixed
             }
             _ if !self.is_on_its_way() => Standing::Resting,
+            _ if self.right_of_way > 0.0 => Standing::Cornered,
             Claim::None => Standing::Walking,
             Claim::Waiting(_) => Standing::Waiting,
             Claim::Held => Standing::Passing,

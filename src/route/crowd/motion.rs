@@ -84,16 +84,23 @@ impl<T: Terrain> Motion<'_, T> {
             let jostler = jostler.insert(Jostler { rank, speed: member.speed, queued_for, rim_of });
             (intent, pushed_by) = jostler.give_way(&senses.nearby, intent);
         }
+        let shover = pushed_by.filter(|pusher| pusher.insists);
         if intent != DVec2::ZERO || member.velocity != DVec2::ZERO {
             senses.find_walls(scratch, member, stride);
             let mut velocity = intent;
             if let Some(jostler) = jostler {
-                intent = nearest_allowed(&senses.limits, intent * seconds) / seconds;
+                let shoved =
+                    shover.map(|shover| (member.spot.position - shover.position).normalize_or_zero());
+                intent = jostler.along_walls(&senses.limits, intent, shoved, seconds);
                 velocity = jostler.brake(&senses.nearby, intent);
             }
             self.walk(scratch, senses, member, velocity, top_speed);
         }
         if member.course.is_some() {
+            member.mind_pinning(
+                shover.is_some_and(|shover| shover.intent.dot(heading.as_vec2()) < 0.0),
+                seconds,
+            );
             let left = member.cursor.left(member.spot.position);
             member.review(left, pushed_by.is_some(), &senses.nearby, self.gatherings, seconds);
         }

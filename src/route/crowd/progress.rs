@@ -36,8 +36,25 @@ const MOST_COMEBACKS: u8 = 2;
 const INSISTENCE: f64 = 0.85;
 /// Impatience follows the speed that is being lost with this delay, in seconds.
 const TEMPER: f64 = 1.0;
+/// One that is pushed back and moves at less than this share of its speed is pinned.
+const PINNED: f64 = 0.03;
+/// After this many seconds of that, it goes first.
+const CORNERED: f32 = 2.0;
+/// It does so for this many seconds.
+const RIGHT_OF_WAY: f32 = 6.0;
 
 impl Member {
+    /// One that is pushed into a nook can leave it only if its pusher backs off, so they swap parts for a while.
+    pub fn mind_pinning(&mut self, is_pushed_back: bool, seconds: f64) {
+        let is_pinned =
+            is_pushed_back && self.is_on_its_way() && self.velocity.length() < PINNED * self.speed;
+        self.pinned = if is_pinned { self.pinned + seconds as f32 } else { 0.0 };
+        self.right_of_way = (self.right_of_way - seconds as f32).max(0.0);
+        if self.pinned > CORNERED {
+            (self.pinned, self.right_of_way) = (0.0, RIGHT_OF_WAY);
+        }
+    }
+
     /// Whether it has somewhere to walk to in this step.
     pub fn is_walking(&self) -> bool {
         self.is_on_its_way() || self.return_in == Some(0.0)

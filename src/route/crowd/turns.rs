@@ -68,7 +68,7 @@ impl Member {
     /// How much further it may walk without a turn that it is waiting for.
     pub fn room_to_queue(&self) -> Option<f64> {
         let room = self.left - self.narrows_at - APPROACH * self.radius;
-        matches!(self.claim, Claim::Waiting(_)).then_some(room.max(0.0))
+        (matches!(self.claim, Claim::Waiting(_)) && self.right_of_way <= 0.0).then_some(room.max(0.0))
     }
 }
 
