@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 use glam::{DVec2, Vec2};
 
 use super::body::Body;
-use super::member::Member;
+use super::member::{Claim, Member};
 use crate::mesh::{Scratch, Spot};
 use crate::route::terrain::Terrain;
 
@@ -110,7 +110,8 @@ impl Gatherings {
         let rim =
             settled.map(|other| f64::from(other.left + other.radius) + member.radius).reduce(f64::max)?;
         let tangent = ((rim + member.radius) / member.left).min(STEEPEST_TURN).asin();
-        (rim > self.radius(member) && member.stalled < SEARCHING)
+        // A passage has no way round.
+        (rim > self.radius(member) && member.stalled < SEARCHING && member.claim != Claim::Held)
             .then(|| Vec2::from_angle(tangent.copysign(heading.perp_dot(member.velocity)) as f32))
     }
 

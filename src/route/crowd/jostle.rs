@@ -19,6 +19,8 @@ const DROPPING_BEHIND: f64 = 0.7;
 const SHOVE: f64 = 0.4;
 /// One that the walls let make way at less than this share of its speed is wedged.
 const WEDGED: f64 = 0.05;
+/// Two walls face each other if the cosine between the ways to them is less than this.
+const FACING: f64 = -0.8;
 /// Agents that overlap part at this share of their speed, or faster.
 const PARTING: f64 = 0.25;
 /// An overlap of less than this share of the two radii is rounding.
@@ -50,6 +52,21 @@ impl Nearby<'_> {
     pub fn limit(&self) -> Limit {
         Limit { towards: -self.away, room: self.gap.max(0.0) / 2.0 }
     }
+}
+
+/// The velocity with which one that is pushed backs down the middle of a passage, if the pusher cannot get by.
+/// A step aside would only lead it into a nook.
+pub fn back_out(walls: &[Limit], pusher: &Body, away: DVec2, velocity: DVec2) -> Option<DVec2> {
+    let pairs = walls.iter().enumerate().flat_map(|(index, a)| walls[..index].iter().map(move |b| (a, b)));
+    let spare = |(a, b): &(&Limit, &Limit)| a.room + b.room;
+    let (a, b) = pairs
+        .filter(|pair| {
+            pair.0.towards.dot(pair.1.towards) < FACING && spare(pair) < 2.0 * f64::from(pusher.radius)
+        })
+        .min_by(|first, second| spare(first).total_cmp(&spare(second)))?;
+    let across = (a.towards - b.towards).normalize();
+    let along = across.perp() * velocity.length().copysign(across.perp_dot(away));
+    Some(along + across * ((a.room - b.room) / 2.0 / HEADWAY))
 }
 
 /// The nearest must be first.

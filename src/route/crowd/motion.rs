@@ -84,23 +84,27 @@ impl<T: Terrain> Motion<'_, T> {
             let jostler = jostler.insert(Jostler { rank, speed: member.speed, queued_for, rim_of });
             (intent, pushed_by) = jostler.give_way(&senses.nearby, intent);
         }
+        let is_against = |pusher: &Body| pusher.intent.dot(heading.as_vec2()) < 0.0;
         let shover = pushed_by.filter(|pusher| pusher.insists);
         if intent != DVec2::ZERO || member.velocity != DVec2::ZERO {
             senses.find_walls(scratch, member, stride);
-            let mut velocity = intent;
+            // Between two corners that it just fits, the moves allowed are tiny but lead through.
+            let (mut velocity, is_urged) =
+                (intent, intent.length_squared() >= (AT_REST * member.speed).powi(2));
             if let Some(jostler) = jostler {
-                let shoved =
-                    shover.map(|shover| (member.spot.position - shover.position).normalize_or_zero());
-                intent = jostler.along_walls(&senses.limits, intent, shoved, seconds);
+                let away = |pusher: &Body| (member.spot.position - pusher.position).normalize_or_zero();
+                let backing = pushed_by
+                    .filter(|pusher| pusher.insists || pusher.rank.is_at_least(Standing::Passing))
+                    .filter(|pusher| member.is_on_its_way() && is_against(pusher))
+                    .and_then(|pusher| jostle::back_out(&senses.limits, pusher, away(pusher), intent));
+                intent = backing.map_or(intent, |backing| backing.clamp_length_max(member.speed));
+                intent = jostler.along_walls(&senses.limits, intent, shover.map(away), seconds);
                 velocity = jostler.brake(&senses.nearby, intent);
             }
-            self.walk(scratch, senses, member, velocity, top_speed);
+            self.walk(scratch, senses, member, (velocity, is_urged), top_speed);
         }
         if member.course.is_some() {
-            member.mind_pinning(
-                shover.is_some_and(|shover| shover.intent.dot(heading.as_vec2()) < 0.0),
-                seconds,
-            );
+            member.mind_pinning(shover.is_some_and(is_against), seconds);
             let left = member.cursor.left(member.spot.position);
             member.review(left, pushed_by.is_some(), &senses.nearby, self.gatherings, seconds);
         }
@@ -211,7 +215,7 @@ impl<T: Terrain> Motion<'_, T> {
         scratch: &mut Scratch,
         senses: &mut Senses<T>,
         member: &mut Member,
-        velocity: DVec2,
+        (velocity, is_urged): (DVec2, bool),
         top_speed: f64,
     ) {
         let (seconds, stride) = (self.seconds, member.speed * self.seconds);
@@ -220,9 +224,7 @@ impl<T: Terrain> Motion<'_, T> {
         let wanted = nearest_allowed(&senses.limits, velocity * seconds) / seconds;
         let reached = member.velocity.move_towards(wanted, member.acceleration * seconds);
         let step = nearest_allowed(&senses.limits, reached.clamp_length_max(top_speed.max(0.0)) * seconds);
-        // Between two corners that it just fits, the moves allowed are tiny but lead through.
-        let is_at_rest =
-            velocity.length_squared().max(reached.length_squared()) < (AT_REST * member.speed).powi(2);
+        let is_at_rest = !is_urged && reached.length_squared() < (AT_REST * member.speed).powi(2);
         let has_moved = !is_at_rest && member.walk_to(self.terrain, scratch, member.spot.position + step);
         let step = if has_moved { step } else { DVec2::ZERO };
         member.velocity = step / seconds;

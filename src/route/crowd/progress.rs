@@ -102,7 +102,10 @@ impl Member {
             self.goal.is_some_and(|goal| goal.name == other.body.settled_at)
                 && f64::from(other.body.left) > left + self.radius
         };
-        self.is_settling = meets_group && (left < gatherings.radius(self) || others.iter().any(is_outside));
+        // One that rested in a passage would shut out all behind it.
+        self.is_settling = meets_group
+            && self.claim != Claim::Held
+            && (left < gatherings.radius(self) || others.iter().any(is_outside));
         let has_settled = match () {
             () if self.is_settling || left < self.radius => self.stalled > SETTLE,
             () => meets_group && self.stalled > SETTLE_OUTSIDE,
