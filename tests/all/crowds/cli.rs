@@ -42,6 +42,16 @@ fn an_edit_line_changes_the_world_at_its_time() {
 }
 
 #[test]
+fn the_summary_lists_an_agent_that_is_stuck_near_its_goal() {
+    // The walls leave a blind alley, whose end the idler is pushed to.
+    let agents = r#"{"time": 0, "edit": {"obstacles": [{"id": 1, "box": [6, 3], "at": [17, 1.1]}, {"id": 2, "box": [6, 3], "at": [17, 4.9]}]}}
+                    {"from": [17, 3]}
+                    {"from": [12, 3], "to": [19.6, 3]}"#;
+    let stdout = run(agents, "--seconds 40").0.stdout;
+    assert!(stdout.contains("arrived: 0 of 1") && stdout.contains("line 3: stuck"), "{stdout}");
+}
+
+#[test]
 fn a_bad_line_is_named() {
     for (line, cause) in [
         (r#"{"to": [1, 2]}"#, "from"),
@@ -49,7 +59,8 @@ fn a_bad_line_is_named() {
         (r#"{"from": [1, 2], "speed": 0}"#, "speed"),
         (r#"{"from": [1, 2], "priority": 1.5}"#, "priority"),
         (r#"{"from": [1, 2], "to": [1, 2, 3]}"#, "two numbers"),
-        (r#"{"from": [9, 2], "radius": 40}"#, "start"),
+        (r#"{"from": [9, 2], "radius": 40}"#, "near its start"),
+        (r#"{"from": [1, 2], "time": 3}"#, "only an edit"),
         (r#"{"edit": {}}"#, "time"),
         (r#"{"time": 0.5, "edit": {"remove": ["ghost"]}}"#, "ghost"),
         (r#"{"time": 1, "edit": {}, "from": [1, 2]}"#, "a line each"),

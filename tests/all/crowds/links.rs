@@ -5,6 +5,7 @@ use clearway::{Agent, AgentId, AgentState, Crowd, Edit, Filter, Follower, Link, 
 use super::trial::{STEP, Trial, gap_to, grid};
 use crate::support::radius;
 use crate::support::soup::Soup;
+use crate::support::walked::PLACINGS;
 
 const FOOT: [f64; 3] = [9.0, 0.0, 5.0];
 const TOP: [f64; 3] = [11.0, 4.0, 5.0];
@@ -95,6 +96,46 @@ fn a_link_is_free_again_when_its_agent_is_removed_and_is_not_taken_once_it_is_go
     run(&mut crowd, &map);
     assert!(crowd.get(second).unwrap().position.distance([12.0, 4.0, 8.0]) < 0.1);
     assert_eq!(crowd.get(third).unwrap().state, AgentState::NoRoute);
+}
+
+#[test]
+fn a_link_takes_one_agent_at_a_time_whatever_their_radii() {
+    for mut trial in Trial::each([22.0, 10.0], &[[10.0, 0.0, 12.0, 10.0]]) {
+        let link = Link::new(trial.point([9.85, 5.0]), trial.point([12.15, 5.0]));
+        trial.world.edit(&Edit::new().link("plank", link)).unwrap();
+        for (from, to, radius) in [(8.0, 18.0, 0.2), (14.0, 4.0, 0.3), (7.0, 20.0, 0.4), (15.0, 2.0, 0.25)] {
+            trial.crowd.add(&trial.world, trial.agent([from, 5.0], [to, 5.0]).radius(radius)).unwrap();
+        }
+        trial.run_until(40.0, |trial| {
+            assert!(trial.crowd.agents().filter(|agent| agent.state == AgentState::Crossing).count() <= 1);
+            trial.have_arrived()
+        });
+    }
+}
+
+#[test]
+fn agents_with_no_route_share_a_failed_search_and_pace_their_tries() {
+    for (kind, placing) in [(0, 0), (1, 3), (0, 4)] {
+        let mut trial = Trial::new([22.0, 10.0], &[[10.0, 0.0, 12.0, 10.0]], kind, PLACINGS[placing]);
+        let [west, east] = [9.0, 13.0].map(|x| trial.point([x, 5.0]));
+        trial.world.edit(&Edit::new().link("chute", Link::new(east, west).one_way(true))).unwrap();
+        grid([1.0, 1.0], [4, 8], 1.0).for_each(|from| _ = trial.send(from, [from.x + 15.0, from.y]));
+        let back = trial.send([14.0, 5.0], [7.0, 5.0]);
+        for step in 0..60 {
+            let x = 19.0 + f64::from(step) / 60.0;
+            trial.world.edit(&Edit::new().obstacle("cart", trial.obstacle([x, 9.5, x + 0.5, 9.9]))).unwrap();
+            trial.crowd.step(&trial.world, STEP).unwrap();
+        }
+        assert_eq!(trial.crowd.agents().filter(|agent| agent.state == AgentState::NoRoute).count(), 32);
+        assert!(
+            trial.state(back) != AgentState::NoRoute && trial.crowd.searches() <= 12,
+            "{}",
+            trial.crowd.searches()
+        );
+        trial.world.edit(&Edit::new().link("bridge", Link::new(west, east))).unwrap();
+        (0..20).for_each(|_| trial.crowd.step(&trial.world, STEP).unwrap());
+        assert!(trial.crowd.agents().all(|agent| agent.state != AgentState::NoRoute));
+    }
 }
 
 #[test]

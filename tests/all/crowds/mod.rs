@@ -6,4 +6,5 @@ mod cli;
 mod flow;
 mod follower;
 mod links;
+mod squeezes;
 mod trial;
