@@ -8,12 +8,12 @@ use super::body::{Body, Rank, Standing};
 use super::boundary::Boundary;
 use super::course::{Course, Narrows, name_of};
 use super::cursor::Cursor;
+use super::goals::Goal;
 use crate::base::geom::{TOLERANCE, orient};
 use crate::mesh::{Scratch, Spot};
 use crate::route::terrain::Terrain;
 use crate::values::agent::{Agent, AgentState};
 use crate::values::frame::Frame;
-use crate::values::point::Point;
 use crate::values::query::Query;
 
 /// The time between an agent's looks ahead.
@@ -24,20 +24,6 @@ const RUNNING_OUT: f64 = 0.5;
 const LEAST_RADIUS: f64 = 1e-3;
 /// Keeps the squares of speeds and times within single precision.
 const LEAST_SPEED: f64 = 1e-6;
-
-#[derive(Clone, Copy)]
-pub struct Goal {
-    pub point: Point,
-    /// The same for all who go there, and never 0.
-    pub name: u32,
-}
-
-impl Goal {
-    pub fn new(point: Point) -> Self {
-        let name = name_of(point.vector().to_array().map(|along| (along + 0.0).to_bits()));
-        Self { point, name: (name as u32).max(1) }
-    }
-}
 
 /// The kind of path that an agent wants.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -108,6 +94,10 @@ pub struct Member {
     pub lane: Vec2,
     /// How much of its speed it has lately been losing, from 0 to 1.
     pub impatience: f64,
+    /// Seconds for which it has been pushed back and could not move.
+    pub pinned: f32,
+    /// Seconds for which it still goes first because of that.
+    pub right_of_way: f32,
     /// The least that `left` has been.
     pub least_left: f64,
     /// Seconds since that last fell.
@@ -167,6 +157,8 @@ impl Member {
             drift: 0.0,
             lane: Vec2::X,
             impatience: 0.0,
+            pinned: 0.0,
+            right_of_way: 0.0,
             least_left: 0.0,
             stalled: 0.0,
             is_settling: false,
@@ -267,6 +259,7 @@ impl Member {
         self.wish = self.goal.map(|_| Wish::Any);
         (self.impatience, self.stalled, self.is_settling, self.return_in) = (0.0, 0.0, false, None);
         (self.is_skirting, self.searched, self.comebacks) = (false, 0.0, 0);
+        (self.pinned, self.right_of_way) = (0.0, 0.0);
     }
 
     pub fn look_out_for(&mut self, narrows: usize) {
@@ -302,6 +295,7 @@ impl Member {
                 Standing::Fixed
             }
             _ if !self.is_on_its_way() => Standing::Resting,
+            _ if self.right_of_way > 0.0 => Standing::Cornered,
             Claim::None => Standing::Walking,
             Claim::Waiting(_) => Standing::Waiting,
             Claim::Held => Standing::Passing,
