@@ -10,14 +10,20 @@ pub struct Path {
     points: Vec<Point>,
     length: f64,
     pub(crate) moves: Vec<Move>,
-    pub(crate) normals: Vec<Point>,
     pub(crate) corridor: Option<Box<Corridor>>,
     pub(crate) passage: Option<Box<Passage>>,
     pub(crate) origin: PathOrigin,
     /// What zones and links add to its length to make its cost.
     pub(crate) surcharge: f64,
-    pub(crate) hops: Vec<Hop>,
-    pub(crate) low_stretches: Vec<[Point; 2]>,
+    rare: Option<Box<RareDetails>>,
+}
+
+/// What most paths lack. It is boxed because a path is also part of an error, which should be small.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct RareDetails {
+    pub normals: Vec<Point>,
+    pub hops: Vec<Hop>,
+    pub low_stretches: Vec<[Point; 2]>,
 }
 
 /// A segment of a path that is a link, a jump or a drop.
@@ -63,8 +69,16 @@ pub(crate) struct Passage {
 impl Path {
     pub(crate) fn new(points: Vec<Point>) -> Self {
         let length = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-        let (moves, normals, corridor, passage, origin, surcharge, hops, low_stretches) = Default::default();
-        Self { points, length, moves, normals, corridor, passage, origin, surcharge, hops, low_stretches }
+        let (moves, corridor, passage, origin, surcharge, rare) = Default::default();
+        Self { points, length, moves, corridor, passage, origin, surcharge, rare }
+    }
+
+    pub(crate) fn hops(&self) -> &[Hop] {
+        self.rare.as_ref().map_or(&[], |rare| &rare.hops)
+    }
+
+    pub(crate) fn rare_mut(&mut self) -> &mut RareDetails {
+        self.rare.get_or_insert_default()
     }
 
     /// The same details with other points.
@@ -90,12 +104,12 @@ impl Path {
 
     /// The id of the link that each of its moves of [`MoveKind::Link`] takes, in order.
     pub fn links(&self) -> impl Iterator<Item = &str> {
-        self.hops.iter().filter_map(|hop| hop.link.as_deref())
+        self.hops().iter().filter_map(|hop| hop.link.as_deref())
     }
 
     /// Where each stretch starts and ends in which the agent is under a ceiling too low to stand under.
     pub fn low_stretches(&self) -> &[[Point; 2]] {
-        &self.low_stretches
+        self.rare.as_ref().map_or(&[], |rare| &rare.low_stretches)
     }
 
     /// What the agent does from start to goal, in order. Outside a [`Platformer`](crate::Platformer) it is empty
@@ -106,7 +120,7 @@ impl Path {
 
     /// In a [`Surface`](crate::Surface), the unit normal of the face at each point. Empty in other worlds.
     pub fn normals(&self) -> &[Point] {
-        &self.normals
+        self.rare.as_ref().map_or(&[], |rare| &rare.normals)
     }
 
     /// The free space that the path runs through, if [`Query::corridor`](crate::Query::corridor) asked for it.

@@ -143,7 +143,7 @@ impl<'a> BeamSearch<'a> {
     }
 
     fn set_out(&mut self, source: u32, parent: u32, cost: f64) {
-        if cost < self.to_beat(source * 2)[0] {
+        if cost < self.costs_to_beat(source * 2)[0] {
             let beam = Beam {
                 apex: self.memory.map.windows[source as usize].stroke.from,
                 cost,
@@ -182,7 +182,7 @@ impl<'a> BeamSearch<'a> {
     /// Carries a beam through its window and across a cell to the samples of another.
     #[inline]
     fn shine(&mut self, (parent, beam): (u32, &Beam), window: &CellWindow, node: u32, weight: f64) {
-        let (to_beat, target) = (self.to_beat(node), self.memory.map.windows[node as usize / 2]);
+        let (to_beat, target) = (self.costs_to_beat(node), self.memory.map.windows[node as usize / 2]);
         let (own, points, mut gains) = (&window.stroke, target.points(), [(0.0, NONE); SAMPLES]);
         let (apex, mut last) = (own.local(beam.apex), (f64::NAN, NONE));
         for sample in 0..if target.stroke.length > 0.0 { SAMPLES } else { 1 } {
@@ -250,8 +250,12 @@ impl<'a> BeamSearch<'a> {
                     );
                     lanes(|to| before + start.distance(there[to]) + detours[usize::from(target.samples[to])])
                 });
-                let (best, to_beat, mut gains, mut last) =
-                    (lowest_each(&totals, 0.0), self.to_beat(node), [(0.0, NONE); SAMPLES], (NONE, NONE));
+                let (best, to_beat, mut gains, mut last) = (
+                    lowest_each(&totals, 0.0),
+                    self.costs_to_beat(node),
+                    [(0.0, NONE); SAMPLES],
+                    (NONE, NONE),
+                );
                 for to in (0..SAMPLES).filter(|&to| base + f64::from(best[to]) < to_beat[to]) {
                     let parent =
                         arrivals[(0..SAMPLES).min_by_key(|&from| totals[from][to].to_bits()).unwrap_or(0)];
@@ -269,7 +273,7 @@ impl<'a> BeamSearch<'a> {
 
     /// The cost that each sample must be reached for. Within one weight, coming later than from its far side is no use.
     #[inline]
-    fn to_beat(&mut self, node: u32) -> [f64; SAMPLES] {
+    fn costs_to_beat(&mut self, node: u32) -> [f64; SAMPLES] {
         let (SearchMemory { map, labels, .. }, number, way) =
             (&mut *self.memory, node as usize / 2, node as usize % 2);
         if number >= labels.len() {

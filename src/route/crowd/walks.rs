@@ -27,7 +27,7 @@ pub fn walks_of(terrain: impl Terrain, path: &Path) -> Result<Vec<PathWalk>, Que
     let on_grid = |&point: &Point| Ok((point, frame.to_grid(point)?));
     let points = path.points().iter().map(on_grid).collect::<Result<Vec<(Point, DVec3)>, QueryError>>()?;
     let kinds = path.moves().iter().map(|step| step.kind).filter(|&kind| kind != MoveKind::Walk);
-    let exits = path.hops.iter().zip(kinds).map(Some).chain([None]);
+    let exits = path.hops().iter().zip(kinds).map(Some).chain([None]);
     let walks = exits.map(|exit| {
         let last = exit.map_or(points.len() - 1, |(hop, _)| hop.index);
         let walked = &points[std::mem::replace(&mut first, last + 1)..=last];

@@ -76,7 +76,7 @@ pub fn first_stop(terrain: impl Terrain, path: &Path, query: &Query) -> Point {
         }),
         Err(_) => Some(leg[0]),
     };
-    let hop_at = |index: usize| path.hops.iter().find(|hop| hop.index == index);
+    let hop_at = |index: usize| path.hops().iter().find(|hop| hop.index == index);
     let stop = |(index, leg): (usize, &[Point])| match hop_at(index) {
         Some(hop) => (!hops::is_open(terrain, hop, hop.anchors, query)).then_some(leg[0]),
         None => stop(leg),

@@ -53,7 +53,7 @@ pub fn under_way<'a>(
     query: &Query,
 ) -> Option<&'a Hop> {
     let (frame, points) = (terrain.frame(), path.points());
-    let here = frame.to_grid(position).ok().filter(|_| !path.hops.is_empty())?;
+    let here = frame.to_grid(position).ok().filter(|_| !path.hops().is_empty())?;
     let gap_to = |place| {
         here.distance(Into::<crate::mesh::Spot>::into(place).position.extend(terrain.height_of(place)))
     };
@@ -67,5 +67,5 @@ pub fn under_way<'a>(
     };
     let nearest = (0..points.len() - 1).min_by_key(|&index| gap(index).to_bits())?;
     let is_off_floor = to_floor > if frame.axes.is_flat() { 1e-3 } else { ALOFT };
-    path.hops.iter().find(|hop| hop.index == nearest && is_off_floor)
+    path.hops().iter().find(|hop| hop.index == nearest && is_off_floor)
 }

@@ -77,7 +77,11 @@ fn lay_out<T: Terrain>(
         if let (Some((link, cost)), Some(&take_off)) =
             (index.checked_sub(1).map(|hop| &hops[hop]), points.last())
         {
-            path.hops.push(Hop { index: points.len() - 1, link: link.id.clone(), anchors: link.anchors() });
+            path.rare_mut().hops.push(Hop {
+                index: points.len() - 1,
+                link: link.id.clone(),
+                anchors: link.anchors(),
+            });
             path.moves.push(Move::between(link.move_kind, [take_off, first]));
             path.surcharge += cost * frame.cell - take_off.distance(first);
         }
@@ -99,7 +103,9 @@ fn lay_out<T: Terrain>(
             };
             as_traveller(terrain, query, |traveller| traveller.weigh(scratch, spots[0], &plan_view, add));
         }
-        path.low_stretches.extend(low::stretches(terrain.state(), &draped, terrain.radius(query)));
+        for stretch in low::stretches(terrain.state(), &draped, terrain.radius(query)) {
+            path.rare_mut().low_stretches.push(stretch);
+        }
         if query.corridor {
             let Corridor { discs, gates } = corridor(terrain, scratch, spots[0], &line);
             let whole =

@@ -53,7 +53,7 @@ pub fn holds(terrain: impl Terrain, path: &Path, position: Point, query: &Query)
         let Some(Rejoin { place, next, .. }) = agent.rejoin(scratch) else { return Ok(false) };
         let rest_of_walk = |next: usize| &agent.points[next..=agent.end_of_walk(next)];
         Ok(agent.can_follow(scratch, place, rest_of_walk(next), ROUNDING)
-            && path.hops.iter().filter(|hop| hop.index >= next).all(|hop| {
+            && path.hops().iter().filter(|hop| hop.index >= next).all(|hop| {
                 let landing = terrain.start(scratch, path.points()[hop.index + 1], query);
                 agent.can_take(hop, query)
                     && landing.is_ok_and(|place| {
@@ -78,7 +78,7 @@ pub fn steer(
             let take_off = agent.points[hop.index];
             take_off.xy().distance(agent.start.into().position) <= DRIFT && agent.is_at(agent.start, take_off)
         };
-        if let Some(hop) = path.hops.iter().rfind(is_at_start) {
+        if let Some(hop) = path.hops().iter().rfind(is_at_start) {
             return agent
                 .can_take(hop, query)
                 .then(|| path.points()[hop.index + 1])
@@ -124,7 +124,7 @@ impl<T: Terrain> PathAgent<T> {
             radius: terrain.radius(query),
             points,
             start,
-            take_offs: path.hops.iter().map(|hop| hop.index).collect(),
+            take_offs: path.hops().iter().map(|hop| hop.index).collect(),
         })
     }
 

@@ -176,7 +176,7 @@ impl ShotSearch<'_> {
             goal.into_iter().chain(between).chain([self.start.face_point]).collect();
         stops.resize(stops.len().max(2), self.start.face_point);
         let mut path = Path::new(stops.iter().rev().map(|stop| to_point(stop.position)).collect());
-        path.normals = stops.iter().rev().map(|stop| to_point(stop.normal)).collect();
+        path.rare_mut().normals = stops.iter().rev().map(|stop| to_point(stop.normal)).collect();
         path
     }
 }

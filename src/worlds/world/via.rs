@@ -48,13 +48,15 @@ fn through(
 fn join(legs: Vec<Path>) -> Path {
     let mut points: Vec<Point> = Vec::new();
     let mut details = Path::new(Vec::new());
-    let has_hops = legs.iter().any(|leg| !leg.hops.is_empty());
+    let has_hops = legs.iter().any(|leg| !leg.hops().is_empty());
     for mut leg in legs {
         let shared = usize::from(points.last() == leg.points().first());
         let first = points.len() - shared;
-        details.hops.extend(leg.hops.iter().map(|hop| Hop { index: first + hop.index, ..hop.clone() }));
+        for hop in leg.hops() {
+            details.rare_mut().hops.push(Hop { index: first + hop.index, ..hop.clone() });
+        }
         details.surcharge += leg.surcharge;
-        details.low_stretches.append(&mut leg.low_stretches);
+        leg.low_stretches().iter().for_each(|&stretch| details.rare_mut().low_stretches.push(stretch));
         if has_hops && leg.moves.is_empty() {
             leg.moves
                 .push(Move::between(MoveKind::Walk, [leg.points()[0], leg.points()[leg.points().len() - 1]]));
@@ -62,7 +64,7 @@ fn join(legs: Vec<Path>) -> Path {
         points.extend(&leg.points()[shared..]);
         details.origin = leg.origin;
         details.moves.append(&mut leg.moves);
-        details.normals.extend(leg.normals.iter().skip(shared));
+        leg.normals().iter().skip(shared).for_each(|&normal| details.rare_mut().normals.push(normal));
         match (&mut details.corridor, leg.corridor) {
             (Some(whole), Some(next)) => {
                 // Both discs hold the stop, and there must be one gate between each two.
