@@ -88,7 +88,7 @@ impl PlanQueue {
         let repaid = self.debt.min(rate * seconds);
         let mut credit = rate * seconds - repaid;
         self.debt -= repaid;
-        // These get at most half, so that the rest of the queue moves.
+        // These get up to half as much again, so that they do not hold up those who have no way yet.
         let renewed =
             self.running_out.drain(..self.running_out.len().min((credit / 2.0 / HEAD_START).ceil() as usize));
         let is_wanting = |&slot: &u32| {
@@ -97,7 +97,7 @@ impl PlanQueue {
                 .is_some_and(|member| member.wish.is_some() && member.is_on_its_way())
         };
         let leaders = renewed.filter(is_wanting).map(|slot| (slot, true)).collect();
-        credit -= self.serve_batch(worlds, members, turns, PlanBatch { leaders, sharers: Vec::new() });
+        self.serve_batch(worlds, members, turns, PlanBatch { leaders, sharers: Vec::new() });
         let mut most = if has_links(worlds.whole.ground()) { FIRST_BATCH } else { usize::MAX };
         while credit > 0.0 && !self.waiting.is_empty() {
             let is_slow = |work: f64| work > HEAD_START && self.waiting.len() as f64 * work > rate * period;
