@@ -74,6 +74,7 @@ pub struct Member {
     pub left: f64,
     pub wish: Option<Wish>,
     pub is_queued: bool,
+    pub is_queued_standing: bool,
     /// Whether its course stops short of the goal, and it has not yet asked for more.
     pub is_on_head_start: bool,
     /// The index of the next narrows on its course.
@@ -147,6 +148,7 @@ impl Member {
             left: 0.0,
             wish: None,
             is_queued: false,
+            is_queued_standing: false,
             is_on_head_start: false,
             narrows: 0,
             narrows_at: f64::NEG_INFINITY,

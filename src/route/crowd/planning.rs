@@ -1,7 +1,7 @@
 //! Finds paths for the agents that want them: first come, first served, a share of the queue in each step.
 //!
 //! The share is counted in work and not in time, so that the same inputs always give the same tracks.
-//! When the queue is too long for all to get a path in time, each who stands first gets a head start.
+//! Those who stand come first. When the queue is too long for all to get a path in time, they get a head start.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
@@ -40,10 +40,13 @@ const PATHS_PER_TASK: usize = 4;
 pub struct PlanQueue {
     /// Slots. One whose agent no longer wants a path is passed over.
     waiting: VecDeque<u32>,
-    /// Those whose head start is running out. They keep their places in the other queue.
+    /// Those who stand, and those whose head start is running out. They keep their places in `waiting`.
+    standing: VecDeque<u32>,
     running_out: VecDeque<u32>,
     /// The work of recent paths, on average.
     usual_work: Option<f64>,
+    /// By how much recent requests for a head start cost more than one, on average, since some need a whole path.
+    hurry_excess: f64,
     /// The work by which failed searches have overrun their steps' shares.
     debt: f64,
     pub dead_ends: DeadEnds,
@@ -68,6 +71,9 @@ enum Effort {
 
 impl PlanQueue {
     pub fn offer(&mut self, member: &mut Member, slot: u32) {
+        if member.state == AgentState::Planning && !std::mem::replace(&mut member.is_queued_standing, true) {
+            self.standing.push_back(slot);
+        }
         if member.is_to_be_queued() {
             member.is_queued = true;
             self.waiting.push_back(slot);
@@ -84,7 +90,7 @@ impl PlanQueue {
         (members, turns): (&mut [Option<Member>], &mut Turns),
         [agents, period, seconds]: [f64; 3],
     ) {
-        let rate = (agents * HEAD_START / period).max(LEAST_RATE);
+        let rate = (agents * (HEAD_START + self.hurry_excess.max(0.0)) / period).max(LEAST_RATE);
         let repaid = self.debt.min(rate * seconds);
         let mut credit = rate * seconds - repaid;
         self.debt -= repaid;
@@ -99,10 +105,20 @@ impl PlanQueue {
         let leaders = renewed.filter(is_wanting).map(|slot| (slot, true)).collect();
         self.serve_batch(worlds, members, turns, PlanBatch { leaders, sharers: Vec::new() });
         let mut most = if has_links(worlds.whole.ground()) { FIRST_BATCH } else { usize::MAX };
-        while credit > 0.0 && !self.waiting.is_empty() {
+        // The rest of the queue gets a share however many stand.
+        let mut reserve = credit / 4.0;
+        while !self.waiting.is_empty() {
+            let is_for_standing = credit > 0.0 && !self.standing.is_empty();
+            if !is_for_standing {
+                credit = credit.max(std::mem::take(&mut reserve));
+                if credit <= 0.0 {
+                    break;
+                }
+            }
             let is_slow = |work: f64| work > HEAD_START && self.waiting.len() as f64 * work > rate * period;
             // Spending half at a time leaves room for the work to be more than was expected.
-            let batch = self.take(members, (credit / 2.0, most), self.usual_work.is_some_and(is_slow));
+            let is_rushed = self.usual_work.is_some_and(is_slow);
+            let batch = self.take(members, (credit / 2.0, most), [is_for_standing, is_rushed]);
             credit -= self.serve_batch(worlds, members, turns, batch);
             // What failed searches cost is paid now if it can be, and by later steps if not.
             let repaid = self.debt.min(credit.max(0.0));
@@ -133,13 +149,17 @@ impl PlanQueue {
         let (plans, efforts): (Vec<_>, Vec<_>) =
             leaders.par_iter().with_min_len(PATHS_PER_TASK).map(find).unzip();
         let mut work = sharers.len() as f64 * SHARE;
-        for ((&(slot, _), plan), effort) in leaders.iter().zip(&plans).zip(efforts) {
+        for ((&(slot, is_hurried), plan), effort) in leaders.iter().zip(&plans).zip(efforts) {
             self.searches += u64::from(!matches!(effort, Effort::None));
             if let Effort::Wasted(dead_end) = effort {
                 self.dead_ends.add(dead_end);
                 self.debt += FAILURE * worlds.whole.ground().planner().rooms.rooms.len() as f64;
             }
-            work += self.count(plan.as_ref());
+            let own = self.count(plan.as_ref());
+            if is_hurried {
+                self.hurry_excess += (own - HEAD_START - self.hurry_excess) / 256.0;
+            }
+            work += own;
             members[slot as usize]
                 .iter_mut()
                 .for_each(|member| self.give(member, slot, turns, plan.as_ref()));
@@ -155,8 +175,15 @@ impl PlanQueue {
             if let Some(plan) = plans[leader].as_ref().filter(|plan| plan.first_bend.is_some_and(sees)) {
                 self.give(member, slot, turns, Some(plan));
             } else {
-                (member.wish, member.is_queued) = (Some(Wish::Own), true);
-                self.waiting.push_front(slot);
+                member.wish = Some(Wish::Own);
+                if !std::mem::replace(&mut member.is_queued, true) {
+                    self.waiting.push_front(slot);
+                }
+                if member.state == AgentState::Planning
+                    && !std::mem::replace(&mut member.is_queued_standing, true)
+                {
+                    self.standing.push_front(slot);
+                }
             }
         }
         work
@@ -176,19 +203,22 @@ impl PlanQueue {
         &mut self,
         members: &mut [Option<Member>],
         (mut credit, most): (f64, usize),
-        is_rushed: bool,
+        [is_for_standing, is_rushed]: [bool; 2],
     ) -> PlanBatch {
         let (mut batch, mut leaders) = (PlanBatch::default(), HashMap::new());
+        let queue = if is_for_standing { &mut self.standing } else { &mut self.waiting };
         while credit > 0.0
             && batch.leaders.len() < most
-            && let Some(slot) = self.waiting.pop_front()
+            && let Some(slot) = queue.pop_front()
         {
-            let Some(member) = members[slot as usize].as_mut().filter(|member| member.is_queued) else {
-                continue;
+            let Some(member) = &mut members[slot as usize] else { continue };
+            let is_due = if is_for_standing {
+                std::mem::take(&mut member.is_queued_standing) && member.state == AgentState::Planning
+            } else {
+                std::mem::take(&mut member.is_queued)
             };
-            member.is_queued = false;
             let Some((wish, goal)) =
-                member.wish.zip(member.goal).filter(|_| member.state != AgentState::Crossing)
+                member.wish.zip(member.goal).filter(|_| is_due && member.state != AgentState::Crossing)
             else {
                 continue;
             };

@@ -225,3 +225,18 @@ fn agents_with_one_goal_share_their_searches() {
         trial.crowd.agents().all(|agent| agent.state == AgentState::Walking) && trial.crowd.searches() < 20
     );
 }
+
+#[test]
+fn agents_that_stand_do_not_wait_behind_those_that_walk() {
+    let (map, mut crowd) = (town(), Crowd::new());
+    let starts = grid([1.0, 1.0], [40, 76], 2.0).filter(|at| at.x % 20.0 < 12.0 || at.y % 20.0 < 12.0);
+    let add = |from| crowd.add(&map, Agent::new(<[f64; 2]>::from(from)).goal([150.0, 150.0])).unwrap();
+    let ids: Vec<_> = starts.take(2000).map(add).collect();
+    (0..30).for_each(|_| crowd.step(&map, STEP).unwrap());
+    for (index, &id) in (0..).zip(&ids) {
+        crowd.set_goal(id, [143.0 + f64::from(index % 7), 142.0 + f64::from(index) / 250.0]).unwrap();
+    }
+    let late = crowd.add(&map, Agent::new([150.0, 5.0]).goal([5.0, 150.0])).unwrap();
+    (0..5).for_each(|_| crowd.step(&map, STEP).unwrap());
+    assert_eq!(crowd.get(late).unwrap().state, AgentState::Walking);
+}
