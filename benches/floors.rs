@@ -141,7 +141,8 @@ fn areas(side: u32) -> Result<()> {
         }
     }
     let (built, mut areas) = time(|| Areas::new(&plan))?;
-    let (changed, ()) = time(|| areas.set_open("10,0-0,0", false))?;
+    let mut is_open = [false, true].into_iter().cycle();
+    let (changed, ()) = time(|| areas.set_open("10,0-0,0", is_open.next() == Some(true)))?;
     println!(
         "{} areas, {} gates: build or load {built:.2} ms, close a gate {changed:.2} ms",
         side * side,
