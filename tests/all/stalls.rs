@@ -1,6 +1,8 @@
 //! Inputs that once took seconds or gigabytes. The benchmarks time them, and these check their answers.
 
-use clearway::{Backend, BakeOptions, Map, QueryError, Route, Scene};
+use clearway::{
+    AreaPlan, Areas, Backend, BakeOptions, Map, Navmesh, NavmeshOptions, QueryError, Route, Scene,
+};
 
 use crate::support::soup::Soup;
 use crate::support::{assert_near, radius};
@@ -61,6 +63,41 @@ fn s5_every_storey_of_a_tower_is_its_own_floor() {
         islands.len() == 200
             && islands.iter().all(|island| island.heights[0] == island.heights[1] && island.area > 14.0)
     );
+}
+
+#[test]
+fn s6_thousands_of_turned_planks_are_one_floor() {
+    let (width, half) = (100.0 / 2000.0, 0.5_f64.sqrt());
+    let plank = |soup: Soup, index: u32| {
+        soup.floor([index, index + 1].map(|side| f64::from(side) * width), [0.0, 100.0], 0.0)
+    };
+    let planks = (0..2000).fold(Soup::default(), plank).turned(std::f64::consts::FRAC_PI_4);
+    let navmesh = Navmesh::new(&planks.scene(), &NavmeshOptions::new()).unwrap();
+    let [from, to] = [[1.0, 10.0], [99.0, 90.0]].map(|[x, z]| [(x + z) * half, 0.0, (z - x) * half]);
+    assert_near(navmesh.path(from, to, &radius(0.5)).unwrap().length(), 98_f64.hypot(80.0), 1e-3);
+}
+
+#[test]
+fn s8_short_paths_across_a_plaza_of_holes_are_nearly_exact() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut hole = |index: u32| {
+        let centre = [index % 20, index / 20].map(|at| f64::from(10 * at + 3) + 4.0 * random.f64());
+        let turns = (0..12).map(|corner| f64::from(corner) * std::f64::consts::TAU / 12.0);
+        Vec::from_iter(turns.map(|turn| [centre[0] + 2.0 * turn.cos(), centre[1] + 2.0 * turn.sin()]))
+    };
+    let holes = Vec::from_iter((0..400).map(&mut hole));
+    let holes = Vec::from_iter(holes.iter().map(Vec::as_slice));
+    let outline = [[0.0, 0.0], [200.0, 0.0], [200.0, 200.0], [0.0, 200.0]];
+    let plaza = Areas::new(AreaPlan::new().add_area_with_holes("plaza", &outline, &holes)).unwrap();
+    for _ in 0..50 {
+        let [from, to] = [(); 2].map(|()| [(); 2].map(|()| f64::from(10 * random.u32(1..20))));
+        let [short, exact] = [Route::Short, Route::Exact]
+            .map(|route| plaza.path(from, to, &radius(0.3).route(route)).unwrap());
+        assert!(
+            short.points().windows(2).all(|leg| plaza.trace(leg[0], leg[1], &radius(0.2999)) == Ok(None))
+        );
+        assert_near(short.length(), exact.length(), 0.05 * exact.length() + 1e-9);
+    }
 }
 
 #[test]

@@ -136,3 +136,21 @@ fn a_wide_flood_leaves_the_high_ground() {
         }
     }
 }
+
+#[test]
+fn e6_zones_and_links_outlast_a_rebake_and_one_whose_floor_has_gone_is_loose() {
+    let yard = || Soup::default().floor([0.0, 6.0], [0.0, 6.0], 0.0);
+    let with_platform = yard().floor([9.0, 12.0], [0.0, 6.0], 0.0);
+    let mut map = baked(&with_platform.scene(), &options());
+    let (link, bog) =
+        (Link::new([5.0, 0.0, 3.0], [10.0, 0.0, 3.0]), block(0.0, [2.0, 4.0], [-1.0, 7.0], [-1.0, 1.0]));
+    map.edit(&Edit::new().link("ferry", link).zone("bog", "mud", bog).weight("mud", 3.0)).unwrap();
+    let cost =
+        |map: &Map, x: f64| map.path([1.0, 0.0, 3.0], [x, 0.0, 3.0], &radius(0.3)).map(|path| path.cost());
+    map.rebake(&yard().scene(), [1.0, 0.0], [12.0, 6.0]).unwrap();
+    assert!(map.loose_links() == ["ferry"] && cost(&map, 11.0).is_err());
+    assert_near(cost(&map, 5.0).unwrap(), 8.0, 0.01);
+    map.rebake(&with_platform.scene(), [1.0, 0.0], [12.0, 6.0]).unwrap();
+    assert!(map.loose_links().is_empty());
+    assert_near(cost(&map, 11.0).unwrap(), 14.0, 0.01);
+}
