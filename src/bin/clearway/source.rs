@@ -173,28 +173,17 @@ impl WorldSource {
         let flags = self.flags.clone();
         if self.is_baked() {
             // What is left is what neither level can use.
-            let BakeFlags {
-                image,
-                no_data,
-                columns,
-                bits,
-                byte_order,
-                unknown_is_free,
-                keepout,
-                speed,
-                editor,
-                ..
-            } = BakeFlags::default();
+            let unset = BakeFlags::default();
             self.flags = BakeFlags {
-                image,
-                no_data,
-                columns,
-                bits,
-                byte_order,
-                unknown_is_free,
-                keepout,
-                speed,
-                editor,
+                image: unset.image,
+                no_data: unset.no_data,
+                columns: unset.columns,
+                bits: unset.bits,
+                byte_order: unset.byte_order,
+                unknown_is_free: unset.unknown_is_free,
+                keepout: unset.keepout,
+                speed: unset.speed,
+                editor: unset.editor,
                 ..flags.clone()
             };
         }

@@ -282,6 +282,11 @@ impl Member {
         self.is_on_head_start && self.left < RUNNING_OUT * self.speed
     }
 
+    /// Marks one that stands for want of a path as queued with its like. Says whether it has yet to be put there.
+    pub fn joins_the_standing(&mut self) -> bool {
+        self.state == AgentState::Planning && !std::mem::replace(&mut self.is_queued_standing, true)
+    }
+
     /// One that is on a link plans when it has landed.
     pub fn is_to_be_queued(&self) -> bool {
         self.wish.is_some() && !self.is_queued && self.state != AgentState::Crossing

@@ -146,7 +146,8 @@ impl Crowd {
         self.len() == 0
     }
 
-    /// How many searches for a path it has made, which is most of the cost of planning.
+    /// How many searches for a path it has made. It is for the tests, and no part of the API.
+    #[doc(hidden)]
     pub fn searches(&self) -> u64 {
         self.queue.searches
     }

@@ -71,7 +71,7 @@ enum Effort {
 
 impl PlanQueue {
     pub fn offer(&mut self, member: &mut Member, slot: u32) {
-        if member.state == AgentState::Planning && !std::mem::replace(&mut member.is_queued_standing, true) {
+        if member.joins_the_standing() {
             self.standing.push_back(slot);
         }
         if member.is_to_be_queued() {
@@ -179,9 +179,7 @@ impl PlanQueue {
                 if !std::mem::replace(&mut member.is_queued, true) {
                     self.waiting.push_front(slot);
                 }
-                if member.state == AgentState::Planning
-                    && !std::mem::replace(&mut member.is_queued_standing, true)
-                {
+                if member.joins_the_standing() {
                     self.standing.push_front(slot);
                 }
             }
