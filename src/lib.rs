@@ -42,7 +42,7 @@ pub use values::agent::{Agent, AgentId, AgentState, AgentStatus, LinkCrossing};
 pub use values::cone::Cone;
 pub use values::debug::{DebugMesh, DebugVertex};
 pub use values::edit::{Change, Edit};
-pub use values::error::{Error, QueryError, Result};
+pub use values::error::{Error, ErrorCode, QueryError, Result};
 pub use values::filter::Filter;
 pub use values::frame::Up;
 pub use values::graph::{Edge, Graph, Node};
@@ -58,6 +58,7 @@ pub use values::query::{Facing, Query, Route};
 pub use values::scene::Scene;
 #[cfg(feature = "draw")]
 pub use values::sketch::Sketch;
+pub use values::spelling::respell;
 #[cfg(feature = "draw")]
 pub use values::view::{Stage, View};
 pub use values::why::{Cause, Why};

@@ -4,6 +4,8 @@ mod backend;
 mod cells;
 mod explain;
 mod fixtures;
+#[cfg(feature = "import")]
+mod json;
 #[cfg(feature = "__gpu")]
 pub mod majors;
 mod obstacles;

@@ -39,6 +39,17 @@ pub enum Error {
 }
 
 impl Error {
+    /// Its cause, for a program to act on.
+    pub fn code(&self) -> ErrorCode {
+        match self {
+            Self::Io { .. } => ErrorCode::Io,
+            Self::File { .. } => ErrorCode::BadFile,
+            Self::Invalid(_) => ErrorCode::Invalid,
+            Self::Gpu(_) => ErrorCode::Gpu,
+            Self::Query(error) => error.code(),
+        }
+    }
+
     pub(crate) fn invalid(cause: impl Into<String>) -> Self {
         Self::Invalid(cause.into())
     }
@@ -95,7 +106,64 @@ pub enum QueryError {
 }
 
 impl QueryError {
+    /// Its cause, for a program to act on.
+    pub fn code(&self) -> ErrorCode {
+        match self {
+            Self::StartOffMap => ErrorCode::StartOffMap,
+            Self::GoalOffMap => ErrorCode::GoalOffMap,
+            Self::Unreachable => ErrorCode::Unreachable,
+            Self::Partial(_) => ErrorCode::Partial,
+            Self::Cancelled => ErrorCode::Cancelled,
+            Self::Panicked(_) => ErrorCode::Panicked,
+            Self::Invalid(_) => ErrorCode::Invalid,
+        }
+    }
+
     pub(crate) fn invalid(cause: impl Into<String>) -> Self {
         Self::Invalid(cause.into())
+    }
+}
+
+/// The cause of an [`Error`] or a [`QueryError`]. A message may change between releases, but a code's name does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorCode {
+    /// A file could not be read or written.
+    Io,
+    /// A file's contents cannot be used.
+    BadFile,
+    /// An option, a query or data given in memory cannot be used.
+    Invalid,
+    /// As [`Error::Gpu`].
+    Gpu,
+    /// As [`QueryError::StartOffMap`].
+    StartOffMap,
+    /// As [`QueryError::GoalOffMap`].
+    GoalOffMap,
+    /// As [`QueryError::Unreachable`].
+    Unreachable,
+    /// As [`QueryError::Partial`].
+    Partial,
+    /// As [`QueryError::Cancelled`].
+    Cancelled,
+    /// As [`QueryError::Panicked`].
+    Panicked,
+}
+
+impl ErrorCode {
+    /// Its name in snake case, such as `start_off_map`, which is also the status that the command prints.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Io => "io",
+            Self::BadFile => "bad_file",
+            Self::Invalid => "invalid",
+            Self::Gpu => "gpu",
+            Self::StartOffMap => "start_off_map",
+            Self::GoalOffMap => "goal_off_map",
+            Self::Unreachable => "unreachable",
+            Self::Partial => "partial",
+            Self::Cancelled => "cancelled",
+            Self::Panicked => "panicked",
+        }
     }
 }

@@ -22,6 +22,7 @@ pub mod range;
 pub mod scene;
 #[cfg(feature = "draw")]
 pub mod sketch;
+pub mod spelling;
 pub mod store;
 #[cfg(feature = "draw")]
 pub mod storeys;

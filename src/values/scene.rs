@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3};
 
 use crate::values::error::{Error, Result};
 use crate::values::obstacle::Obstacle;
+use crate::values::range::{ABOVE_ZERO, check_ranges};
 
 /// The most cells along one side of a map. It keeps the integer geometry exact.
 pub(crate) const MAX_SIDE: u32 = 32_767;
@@ -96,6 +97,24 @@ impl Scene {
     /// A flat plan: `columns × rows` cells, row by row, true where an agent may stand.
     pub fn occupancy(columns: u32, rows: u32, free: Vec<bool>) -> Result<Self> {
         Ok(Shape::Occupancy(Occupancy::new([columns, rows], free, None)?).into())
+    }
+
+    /// Puts a flat plan in a robot's frame, as a ROS map is. Its rows are in order of rising y, which pictures show running up.
+    ///
+    /// `cell` is a cell's side, in place of the bake's. `origin` is the outer corner of the first cell,
+    /// and `yaw` turns the plan about it, in radians from x towards y.
+    pub fn placed(mut self, cell: f64, origin: [f64; 2], yaw: f64) -> Result<Self> {
+        let Shape::Occupancy(plan) = &mut self.shape else {
+            return Err(Error::invalid("only a flat plan can be placed"));
+        };
+        check_ranges(&[
+            ("--cell", Some(cell), ABOVE_ZERO),
+            ("the origin's x", Some(origin[0]), -1e12..=1e12),
+            ("the origin's y", Some(origin[1]), -1e12..=1e12),
+            ("the yaw", Some(yaw), -1e6..=1e6),
+        ])?;
+        plan.placement = Some(Placement { cell, origin: origin.into(), yaw, y_is_down: false });
+        Ok(self)
     }
 
     /// What a reader assumed or left out, as sentences for the user.

@@ -12,6 +12,7 @@ mod features;
 mod files;
 mod floor_cases;
 mod following;
+mod hosts;
 mod layout;
 mod navmesh;
 mod obstacles;

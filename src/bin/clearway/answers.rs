@@ -25,10 +25,10 @@ pub fn path_of(answer: &Result<Path, QueryError>) -> Option<&Path> {
 
 pub fn status_of(error: &QueryError) -> Outcome<&'static str> {
     match error {
-        QueryError::StartOffMap => Ok("start_off_map"),
-        QueryError::GoalOffMap => Ok("goal_off_map"),
-        QueryError::Unreachable => Ok("unreachable"),
-        QueryError::Partial(_) => Ok("partial"),
+        QueryError::StartOffMap
+        | QueryError::GoalOffMap
+        | QueryError::Unreachable
+        | QueryError::Partial(_) => Ok(error.code().name()),
         other => Err(Failure::Usage(other.to_string())),
     }
 }

@@ -27,7 +27,7 @@ pub struct Bake {
     #[command(flatten)]
     edits: EditFiles,
     #[command(flatten)]
-    source: WorldSource,
+    pub source: WorldSource,
 }
 
 impl Bake {

@@ -1,5 +1,7 @@
 //! The `clearway` command. It uses only the library's public API.
 
+#[cfg(test)]
+mod agreement;
 mod answers;
 mod areas;
 mod bake;

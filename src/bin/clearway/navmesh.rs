@@ -59,13 +59,16 @@ fn words(kind: FlawKind) -> (&'static str, &'static str) {
 }
 
 impl BuildNavmesh {
+    pub fn options(&self) -> NavmeshOptions {
+        let options =
+            set(set(NavmeshOptions::new(), self.weld, NavmeshOptions::weld), self.step, NavmeshOptions::step);
+        self.mesh.apply(options, NavmeshOptions::up, NavmeshOptions::scale)
+    }
+
     pub fn run(self, output: &mut Output) -> Outcome {
         protect(&self.file, &self.output)?;
         self.changes.files.protect_from(&self.output)?;
-        let options =
-            set(set(NavmeshOptions::new(), self.weld, NavmeshOptions::weld), self.step, NavmeshOptions::step);
-        let options = self.mesh.apply(options, NavmeshOptions::up, NavmeshOptions::scale);
-        let mut navmesh = Navmesh::import(&self.file, &options)?;
+        let mut navmesh = Navmesh::import(&self.file, &self.options())?;
         self.changes.files.read()?.apply(|edit| navmesh.edit(edit))?;
         let mut world = World::from(navmesh);
         self.changes.apply_for_good(&mut world)?;

@@ -143,13 +143,18 @@ impl LayerFlags {
 }
 
 impl BuildPlatformer {
+    pub fn options(&self) -> (PlatformerOptions, LevelOptions) {
+        (self.character.options(), self.layers.options())
+    }
+
     pub fn run(self, output: &mut Output) -> Outcome {
         protect(&self.file, &self.output)?;
-        let level = Level::import(&self.file, &self.layers.options())?;
+        let (character, layers) = self.options();
+        let level = Level::import(&self.file, &layers)?;
 
         let started = Instant::now();
-        let world = Platformer::new(&level, &self.character.options())
-            .inspect_err(|_| level.notes().iter().for_each(note))?;
+        let world =
+            Platformer::new(&level, &character).inspect_err(|_| level.notes().iter().for_each(note))?;
         let milliseconds = started.elapsed().as_micros() as f64 / 1000.0;
         world.notes().iter().for_each(note);
         world.save(&self.output)?;

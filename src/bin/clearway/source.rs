@@ -141,6 +141,10 @@ fn ros_images(map: &Path) -> Vec<PathBuf> {
 }
 
 impl WorldSource {
+    pub fn options(&self) -> BakeOptions {
+        self.flags.options()
+    }
+
     pub fn open(&self, changes: &Changes) -> Outcome<World> {
         self.open_for(changes, false)
     }
@@ -192,7 +196,7 @@ impl WorldSource {
 
     /// The level, read for a map's grid.
     pub fn scene_for(&self, map: &Map) -> Outcome<Scene> {
-        Ok(Scene::import(&self.file, &self.flags.options().cell_size(map.cell_size()))?)
+        Ok(Scene::import(&self.file, &self.options().cell_size(map.cell_size()))?)
     }
 
     /// Refuses to write over the input, a mask, or the image that a ROS map names.
@@ -219,7 +223,7 @@ impl WorldSource {
 
     /// The level and the options that the world was baked from, unless it was loaded.
     pub fn level(&self) -> Outcome<Option<(Scene, BakeOptions)>> {
-        let options = self.flags.options();
+        let options = self.options();
         Ok(if self.is_baked() { None } else { Some((Scene::import(&self.file, &options)?, options)) })
     }
 
@@ -227,7 +231,7 @@ impl WorldSource {
         let progress = Progress::start();
         let map = clearway::bake_file(
             &self.file,
-            &self.flags.options().time_shaders(times_shaders).on_stage(progress.listener()),
+            &self.options().time_shaders(times_shaders).on_stage(progress.listener()),
         );
         drop(progress);
         map.iter().flat_map(Map::notes).for_each(note);

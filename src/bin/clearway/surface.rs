@@ -48,7 +48,7 @@ pub struct BuildSurface {
 }
 
 impl BuildSurface {
-    fn options(&self) -> SurfaceOptions {
+    pub fn options(&self) -> SurfaceOptions {
         let mut options = SurfaceOptions::new().two_sided(self.two_sided);
         options = set(options, self.spacing, SurfaceOptions::spacing);
         options = set(options, self.range, SurfaceOptions::range);

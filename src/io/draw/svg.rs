@@ -6,7 +6,7 @@ use glam::DVec2;
 use crate::values::error::Result;
 use crate::values::sketch::{Colour, Figure, LABEL_INK, LABEL_PAPER, Sketch, label_size};
 
-pub fn encode(sketch: &Sketch) -> Result<Vec<u8>> {
+pub fn encode(sketch: &Sketch) -> Result<String> {
     let ([width, height], backdrop) =
         (sketch.size, BASE64_STANDARD.encode(super::png::encode(sketch, &[], &[])?));
     let size = format!("width=\"{width}\" height=\"{height}\"");
@@ -16,7 +16,7 @@ pub fn encode(sketch: &Sketch) -> Result<Vec<u8>> {
          fill=\"none\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n\
          <image {size} href=\"data:image/png;base64,{backdrop}\"/>\n{shapes}</svg>\n"
     );
-    Ok(text.into_bytes())
+    Ok(text)
 }
 
 fn element(shape: &Figure) -> String {

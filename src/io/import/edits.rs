@@ -5,14 +5,13 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::file;
-use super::json::{self, id, list, numbers, points};
+use super::json::{self, id, list, numbers, point, points};
 use super::text::{self, quote};
 use crate::values::edit::Edit;
 use crate::values::error::{Error, Result};
 use crate::values::filter::Filter;
 use crate::values::link::Link;
 use crate::values::obstacle::Obstacle;
-use crate::values::point::Point;
 
 /// Adds to an edit what the whole object has under one key.
 type KeyReader = fn(Edit, &Value) -> Result<Edit>;
@@ -178,10 +177,8 @@ fn optional<T>(
     wanted: &str,
     read: impl Fn(&Value) -> Option<T>,
 ) -> Result<Option<T>> {
-    let wrong = |value: &Value| {
-        let given = value.as_str().map_or_else(|| quote(&value.to_string()), quote);
-        Error::invalid(format!("{key:?} must be {wanted}, not {given}"))
-    };
+    let wrong =
+        |value: &Value| Error::invalid(format!("{key:?} must be {wanted}, not {}", json::show(value)));
     Some(&item[key])
         .filter(|value| !value.is_null())
         .map(|value| read(value).ok_or_else(|| wrong(value)))
@@ -190,10 +187,6 @@ fn optional<T>(
 
 fn positive(value: &Value) -> Option<f64> {
     value.as_f64().filter(|&number| number > 0.0)
-}
-
-fn point(value: &Value) -> Option<Point> {
-    numbers::<2>(value).map(Point::from).or_else(|| numbers::<3>(value).map(Point::from))
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::text::quote;
 use crate::values::error::{Error, Result};
+use crate::values::point::Point;
 
 pub(super) fn parse(json: &str) -> Result<Value> {
     let value =
@@ -58,6 +59,15 @@ pub(super) fn id(value: &Value) -> Result<String> {
         }
         _ => Err(Error::invalid("an \"id\" is needed: a name or a number")),
     }
+}
+
+pub(super) fn point(value: &Value) -> Option<Point> {
+    numbers::<2>(value).map(Point::from).or_else(|| numbers::<3>(value).map(Point::from))
+}
+
+/// A value in quotes, for a message.
+pub(super) fn show(value: &Value) -> String {
+    value.as_str().map_or_else(|| quote(&value.to_string()), quote)
 }
 
 pub(super) fn points(value: &Value, what: &str) -> Result<Vec<DVec2>> {

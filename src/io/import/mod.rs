@@ -15,6 +15,7 @@ mod keepout;
 mod level;
 mod moving_ai;
 mod obj;
+pub(crate) mod options;
 mod polygon;
 mod queries;
 mod raster;
