@@ -2,6 +2,7 @@
 #![cfg_attr(not(all(feature = "import", feature = "draw")), doc = "Navigation for games and robots.")]
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+#![cfg_attr(target_family = "wasm", allow(dead_code, reason = "embedding needs threads, and is left out"))]
 
 // Each folder imports only from those before it, which `tests/all/layout.rs` checks.
 mod base;
@@ -22,20 +23,22 @@ mod io;
 
 mod bake;
 
+#[cfg(all(feature = "wgpu-31", target_family = "wasm"))]
+pub use bake::bake_async;
 #[cfg(feature = "import")]
 pub use bake::bake_file;
-#[cfg(feature = "wgpu-29")]
+#[cfg(all(feature = "wgpu-29", not(target_family = "wasm")))]
 pub use bake::majors::wgpu29;
-#[cfg(feature = "wgpu-30")]
+#[cfg(all(feature = "wgpu-30", not(target_family = "wasm")))]
 pub use bake::majors::wgpu30;
-#[cfg(feature = "wgpu-31")]
+#[cfg(all(feature = "wgpu-31", not(target_family = "wasm")))]
 pub use bake::majors::wgpu31;
 pub use bake::{Backend, BakeOptions, adapters, bake};
 pub use grid::driver::Adapter;
 #[cfg(feature = "import")]
 pub use io::import::{
     AgentLine, ByteOrder, CrowdScript, EditLine, ImageKind, LevelOptions, QueryLine, Request, RequestLine,
-    read_queries, read_queries_with_notes, read_requests, stream_requests,
+    read_queries, read_queries_with_notes, read_requests, stream_requests, with_files,
 };
 pub use route::crowd::{Crowd, Follower};
 pub use values::agent::{Agent, AgentId, AgentState, AgentStatus, LinkCrossing};

@@ -49,7 +49,11 @@ pub fn fallback_note(cause: &Error) -> String {
 }
 
 fn open_gpu(allow_software: bool) -> Result<Device> {
-    const NO_SHADERS: &str = "this build has no shaders, which the wgpu-31 feature adds";
+    const NO_SHADERS: &str = if cfg!(target_family = "wasm") {
+        "in a browser only bake_async runs the shaders, and the wgpu-31 feature adds it"
+    } else {
+        "this build has no shaders, which the wgpu-31 feature adds"
+    };
     const NO_ADAPTER: &str = "no Vulkan, Metal or DX12 adapter was found. Install your GPU's driver, or a \
         software adapter (on Debian and Ubuntu: apt install mesa-vulkan-drivers), or use --backend cpu";
     let driver = DRIVERS.first().ok_or_else(|| Error::Gpu(NO_SHADERS.into()))?;
@@ -72,14 +76,9 @@ pub fn triangulate((walls, axis): WallsAndAxis, stages: &mut Stages) -> Result<(
     Ok((walls, mesh.ok_or_else(|| Error::invalid("the bake went wrong: its walls enclose no floor"))?))
 }
 
-pub fn run(device: Option<&Device>, volume: &Volume, stages: &mut Stages) -> Result<(Walls, TriMesh)> {
-    let found = if let Some(device) = device {
-        device.run(volume, stages)?
-    } else {
-        let outline = stages.time("outline", || bands::find_outline(volume))?;
-        (stages.time("walls", || straighten(outline, volume.fills_notches)), None)
-    };
-    triangulate(found, stages)
+pub fn run_on_cpu(volume: &Volume, stages: &mut Stages) -> Result<WallsAndAxis> {
+    let outline = stages.time("outline", || bands::find_outline(volume))?;
+    Ok((stages.time("walls", || straighten(outline, volume.fills_notches)), None))
 }
 
 #[cfg(test)]

@@ -2,11 +2,12 @@
 
 mod backend;
 mod cells;
+mod debug;
 mod explain;
 mod fixtures;
 #[cfg(feature = "import")]
 mod json;
-#[cfg(feature = "__gpu")]
+#[cfg(all(feature = "__gpu", not(target_family = "wasm")))]
 pub mod majors;
 mod obstacles;
 mod options;
@@ -15,11 +16,10 @@ pub(crate) mod quantise;
 mod rebake;
 mod section;
 
-use std::time::Instant;
-
 pub use self::backend::adapters;
 use self::fixtures::{Survey, keep_reached};
 pub use self::options::{Backend, BakeOptions};
+use crate::grid::driver::WallsAndAxis;
 use crate::grid::straighten::Walls;
 use crate::grid::{Triangle, Volume};
 use crate::mesh::{Scratch, TriMesh};
@@ -27,7 +27,7 @@ use crate::values::error::{Error, Result};
 use crate::values::frame::Frame;
 use crate::values::obstacle::Obstacle;
 use crate::values::point::Point;
-use crate::values::progress::Stages;
+use crate::values::progress::{Instant, Stages};
 use crate::values::scene::Scene;
 use crate::worlds::corridor::Map;
 use crate::worlds::corridor::baked::BakedMap;
@@ -53,27 +53,71 @@ impl Scene {
 
 /// Turns a scene into a map that answers queries for agents of any radius.
 pub fn bake(scene: &Scene, options: &BakeOptions) -> Result<Map> {
-    options.check()?;
-    let mut notes = scene.notes.clone();
-    let (mut started, mut stages) = (Instant::now(), options.stages());
-    let job = stages
-        .time("quantise", || Job::new(quantise::quantise(scene, options, &mut notes)?, &scene.obstacles))?;
+    let mut baking = Baking::start(scene, options)?;
     let opening = Instant::now();
-    let mut device = backend::open(options.backend, &job.volume, &mut notes)?;
-    started += opening.elapsed();
-    let found = match backend::run(device.as_ref(), &job.volume, &mut stages) {
-        Err(cause @ Error::Gpu(_)) if options.backend == Backend::Auto => {
-            device = None;
-            notes.push(backend::fallback_note(&cause));
-            backend::run(None, &job.volume, &mut stages)?
-        }
-        found => found?,
-    };
-    let mut map = job.finish(found, Some(scene), options, &mut stages)?;
-    let adapter = device.map(|device| device.adapter().name.clone());
-    map.report = Some(stages.report(adapter, started));
-    map.notes = notes;
-    Ok(map)
+    let device = backend::open(options.backend, &baking.job.volume, &mut baking.notes)?;
+    baking.started += opening.elapsed();
+    let shaded = device.map(|device| {
+        Ok((device.run(&baking.job.volume, &mut baking.stages)?, device.adapter().name.clone()))
+    });
+    baking.finish(shaded)
+}
+
+/// As [`bake`], for a browser, where no thread may wait for a GPU.
+///
+/// [`Backend::Auto`] uses WebGPU wherever there is an adapter. The stages on the CPU do not yield, so call it in a worker.
+#[cfg(all(target_family = "wasm", feature = "wgpu-31"))]
+pub async fn bake_async(scene: &Scene, options: &BakeOptions) -> Result<Map> {
+    use crate::gpu::v31::backend::browser::BrowserGpu;
+
+    let mut baking = Baking::start(scene, options)?;
+    if options.backend == Backend::Cpu {
+        return baking.finish(None);
+    }
+    let opening = baking.stages.begin("device");
+    let gpu = BrowserGpu::open().await;
+    baking.started += opening.elapsed();
+    let shaded = async { gpu?.run(&baking.job.volume, &mut baking.stages).await }.await;
+    baking.finish(Some(shaded))
+}
+
+/// A whole bake, on either side of its shaders.
+struct Baking<'a> {
+    scene: &'a Scene,
+    options: &'a BakeOptions,
+    job: Job,
+    notes: Vec<String>,
+    stages: Stages,
+    started: Instant,
+}
+
+impl<'a> Baking<'a> {
+    fn start(scene: &'a Scene, options: &'a BakeOptions) -> Result<Self> {
+        options.check()?;
+        let (mut notes, started, mut stages) = (scene.notes.clone(), Instant::now(), options.stages());
+        let job = stages.time("quantise", || {
+            Job::new(quantise::quantise(scene, options, &mut notes)?, &scene.obstacles)
+        })?;
+        Ok(Self { scene, options, job, notes, stages, started })
+    }
+
+    /// Takes what the shaders found and their adapter's name, if they were tried.
+    fn finish(self, shaded: Option<Result<(WallsAndAxis, String)>>) -> Result<Map> {
+        let Self { scene, options, job, mut notes, mut stages, started } = self;
+        let (found, adapter) = match shaded {
+            Some(Err(cause @ Error::Gpu(_))) if options.backend == Backend::Auto => {
+                notes.push(backend::fallback_note(&cause));
+                (None, None)
+            }
+            shaded => shaded.transpose()?.unzip(),
+        };
+        let found = found.map_or_else(|| backend::run_on_cpu(&job.volume, &mut stages), Ok)?;
+        let mut map =
+            job.finish(backend::triangulate(found, &mut stages)?, Some(scene), options, &mut stages)?;
+        map.report = Some(stages.report(adapter, started));
+        map.notes = notes;
+        Ok(map)
+    }
 }
 
 /// A scene and its obstacles on the grid, ready for a backend.

@@ -140,7 +140,7 @@ impl DeviceVolume<'_> {
             plan.start(self.volume, &(0..self.volume.size[1]));
             passes(&mut plan);
             let submission = plan.finish(&names.iter().map(|&name| (name, u64::MAX)).collect::<Vec<_>>());
-            let read_back = self.gpu.wait(self.gpu.send(&submission, &mut Stages::default())?)?;
+            let read_back = pollster::block_on(self.gpu.round_trip(&submission, &mut Stages::default()))?;
             if read_back.totals.overflowed == 0 {
                 return Ok(read_back);
             }
@@ -162,7 +162,9 @@ impl DeviceVolume<'_> {
 
     fn bake(&mut self) -> Result<WallsAndAxis> {
         let (workspace, stages) = (&mut self.workspace, &mut Stages::default());
-        ShaderBake { workspace, volume: self.volume, submitter: self.gpu, stages }.run(None)
+        pollster::block_on(
+            ShaderBake { workspace, volume: self.volume, submitter: self.gpu, stages }.run(None),
+        )
     }
 }
 

@@ -66,7 +66,7 @@ pub mod v29 {
 
 /// The ways to open a device of our own, newest first.
 pub const DRIVERS: &[Driver] = &[
-    #[cfg(feature = "wgpu-31")]
+    #[cfg(all(feature = "wgpu-31", not(target_family = "wasm")))]
     v31::backend::DRIVER,
     #[cfg(feature = "wgpu-30")]
     v30::backend::DRIVER,

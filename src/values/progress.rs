@@ -1,7 +1,13 @@
 //! Announces and times the stages of a build.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+#[cfg(not(target_family = "wasm"))]
+pub use std::time::Instant;
+
+// The standard clock traps in a browser.
+#[cfg(target_family = "wasm")]
+pub use web_time::Instant;
 
 /// Told the name of each stage as it starts.
 #[derive(Clone, Default)]
@@ -36,16 +42,24 @@ impl Stages {
     }
 
     pub fn time<T>(&mut self, name: &'static str, stage: impl FnOnce() -> T) -> T {
+        let started = self.begin(name);
+        let result = stage();
+        self.end(name, started);
+        result
+    }
+
+    pub fn begin(&self, name: &'static str) -> Instant {
         if let Some(listener) = &self.listener.0 {
             listener(name);
         }
-        let started = Instant::now();
-        let result = stage();
+        Instant::now()
+    }
+
+    pub fn end(&mut self, name: &'static str, started: Instant) {
         match self.times.iter_mut().find(|(earlier, _)| *earlier == name) {
             Some((_, time)) => *time += started.elapsed(),
             None => self.times.push((name, started.elapsed())),
         }
-        result
     }
 }
 

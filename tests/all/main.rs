@@ -25,6 +25,7 @@ mod rebake;
 mod releases;
 mod robots;
 mod round_numbers;
+mod showing;
 mod stalls;
 mod steering;
 mod steps;

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use super::buffers::MeshLayout;
 use super::fields::{Fields, is_flipped};
+use super::gpu::pending::PendingReadBack;
 use super::gpu::shader_bake::{ShaderBake, Submitter, read_ahead};
 use super::gpu::stages::{self, Plan};
-use super::gpu::submission::{PendingReadBack, ReadBack, Submission};
+use super::gpu::submission::{ReadBack, Submission};
 use super::gpu::workspace::{Resource, Workspace};
 use super::gpu::{self, catching_errors, unfinished};
 use super::source::{Source, SourceKind};
@@ -162,13 +163,12 @@ impl Rebake {
             }
             Work::Upload(scene) => stages.time("quantise", || self.quantise(cache, scene))?,
         };
-        let found = ShaderBake {
-            workspace: &mut cache.workspace,
-            volume: &job.volume,
-            submitter,
-            stages: &mut stages,
-        }
-        .run(pending)?;
+        let recorded =
+            pending.map(|pending| stages.time("shaders", || submitter.wait(pending))).transpose()?;
+        let (workspace, volume) = (&mut cache.workspace, &job.volume);
+        let found = pollster::block_on(
+            ShaderBake { workspace, volume, submitter, stages: &mut stages }.run(recorded),
+        )?;
         let found = triangulate(found, &mut stages)?;
         let mut map = job.finish(found, self.scene.as_deref(), &self.options, &mut stages)?;
         map.report = Some(stages.report(Some(submitter.device.adapter_info().name), self.started));
@@ -202,15 +202,18 @@ fn plan(cache: &mut BakerCache, job: Job, quantiser: Option<Quantiser>) -> (Work
 }
 
 impl Submitter for HostSubmitter {
-    fn send(&self, submission: &Submission, _: &mut Stages) -> Result<PendingReadBack> {
+    async fn round_trip(&self, submission: &Submission, stages: &mut Stages) -> Result<ReadBack> {
         let (commands, pending) = catching_errors(&self.device, || {
             let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
             let pending = submission.record(&mut encoder);
             Ok((encoder.finish(), pending))
         })?;
-        self.sender.send(commands).map(|()| pending).map_err(|_| unfinished("the baker was dropped"))
+        self.sender.send(commands).map_err(|_| unfinished("the baker was dropped"))?;
+        stages.time("read-back", || self.wait(pending))
     }
+}
 
+impl HostSubmitter {
     /// A host may pause for as long as it likes.
     fn wait(&self, pending: PendingReadBack) -> Result<ReadBack> {
         pending.wait(Duration::MAX, || self.abandoned.load(Relaxed))

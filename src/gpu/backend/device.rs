@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::shader_bake::{ShaderBake, Submitter};
-use super::submission::{PendingReadBack, ReadBack, Submission};
+use super::submission::{ReadBack, Submission};
 use super::workspace::Workspace;
 use super::{catching_errors, poll, wgpu};
 use crate::grid::Volume;
@@ -89,7 +89,7 @@ impl Gpu {
 
 impl Submitter for Gpu {
     /// Each piece is submitted alone, which keeps it too short for a watchdog.
-    fn send(&self, submission: &Submission, stages: &mut Stages) -> Result<PendingReadBack> {
+    async fn round_trip(&self, submission: &Submission, stages: &mut Stages) -> Result<ReadBack> {
         let encoder = || self.blank.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         for (stage, piece) in submission.pieces() {
             let mut encoder = encoder();
@@ -102,13 +102,8 @@ impl Submitter for Gpu {
         }
         let mut encoder = encoder();
         let pending = submission.record_read_back(&mut encoder);
-        stages
-            .time(if stages.times_shaders { "read-back" } else { "shaders" }, || self.finish(encoder))
-            .map(|()| pending)
-    }
-
-    fn wait(&self, pending: PendingReadBack) -> Result<ReadBack> {
-        pending.wait(PATIENCE, || false)
+        stages.time(if stages.times_shaders { "read-back" } else { "shaders" }, || self.finish(encoder))?;
+        stages.time("read-back", || pending.wait(PATIENCE, || false))
     }
 }
 
@@ -121,7 +116,7 @@ impl GpuBackend for Gpu {
         let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
         let mut workspace = spare().take().unwrap_or_else(|| self.blank.fresh());
         let mut bake = ShaderBake { workspace: &mut workspace, volume, submitter: self, stages };
-        let found = catching_errors(&self.blank.device, || bake.run(None));
+        let found = catching_errors(&self.blank.device, || pollster::block_on(bake.run(None)));
         match found {
             // The device may be lost, so the next bake opens another.
             Err(Error::Gpu(_)) => *SHARED.lock().unwrap_or_else(PoisonError::into_inner) = None,

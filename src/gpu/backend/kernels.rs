@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::wgpu::{self, naga};
+use super::wgpu;
+#[cfg(not(target_family = "wasm"))]
+use super::wgpu::naga;
 use crate::gpu::shaders::SHADERS;
 use crate::values::error::{Error, Result};
 

@@ -1,7 +1,12 @@
 //! Runs the shaders with one major version of wgpu. Only this module and `bake/embed` call wgpu.
 
+#[cfg(target_family = "wasm")]
+pub mod browser;
+#[cfg(not(target_family = "wasm"))]
 pub mod device;
 pub mod kernels;
+#[cfg(not(target_family = "wasm"))]
+pub mod pending;
 mod plan;
 pub mod shader_bake;
 pub mod stages;
@@ -9,12 +14,15 @@ pub mod submission;
 mod upload;
 pub mod workspace;
 
+#[cfg(not(target_family = "wasm"))]
 pub use self::device::DRIVER;
 use super::{mapped, wgpu};
 use crate::values::error::{Error, Result};
 
+const REFUSED: &str = "the device was lost, or refused the work";
+
 /// Runs GPU work inside error scopes, so that no error reaches the device's own handler, which may panic.
-pub fn catching_errors<T>(device: &wgpu::Device, work: impl FnOnce() -> Result<T>) -> Result<T> {
+pub async fn in_error_scopes<T>(device: &wgpu::Device, work: impl AsyncFnOnce() -> Result<T>) -> Result<T> {
     let filters =
         [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::OutOfMemory];
     /// Scopes must close in reverse order, even in a panic.
@@ -25,10 +33,16 @@ pub fn catching_errors<T>(device: &wgpu::Device, work: impl FnOnce() -> Result<T
         }
     }
     let mut scopes = Scopes(filters.map(|filter| device.push_error_scope(filter)).into());
-    let result = work();
-    let errors: Vec<wgpu::Error> =
-        scopes.0.drain(..).rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-    errors.first().map_or(result, |error| Err(Error::Gpu(format!("the GPU reported: {error}"))))
+    let (result, mut first_error) = (work().await, None);
+    while let Some(scope) = scopes.0.pop() {
+        first_error = first_error.or(scope.pop().await);
+    }
+    first_error.map_or(result, |error| Err(Error::Gpu(format!("the GPU reported: {error}"))))
+}
+
+/// As [`in_error_scopes`], where a thread may block.
+pub fn catching_errors<T>(device: &wgpu::Device, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    pollster::block_on(in_error_scopes(device, async || work()))
 }
 
 pub fn unfinished(cause: impl std::fmt::Display) -> Error {

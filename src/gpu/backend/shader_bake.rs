@@ -7,7 +7,7 @@ use bytemuck::Pod;
 use rayon::prelude::*;
 
 use super::stages::{self, Plan};
-use super::submission::{PendingReadBack, ReadBack, Submission};
+use super::submission::{ReadBack, Submission};
 use super::workspace::{Total, Workspace};
 use crate::base::groups::Groups;
 use crate::grid::HeightStep;
@@ -33,16 +33,15 @@ const WHOLE: [ShaderOutput; 5] = [CORNERS, CORNER_RUNS, RUNS, LEVELS, DISCS];
 /// The cells in a band, at most. Larger ones would save no time.
 const BAND_CELLS: u32 = 1 << 22;
 
-/// Gets submissions to the device and back.
+/// Gets submissions to the device and back. Only a browser's ever yields; the others block.
 pub trait Submitter {
-    fn send(&self, submission: &Submission, stages: &mut Stages) -> Result<PendingReadBack>;
-    fn wait(&self, pending: PendingReadBack) -> Result<ReadBack>;
+    async fn round_trip(&self, submission: &Submission, stages: &mut Stages) -> Result<ReadBack>;
 }
 
-pub struct ShaderBake<'a> {
+pub struct ShaderBake<'a, S> {
     pub workspace: &'a mut Workspace,
     pub volume: &'a Volume,
-    pub submitter: &'a dyn Submitter,
+    pub submitter: &'a S,
     pub stages: &'a mut Stages,
 }
 
@@ -52,15 +51,15 @@ pub fn read_ahead(plan: Plan) -> Submission {
     plan.finish(&WHOLE.map(|(name, total, size)| (name, expected[total as usize] * size)))
 }
 
-impl ShaderBake<'_> {
-    /// `recorded` is for a bake of the whole volume that is already on its way.
-    pub fn run(&mut self, recorded: Option<PendingReadBack>) -> Result<WallsAndAxis> {
-        let Some(read_back) = self.bake(&(0..self.volume.size[1]), recorded)? else {
-            let outline = self.in_bands()?;
+impl<S: Submitter> ShaderBake<'_, S> {
+    /// `recorded` is for a bake of the whole volume that has already come back.
+    pub async fn run(&mut self, recorded: Option<ReadBack>) -> Result<WallsAndAxis> {
+        let Some(read_back) = self.bake(&(0..self.volume.size[1]), recorded).await? else {
+            let outline = self.in_bands().await?;
             return Ok((self.stages.time("walls", || straighten(outline, self.volume.fills_notches)), None));
         };
         self.workspace.expected = read_back.totals.counts;
-        let read_back = self.complete(read_back, WHOLE)?;
+        let read_back = self.complete(read_back, WHOLE).await?;
         self.stages.time("read-back", || {
             let (runs, steps) = unpack(read(&read_back, RUNS)?, read(&read_back, LEVELS)?);
             let (corners, corner_runs) = (read(&read_back, CORNERS)?, read(&read_back, CORNER_RUNS)?);
@@ -68,7 +67,7 @@ impl ShaderBake<'_> {
         })
     }
 
-    fn in_bands(&mut self) -> Result<Outline> {
+    async fn in_bands(&mut self) -> Result<Outline> {
         let [columns, rows] = self.volume.size;
         let (mut bands, mut start, mut height) = (Vec::new(), 0, (BAND_CELLS / columns).min(rows / 2));
         let tally = BandTally::default();
@@ -76,13 +75,13 @@ impl ShaderBake<'_> {
             let own = start..rows.min(start + height);
             self.workspace.expected = Default::default();
             // With its margins a band may be the whole, which is known not to fit.
-            let with_margins =
-                Some(with_margins(&own, self.volume)).filter(|band| band.len() < rows as usize);
-            let Some(read_back) = with_margins.map_or(Ok(None), |band| self.bake(&band, None))? else {
+            let band = with_margins(&own, self.volume);
+            let baked = if band.len() < rows as usize { self.bake(&band, None).await? } else { None };
+            let Some(read_back) = baked else {
                 height /= 2;
                 continue;
             };
-            let read_back = self.complete(read_back, [SITES, FANS, RUNS, LEVELS])?;
+            let read_back = self.complete(read_back, [SITES, FANS, RUNS, LEVELS]).await?;
             let (runs, steps) = unpack(read(&read_back, RUNS)?, read(&read_back, LEVELS)?);
             let outline =
                 Outline { sites: read(&read_back, SITES)?, fans: read(&read_back, FANS)?, runs, steps };
@@ -99,11 +98,11 @@ impl ShaderBake<'_> {
     }
 
     /// Leaves the results for some rows on the device, unless they do not fit it.
-    fn bake(&mut self, rows: &Range<u32>, mut recorded: Option<PendingReadBack>) -> Result<Option<ReadBack>> {
+    async fn bake(&mut self, rows: &Range<u32>, mut recorded: Option<ReadBack>) -> Result<Option<ReadBack>> {
         loop {
-            let read_back = if let Some(pending) = recorded.take() {
-                self.stages.bytes_read += pending.size();
-                self.stages.time("shaders", || self.submitter.wait(pending))?
+            let read_back = if let Some(read_back) = recorded.take() {
+                self.stages.bytes_read += read_back.total_size();
+                read_back
             } else {
                 let submission = self.stages.time("upload", || {
                     let mut plan = Plan::new(self.workspace);
@@ -111,7 +110,7 @@ impl ShaderBake<'_> {
                     stages::bake(&mut plan, self.volume, rows).map(|()| read_ahead(plan))
                 });
                 let Some(submission) = submission else { return Ok(None) };
-                self.make(&submission)?
+                self.make(&submission).await?
             };
             if read_back.totals.storeys as usize > MAX_STOREYS {
                 return Err(too_many_storeys());
@@ -125,14 +124,14 @@ impl ShaderBake<'_> {
         }
     }
 
-    fn make(&mut self, submission: &Submission) -> Result<ReadBack> {
-        let pending = self.submitter.send(submission, self.stages)?;
-        self.stages.bytes_read += pending.size();
-        self.stages.time("read-back", || self.submitter.wait(pending))
+    async fn make(&mut self, submission: &Submission) -> Result<ReadBack> {
+        let read_back = self.submitter.round_trip(submission, self.stages).await?;
+        self.stages.bytes_read += read_back.total_size();
+        Ok(read_back)
     }
 
     /// A read-back with all of some outputs: this one, unless it guessed too little of them.
-    fn complete<const N: usize>(
+    async fn complete<const N: usize>(
         &mut self,
         read_back: ReadBack,
         outputs: [ShaderOutput; N],
@@ -144,7 +143,7 @@ impl ShaderBake<'_> {
         }
         drop(read_back);
         let submission = Plan::new(self.workspace).finish(&needed);
-        self.make(&submission)
+        self.make(&submission).await
     }
 }
 

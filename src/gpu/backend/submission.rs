@@ -2,8 +2,6 @@
 
 use std::cell::Cell;
 use std::ops::Range;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
 
@@ -27,10 +25,10 @@ pub struct Dispatch {
 
 /// The bytes of a buffer that come back.
 #[derive(Clone)]
-struct StagedBuffer {
+pub struct StagedBuffer {
     name: &'static str,
-    staging: Buffer,
-    size: u64,
+    pub staging: Buffer,
+    pub size: u64,
 }
 
 #[derive(Default)]
@@ -44,51 +42,6 @@ pub struct Submission {
     pub mark: u32,
 }
 
-/// A read-back that has been recorded.
-pub struct PendingReadBack {
-    staged_buffers: Vec<StagedBuffer>,
-    outcomes: Receiver<MapOutcome>,
-    mark: u32,
-}
-
-enum MapOutcome {
-    Mapped,
-    Failed,
-    /// A host's callback panicked, and wgpu dropped this request's before it ran.
-    Dropped(MapRequest),
-}
-
-/// A wish to map a staged buffer, which outlives a panic in the host's callbacks.
-struct MapRequest(Option<(StagedBuffer, Sender<MapOutcome>)>);
-
-impl MapRequest {
-    fn answer(mut self, outcome: Result<(), wgpu::BufferAsyncError>) {
-        if let Some((_, sender)) = self.0.take() {
-            _ = sender.send(outcome.map_or(MapOutcome::Failed, |()| MapOutcome::Mapped));
-        }
-    }
-
-    /// A panic in a poll leaves the buffer mapped, and one in a submission leaves it never asked for.
-    fn renew(self) {
-        let Some((StagedBuffer { staging, size, .. }, _)) = self.0.clone() else { return };
-        if mapped(&staging, size).is_some() {
-            return self.answer(Ok(()));
-        }
-        staging.map_async(wgpu::MapMode::Read, ..size, move |outcome| self.answer(outcome));
-    }
-}
-
-impl Drop for MapRequest {
-    fn drop(&mut self) {
-        if let Some((staged, sender)) = self.0.take().filter(|_| std::thread::panicking())
-            && let Err(mpsc::SendError(MapOutcome::Dropped(mut unheard))) =
-                sender.send(MapOutcome::Dropped(Self(Some((staged, sender.clone())))))
-        {
-            unheard.0 = None;
-        }
-    }
-}
-
 /// A read-back that has arrived. Its buffers stay mapped until it is dropped.
 pub struct ReadBack {
     pub totals: Totals,
@@ -100,12 +53,6 @@ pub struct ReadBack {
 impl Submission {
     pub fn read(&mut self, name: &'static str, source: Buffer, bytes: Range<u64>, staging: Buffer) {
         self.reads.push((source, bytes.start, StagedBuffer { name, staging, size: bytes.end - bytes.start }));
-    }
-
-    /// Records all of it.
-    pub fn record(&self, encoder: &mut CommandEncoder) -> PendingReadBack {
-        self.record_piece(encoder, 0..self.dispatches.len());
-        self.record_read_back(encoder)
     }
 
     /// The dispatches in order, cut between stages and wherever a stage is long.
@@ -137,62 +84,32 @@ impl Submission {
         }
     }
 
-    pub fn record_read_back(&self, encoder: &mut CommandEncoder) -> PendingReadBack {
-        let (sender, outcomes) = mpsc::channel();
-        for (source, offset, staged @ StagedBuffer { staging, size, .. }) in &self.reads {
-            let request = MapRequest(Some((staged.clone(), sender.clone())));
+    /// Copies what comes back into buffers, which are left to be mapped.
+    pub fn record_copies(&self, encoder: &mut CommandEncoder) -> Vec<StagedBuffer> {
+        for (source, offset, StagedBuffer { staging, size, .. }) in &self.reads {
             encoder.copy_buffer_to_buffer(source, *offset, staging, 0, *size);
-            encoder.map_buffer_on_submit(staging, wgpu::MapMode::Read, ..*size, move |outcome| {
-                request.answer(outcome)
-            });
         }
-        PendingReadBack {
-            staged_buffers: self.reads.iter().map(|(.., staged)| staged.clone()).collect(),
-            outcomes,
-            mark: self.mark,
-        }
+        self.reads.iter().map(|(.., staged)| staged.clone()).collect()
     }
 }
 
-impl PendingReadBack {
-    /// How many bytes are coming.
-    pub fn size(&self) -> u64 {
-        self.staged_buffers.iter().map(|staged| staged.size).sum()
-    }
-
-    /// Waits while some thread polls the device, until the patience runs out or the bake is abandoned.
-    pub fn wait(self, patience: Duration, is_abandoned: impl Fn() -> bool) -> Result<ReadBack> {
-        const GLANCE: Duration = Duration::from_millis(50);
-        let (started, mut awaited) = (Instant::now(), self.staged_buffers.len());
-        while awaited > 0 {
-            match self.outcomes.recv_timeout(GLANCE) {
-                Ok(MapOutcome::Mapped) => awaited -= 1,
-                Ok(MapOutcome::Dropped(request)) => request.renew(),
-                Ok(MapOutcome::Failed) => return Err(unfinished("the device was lost, or refused the work")),
-                Err(RecvTimeoutError::Disconnected) => {
-                    return Err(unfinished(
-                        "the encoder was dropped before it was submitted, or the device was lost",
-                    ));
-                }
-                Err(RecvTimeoutError::Timeout) if started.elapsed() < patience && !is_abandoned() => (),
-                Err(RecvTimeoutError::Timeout) => return Err(unfinished("it did not answer")),
-            }
-        }
-        let mut read_back = ReadBack {
-            totals: Totals::default(),
-            staged_buffers: self.staged_buffers,
-            has_failed: Cell::new(false),
-        };
+impl ReadBack {
+    /// Takes the mapped buffers of the submission with this mark.
+    pub fn new(staged_buffers: Vec<StagedBuffer>, mark: u32) -> Result<Self> {
+        let mut read_back = Self { totals: Totals::default(), staged_buffers, has_failed: Cell::new(false) };
         read_back.totals = read_back.values("totals", 1)?[0];
-        if read_back.totals.mark == self.mark {
+        if read_back.totals.mark == mark {
             Ok(read_back)
         } else {
             Err(unfinished("its last pass did not run"))
         }
     }
-}
 
-impl ReadBack {
+    /// How many bytes came in all.
+    pub fn total_size(&self) -> u64 {
+        self.staged_buffers.iter().map(|staged| staged.size).sum()
+    }
+
     /// How many bytes of a buffer came.
     pub fn size(&self, name: &str) -> u64 {
         self.staged_buffers.iter().find(|staged| staged.name == name).map_or(0, |staged| staged.size)

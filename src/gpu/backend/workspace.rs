@@ -113,7 +113,7 @@ impl Workspace {
         Ok(Self::with(device, queue, kernels))
     }
 
-    fn with(device: &wgpu::Device, queue: &wgpu::Queue, kernels: Arc<Kernels>) -> Self {
+    pub fn with(device: &wgpu::Device, queue: &wgpu::Queue, kernels: Arc<Kernels>) -> Self {
         let limits = device.limits();
         Self {
             device: device.clone(),
@@ -145,6 +145,13 @@ impl Workspace {
         let held: u64 = self.resources.keys().filter_map(|name| self.buffer(name)).map(Buffer::size).sum();
         self.uploaded = None;
         (held <= MOST_KEPT).then_some(self)
+    }
+
+    /// Frees the buffers now. A browser would wait until it next collects garbage.
+    #[cfg(target_family = "wasm")]
+    pub fn destroy(self) {
+        let named = self.resources.keys().filter_map(|name| self.buffer(name));
+        named.chain(self.staging.values()).chain(&self.pages).for_each(Buffer::destroy);
     }
 
     pub fn create(&self, label: &str, size: u64, usage: BufferUsages) -> Buffer {

@@ -13,6 +13,7 @@ mod image;
 mod json;
 mod keepout;
 mod level;
+mod memory;
 mod moving_ai;
 mod obj;
 pub(crate) mod options;
@@ -35,6 +36,7 @@ pub use agents::{AgentLine, CrowdScript, EditLine};
 pub use elevation::raw::ByteOrder;
 pub use image::ImageKind;
 pub use level::LevelOptions;
+pub use memory::with_files;
 pub use queries::{read_queries, read_queries_with_notes, read_requests};
 pub use requests::{QueryLine, Request, RequestLine, stream_requests};
 

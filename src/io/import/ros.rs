@@ -131,7 +131,7 @@ pub(super) fn parse(
 fn find_image(folder: &Path, name: &str, notes: &mut Vec<String>) -> PathBuf {
     let named = file::resolve(folder, name);
     let beside = folder.join(name.rsplit(['/', '\\']).next().unwrap_or(name));
-    if named.exists() || !beside.is_file() {
+    if file::exists(&named) || !file::is_file(&beside) {
         return named;
     }
     notes.push(format!("The image {name:?} does not exist, so {} was read instead.", beside.display()));

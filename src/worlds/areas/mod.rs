@@ -195,6 +195,10 @@ impl Areas {
         entry.cost.is_finite().then_some(GateRoute { cost: entry.cost * self.floor.frame.cell, next })
     }
 
+    pub(crate) fn axes(&self) -> Axes {
+        self.floor.frame.axes
+    }
+
     /// The least and greatest corners of the box round the areas.
     pub fn bounds(&self) -> [Point; 2] {
         self.floor.bounds()

@@ -121,6 +121,10 @@ impl Map {
         self.layout.ground.size
     }
 
+    pub(crate) fn axes(&self) -> Axes {
+        self.layout.frame.axes
+    }
+
     /// The least and greatest corners of the box round every floor.
     pub fn bounds(&self) -> [Point; 2] {
         let Layout { frame, mesh, .. } = &*self.layout;

@@ -110,6 +110,10 @@ impl Navmesh {
         if let Axes::Solid(up) = self.floor.frame.axes { up } else { Up::Y }
     }
 
+    pub(crate) fn axes(&self) -> Axes {
+        self.floor.frame.axes
+    }
+
     /// The least and greatest corners of the box round the faces.
     pub fn bounds(&self) -> [Point; 2] {
         self.floor.bounds()

@@ -32,6 +32,7 @@ use self::network::Network;
 pub use self::options::PlatformerOptions;
 use crate::base::geom::bounds;
 use crate::values::error::Result;
+use crate::values::frame::Axes;
 use crate::values::graph::{Edge, Graph, Node};
 use crate::values::point::Point;
 
@@ -96,6 +97,10 @@ impl Platformer {
     /// The greatest distance between neighbouring waypoints, in the level's units.
     pub fn spacing(&self) -> f64 {
         self.network.spacing
+    }
+
+    pub(crate) fn axes(&self) -> Axes {
+        self.network.axes
     }
 
     /// The least and greatest corners of the box round the level.

@@ -124,6 +124,10 @@ impl Surface {
         self.face_tree.radius
     }
 
+    pub(crate) fn axes(&self) -> Axes {
+        Axes::Solid(self.settings.up)
+    }
+
     /// The least and greatest corners of the box round the mesh.
     pub fn bounds(&self) -> [Point; 2] {
         self.face_tree.bounds.map(to_point)

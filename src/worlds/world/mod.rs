@@ -13,6 +13,7 @@ pub use self::walked::WorldRef;
 use crate::values::cone::Cone;
 use crate::values::debug::DebugMesh;
 use crate::values::error::{QueryError, Result};
+use crate::values::frame::{Axes, Up};
 use crate::values::graph::Graph;
 use crate::values::path::{Hit, Path};
 use crate::values::point::Point;
@@ -79,6 +80,17 @@ impl World {
     /// The least and greatest corners of the box round it. They have as many numbers as its points do.
     pub fn bounds(&self) -> [Point; 2] {
         for_any_kind!(self, world => world.bounds())
+    }
+
+    /// The unit vector that points up from its floor, or out of a flat world's picture towards the viewer.
+    ///
+    /// So it is `[0, 0, -1]` where y runs down the page, as in an image, and `[0, 0, 1]` for a ROS map.
+    pub fn upward(&self) -> [f64; 3] {
+        match for_any_kind!(self, world => world.axes()) {
+            Axes::Solid(Up::Y) => [0.0, 1.0, 0.0],
+            Axes::Solid(Up::Z) | Axes::FlatYUp => [0.0, 0.0, 1.0],
+            Axes::FlatYDown => [0.0, 0.0, -1.0],
+        }
     }
 
     /// A picture of it.

@@ -104,7 +104,11 @@ fn load(uri: &str, folder: &Path) -> Result<Vec<u8>> {
     let decoded = file::resolve(folder, &String::from_utf8_lossy(&percent_decode(uri)));
     // Some exporters do not encode, so a percent sign may be part of the name.
     let as_written = file::resolve(folder, uri);
-    file::read_named(if !decoded.exists() && as_written.exists() { &as_written } else { &decoded })
+    file::read_named(if !file::exists(&decoded) && file::exists(&as_written) {
+        &as_written
+    } else {
+        &decoded
+    })
 }
 
 fn percent_decode(text: &str) -> Vec<u8> {

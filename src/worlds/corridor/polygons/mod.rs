@@ -16,9 +16,12 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
 use super::Map;
+use super::islands::Pieces;
 use crate::base::geom::{Stroke, TOLERANCE, bounds, boxes_meet, clip_to_side, orient};
 use crate::mesh::{edges_of, next_edge, previous_edge};
+use crate::values::error::QueryError;
 use crate::values::markings::ZoneMark;
+use crate::values::point::Point;
 
 /// Steps of the integer grid to a cell.
 const STEPS: f64 = (1 << 30) as f64;
@@ -42,8 +45,28 @@ fn overlay(subject: &[StepRing], clip: &[StepRing], rule: OverlayRule) -> Vec<Ve
 }
 
 impl Map {
+    /// For each of the [`islands`](Self::islands) of this radius, in their order, triangles that cover the floor
+    /// on which the agent's centre can be.
+    pub fn island_floors(&self, radius: f64) -> Result<Vec<Vec<[Point; 3]>>, QueryError> {
+        let (Pieces { leaders, pieces, .. }, frame) = (self.pieces(radius)?, self.layout.frame);
+        let ranks: HashMap<u32, usize> =
+            pieces.iter().map(|(_, (spot, _))| leaders[spot.triangle as usize]).zip(0..).collect();
+        let mut floors = vec![Vec::new(); pieces.len()];
+        for (triangle, parts) in self.parts_of_triangles(frame.to_cells(radius), &[]) {
+            if let Some(&rank) = ranks.get(&leaders[triangle as usize]) {
+                floors[rank].extend(parts.iter().map(|(corners, _)| corners.map(|at| frame.to_world(at))));
+            }
+        }
+        Ok(floors)
+    }
+
     /// The floor on which the centre of an agent can be, parted at the borders of some zones. The radius is in cells.
     pub(crate) fn floor_triangles(&self, radius: f64, zones: &[ZoneMark]) -> Vec<FloorTriangle> {
+        self.parts_of_triangles(radius, zones).into_iter().flat_map(|(_, parts)| parts).collect()
+    }
+
+    /// Each triangle of the gate mesh, with its share of that floor.
+    fn parts_of_triangles(&self, radius: f64, zones: &[ZoneMark]) -> Vec<(u32, Vec<FloorTriangle>)> {
         let envelope = |[low, high]: [DVec2; 2]| AABB::from_corners(low.to_array(), high.to_array());
         let boxed = |(number, zone): (usize, &ZoneMark)| {
             GeomWithData::new(Rectangle::from_aabb(envelope(bounds(zone.outline.iter().copied()))), number)
@@ -67,14 +90,9 @@ impl Map {
                     &mut parts,
                 );
             }
-            parts
+            (triangle, parts)
         };
-        self.mesh()
-            .filled_triangles()
-            .collect::<Vec<u32>>()
-            .into_par_iter()
-            .flat_map_iter(of_triangle)
-            .collect()
+        self.mesh().filled_triangles().collect::<Vec<u32>>().into_par_iter().map(of_triangle).collect()
     }
 
     /// The walls that a straight line of some length can reach from a triangle, and perhaps a few more.
