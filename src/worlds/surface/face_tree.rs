@@ -1,12 +1,12 @@
 //! The faces in a bounding volume hierarchy, and where the bot fits among them.
 
-use std::time::Duration;
-
 use glam::{DVec3, Vec3A};
 use obvhs::BvhBuildParams;
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::Bvh2;
-use obvhs::bvh2::builder::build_bvh2;
+use obvhs::bvh2::leaf_collapser::collapse;
+use obvhs::bvh2::reinsertion::ReinsertionOptimizer;
+use obvhs::ploc::PlocBuilder;
 use smallvec::SmallVec;
 
 use super::face::SurfaceFace;
@@ -44,6 +44,23 @@ pub struct FaceTree {
     pub skin: f64,
 }
 
+/// The steps of `obvhs`'s own builder, which reads a clock that a browser does not have.
+fn tree_of(boxes: &[Aabb]) -> Bvh2 {
+    let (fast, mut optimiser) = (BvhBuildParams::fast_build(), ReinsertionOptimizer::default());
+    let mut tree = PlocBuilder::with_capacity(boxes.len()).build(
+        fast.ploc_search_distance,
+        boxes,
+        (0..boxes.len() as u32).collect::<Vec<_>>(),
+        fast.sort_precision,
+        fast.search_depth_threshold,
+    );
+    optimiser.run(&mut tree, fast.reinsertion_batch_ratio, None);
+    collapse(&mut tree, 2, 1.0);
+    let ratio = fast.reinsertion_batch_ratio * fast.post_collapse_reinsertion_batch_ratio_multiplier;
+    optimiser.run(&mut tree, ratio, None);
+    tree
+}
+
 impl FaceTree {
     /// Every triangle of the mesh must have an area.
     pub fn new(mesh: &Mesh, radius: f64, spacing: f64) -> Self {
@@ -56,20 +73,8 @@ impl FaceTree {
             Aabb::from_points(&face.corners.map(|corner| ((corner - low) * scale).as_vec3a()))
         };
         let boxes: Vec<Aabb> = faces.iter().map(to_box).collect();
-        let parameters = BvhBuildParams {
-            max_prims_per_leaf: 2,
-            collapse_traversal_cost: 1.0,
-            ..BvhBuildParams::fast_build()
-        };
         let skin = (spacing.min(1.0 / scale) * 1e-4).max(low.abs().max(high.abs()).max_element() * 1e-12);
-        Self {
-            tree: build_bvh2(&boxes, parameters, &mut Duration::default()),
-            faces,
-            bounds: [low, high],
-            scale,
-            radius,
-            skin,
-        }
+        Self { tree: tree_of(&boxes), faces, bounds: [low, high], scale, radius, skin }
     }
 
     /// Offers every face within `reach` of a segment, and some others, roughly in order along it.
