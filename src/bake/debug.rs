@@ -15,7 +15,7 @@ const STEEP: [u8; 4] = [196, 170, 140, 255];
 const MOST_SQUARES: u32 = 512;
 
 /// Corners in units, and whether the slope can be walked.
-type Facet = ([DVec3; 3], bool);
+type SlopedTriangle = ([DVec3; 3], bool);
 
 impl Scene {
     /// The level's own triangles, placed as these options would bake them: grey where the slope can be walked, and
@@ -40,7 +40,7 @@ impl Scene {
 }
 
 /// Joins the middles of cells.
-fn terrain(volume: &Volume) -> impl Iterator<Item = Facet> {
+fn terrain(volume: &Volume) -> impl Iterator<Item = SlopedTriangle> {
     let ([columns, rows], units) = (volume.size, f64::from(UNITS_PER_CELL));
     let stride = columns.max(rows).div_ceil(MOST_SQUARES);
     let corner = move |x: u32, y: u32| {
