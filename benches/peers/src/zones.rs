@@ -194,7 +194,7 @@ pub fn compare() -> Result {
     let mut changes = Vec::new();
     table(
         "Paths among 100 zones and 200 links",
-        "Scene | Over brute force: mean, worst | Detour's | Time | Detour's | With no zones or links",
+        "Scene | Over brute force: mean, worst | Detour's | Time | Detour's | With no zones or links | Straight after an edit",
     );
     for site in &sites()?[..2] {
         let (course, query) = (Course::new(site)?, Query::new().radius(site.radius));
@@ -217,12 +217,19 @@ pub fn compare() -> Result {
             course.pairs.iter().map(|pair| pair.map(|end| course.point(end))).collect();
         let [time, plain] = [&map, &course.map]
             .map(|map| Run::new(&pairs, |[from, to]| Some(map.path(from, to, &query).ok()?.cost())).mean());
+        // An edit drops what earlier searches have kept.
+        let (mut changed, touch) = (map.clone(), Edit::new().link("l0", course.link(0)));
+        let after_edit = Run::single(&pairs, |[from, to]| {
+            changed.edit(&touch).ok()?;
+            Some(changed.path(from, to, &query).ok()?.cost())
+        });
         let their_time = Run::new(&pairs, |pair| detour.length(pair.map(in_space))).mean();
         println!(
-            "| {} | {ours} | {theirs} | {time:.0} µs | {their_time:.0} µs ({:.1}×) | {plain:.0} µs ({:.1}×) |",
+            "| {} | {ours} | {theirs} | {time:.0} µs | {their_time:.0} µs ({:.1}×) | {plain:.0} µs ({:.1}×) | {:.1} ms |",
             site.name,
             time / their_time,
-            time / plain
+            time / plain,
+            after_edit.mean() / 1e3
         );
 
         let ([from, to], bytes, filter) =

@@ -190,8 +190,7 @@ impl ConvexCell {
     }
 
     fn weight_at(&self, traveller: &Traveller, position: DVec2) -> (f64, Option<f64>) {
-        let (triangle, island) = (self.triangle, traveller.planner.rooms.island_of(self.triangle));
-        traveller.weight_at(island, position, || (traveller.height_at)(Spot { triangle, position }))
+        traveller.weight_near(Spot { triangle: self.triangle, position }, DVec2::ZERO)
     }
 
     fn middle(&self) -> DVec2 {

@@ -1,5 +1,7 @@
 //! Where an agent can enter a link, and which parts of a ledge obstacles and closed zones leave open.
 
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3};
 use smallvec::SmallVec;
 
@@ -14,7 +16,19 @@ const LEDGE_SHARES: [f64; 5] = [0.5, 0.25, 0.75, 0.0, 1.0];
 /// An end of a flight may snap by this many cells, and this share of the radius.
 const LEDGE_SNAP: [f64; 2] = [2.0, 0.25];
 
+/// A link that an agent can take.
+pub struct Entrance {
+    pub link: Arc<OffMeshLink>,
+    pub ends: [Spot; 2],
+    pub cost: f64,
+}
+
 impl Traveller<'_> {
+    pub(super) fn entrances(&self, scratch: &mut Scratch, link: &Arc<OffMeshLink>) -> Vec<Entrance> {
+        let entrance = |ends| Entrance { link: link.clone(), ends, cost: self.link_cost(link, ends) };
+        self.link_ends(scratch, link).into_iter().map(entrance).collect()
+    }
+
     /// Where the agent leaves the floor by a link and where it comes back. A ledge has a pair for each open part.
     pub(super) fn link_ends(&self, scratch: &mut Scratch, link: &OffMeshLink) -> SmallVec<[[Spot; 2]; 2]> {
         if self.costs.link_weight(link).is_none() || !link.takes(self.radius) {
@@ -38,7 +52,8 @@ impl Traveller<'_> {
         let [from, to] = link.ends(share, self.radius);
         let limit = if link.is_ledge() { LEDGE_SNAP[0] + LEDGE_SNAP[1] * self.radius } else { f64::INFINITY };
         let mut locate = |end: DVec3| {
-            (self.locate)(scratch, end).filter(|spot| spot.position.distance(end.truncate()) <= limit)
+            (self.locate)(scratch, end, self.radius)
+                .filter(|spot| spot.position.distance(end.truncate()) <= limit)
         };
         let spots = [locate(from)?, locate(to)?];
         let flown = [spots[0].position.extend(from.z), spots[1].position.extend(to.z)];

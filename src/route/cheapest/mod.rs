@@ -1,10 +1,12 @@
 //! The cheapest journey through zones and by links.
 //!
-//! Only the triangles that a zone touches are cut into convex *cells* of one weight each, and only as the search reaches
-//! them. The search crosses those from *window* to window, refracting at borders (Mitchell and Papadimitriou, 1991),
-//! and crosses all other rooms by the planner's tables. Its route is then pulled taut between the places where it must bend.
+//! Kept tables answer most long journeys (`by_rooms`). For the rest, the triangles that a zone touches are cut into convex
+//! *cells* of one weight each, as a search reaches them. It crosses those from *window* to window, refracting at borders
+//! (Mitchell and Papadimitriou, 1991), and crosses all other rooms by the planner's tables.
+//! Either route is then pulled taut between the places where it must bend.
 
 mod beam;
+mod by_rooms;
 mod cells;
 mod flights;
 mod outlook;
@@ -12,6 +14,7 @@ mod retrace;
 mod search;
 mod shores;
 mod smooth;
+mod stroll;
 mod traveller;
 mod weigh;
 mod windows;
@@ -24,7 +27,7 @@ use smallvec::{SmallVec, smallvec};
 
 use self::outlook::Outlook;
 use self::search::{BeamSearch, SearchMemory};
-use self::smooth::Stroll;
+use self::stroll::Stroll;
 pub use self::traveller::Traveller;
 use crate::base::geom::length_of;
 use crate::mesh::{Scratch, Spot};
@@ -32,6 +35,8 @@ use crate::route::live::OffMeshLink;
 
 /// Costs that differ by less than this share are equal.
 const SAME_COST: f64 = 1e-6;
+/// A turn that the search over windows found is moved only if that promises this share of the walk's cost.
+const WORTH_GAINING: f64 = 5e-5;
 
 /// A polyline on the floor.
 pub struct WalkedLeg {
@@ -73,13 +78,21 @@ impl Traveller<'_> {
         taut: Option<Vec<DVec2>>,
     ) -> Finding {
         let length = taut.as_deref().map(length_of);
-        let bound = taut.as_ref().map_or(f64::INFINITY, |line| self.cost_of(scratch, start, line));
-        let walk = taut.zip(goal).map(|(line, goal)| Journey::walking([start, goal], line));
+        let mut bound = taut.as_ref().map_or(f64::INFINITY, |line| self.cost_of(scratch, start, line));
+        let mut walk = taut.zip(goal).map(|(line, goal)| Journey::walking([start, goal], line));
         let outlook = Outlook::new(self, scratch, start, goal, bound);
         let is_settled = outlook.estimate(start.position) >= bound * (1.0 - SAME_COST)
             || (!outlook.has_shortcuts && length.is_some_and(|length| bound <= length * (1.0 + SAME_COST)));
         if is_settled {
             return walk.map_or(Finding::Landings(Vec::new()), Finding::Found);
+        }
+        if let Some(proposal) = goal.and_then(|goal| self.by_rooms(scratch, &outlook, [start, goal], bound)) {
+            if proposal.cost < bound * (1.0 - SAME_COST) {
+                (walk, bound) = (Some(proposal.journey), proposal.cost);
+            }
+            if let Some(best) = walk.take_if(|_| proposal.is_vouched) {
+                return Finding::Found(best);
+            }
         }
         let span =
             length.or(goal.map(|goal| goal.position.distance(start.position))).unwrap_or(f64::INFINITY);
@@ -89,14 +102,13 @@ impl Traveller<'_> {
         for sees_zones in modes.into_iter().take(if modes[0] && walk.is_none() { 2 } else { 1 }) {
             let found = SPARE.with_borrow_mut(|memory| {
                 let mut search = BeamSearch::new(self, memory, &outlook, (start, goal), (span, sees_zones));
-                let route = search.run(scratch, bound * (1.0 - SAME_COST)).map(|last| search.retrace(last));
+                let route =
+                    search.run(scratch, bound * (1.0 - SAME_COST)).map(|last| search.retrace(scratch, last));
                 landings = if route.is_none() { search.landings() } else { Vec::new() };
                 route
             });
-            let Some((drafts, links)) = found else { continue };
-            let strolls = drafts.into_iter().map(|draft| Stroll::new(self, scratch, draft));
             if let Some((journey, cost)) =
-                strolls.collect::<Option<Vec<_>>>().map(|strolls| self.polish(scratch, strolls, links))
+                found.flatten().map(|(strolls, links)| self.polish(scratch, strolls, links, WORTH_GAINING))
                 && cost < bound * (1.0 - SAME_COST)
             {
                 return Finding::Found(journey);
@@ -111,9 +123,10 @@ impl Traveller<'_> {
         scratch: &mut Scratch,
         mut strolls: Vec<Stroll>,
         links: Vec<Arc<OffMeshLink>>,
+        worth_gaining: f64,
     ) -> (Journey, f64) {
         const SLIDES: usize = 3;
-        strolls.iter_mut().for_each(|stroll| stroll.smooth(self, scratch));
+        strolls.iter_mut().for_each(|stroll| stroll.smooth(self, scratch, worth_gaining));
         for (index, link) in
             (0..SLIDES).flat_map(|_| links.iter().enumerate()).filter(|(_, link)| link.is_ledge())
         {

@@ -135,6 +135,12 @@ impl Outlook {
         })
     }
 
+    /// For anywhere on a door.
+    pub fn at_door(&self, tables: &Tables, port: u32) -> f64 {
+        let door = tables.door(port);
+        (self.estimate(door.middle().as_dvec2()) - door.width / 2.0).max(self.by_landmarks(tables, port))
+    }
+
     /// A further estimate for anywhere on a door.
     pub fn by_landmarks(&self, tables: &Tables, port: u32) -> f64 {
         let Some(bearings) = &self.bearings else { return 0.0 };

@@ -1,49 +1,15 @@
-//! Pulls a walk taut between its turns, and then moves or drops those for as long as that makes it cheaper.
+//! Moves or drops a walk's turns for as long as that makes it cheaper.
 
 use glam::DVec2;
 
 use super::beam::refraction;
-use super::cells::ROUNDING;
+use super::stroll::{Stroll, TautLeg, Turn, pull};
 use super::traveller::Traveller;
 use crate::base::NONE;
-use crate::base::geom::{Stroke, TOLERANCE, distance_to_segment};
 use crate::mesh::{Scratch, Spot, fits, is_point};
 use crate::route::live::OffMeshLink;
 
 const ROUNDS: usize = 6;
-/// A turn is moved only if that promises this share of the walk's cost.
-const WORTH_GAINING: f64 = 5e-5;
-
-/// Where a zone bends a walk, or where the walk ends.
-#[derive(Clone, Copy)]
-pub struct Turn {
-    pub spot: Spot,
-    /// Before it and after it.
-    pub weights: [f64; 2],
-    /// On a border, it may slide along this.
-    pub window: Stroke,
-}
-
-impl Turn {
-    pub fn end(spot: Spot) -> Self {
-        Self { spot, weights: [1.0; 2], window: Stroke::default() }
-    }
-}
-
-/// Each turn of a walk, with the gates on the way to it.
-pub type Draft = Vec<(Vec<u32>, Turn)>;
-
-/// The taut line from one turn to the next.
-struct TautLeg {
-    sleeve: Vec<u32>,
-    line: Vec<DVec2>,
-    cost: f64,
-}
-
-pub struct Stroll {
-    turns: Vec<Turn>,
-    legs: Vec<TautLeg>,
-}
 
 /// New turns from some index on, and the legs that touch them.
 struct Amendment {
@@ -53,76 +19,10 @@ struct Amendment {
     gain: f64,
 }
 
-fn pull(
-    traveller: &Traveller,
-    scratch: &mut Scratch,
-    ends: [Spot; 2],
-    gates: impl IntoIterator<Item = u32>,
-) -> Option<TautLeg> {
-    let (planner, mut sleeve) = (traveller.planner, Vec::new());
-    gates.into_iter().for_each(|gate| planner.mesh.extend_sleeve(&mut sleeve, gate));
-    // The funnel cannot tell which side of a gate an end is on, if it is on the gate.
-    let (mut inner, [mut from, mut to]) = (&sleeve[..], ends);
-    let holds =
-        |gate: u32, end: Spot| distance_to_segment(end.position, planner.mesh.ends(gate)) <= TOLERANCE;
-    while let Some((&gate, rest)) = inner.split_first().filter(|(gate, _)| holds(**gate, from)) {
-        (inner, from.triangle) = (rest, planner.mesh.beyond(gate));
-    }
-    while let Some((&gate, rest)) = inner.split_last().filter(|(gate, _)| holds(**gate, to)) {
-        (inner, to.triangle) = (rest, gate / 3);
-    }
-    let line = planner.pull_in_parts(scratch, [from, to], inner, traveller.radius)?;
-    Some(TautLeg { cost: traveller.cost_of(scratch, ends[0], &line), sleeve, line })
-}
-
 impl Stroll {
-    pub fn new(traveller: &Traveller, scratch: &mut Scratch, draft: Draft) -> Option<Self> {
-        let (mut stroll, mut gates, last) =
-            (Self { turns: vec![draft.first()?.1], legs: Vec::new() }, Vec::new(), draft.len() - 1);
-        for (index, (sleeve, turn)) in draft.into_iter().enumerate().skip(1) {
-            gates.extend(sleeve);
-            let before = stroll.turns.last_mut()?;
-            if index < last && before.spot.position.distance(turn.spot.position) <= ROUNDING {
-                before.weights[1] = turn.weights[1];
-            } else if index == last || traveller.planner.mesh.has_room(scratch, turn.spot, traveller.radius) {
-                stroll.legs.push(pull(traveller, scratch, [before.spot, turn.spot], gates.drain(..))?);
-                stroll.turns.push(turn);
-            }
-        }
-        Some(stroll)
-    }
-
-    pub fn ends(&self) -> [Spot; 2] {
-        [self.turns[0].spot, self.turns[self.legs.len()].spot]
-    }
-
-    pub fn cost(&self) -> f64 {
-        self.legs.iter().map(|leg| leg.cost).sum()
-    }
-
-    pub fn is_taut(&self) -> bool {
-        self.legs.len() == 1
-    }
-
-    pub fn line(&self) -> Vec<DVec2> {
-        [self.turns[0].spot.position]
-            .into_iter()
-            .chain(self.legs.iter().flat_map(|leg| leg.line[1..].iter().copied()))
-            .collect()
-    }
-
-    /// The point of the line before a turn that is not the first.
-    fn before(&self, turn: usize) -> DVec2 {
-        let line = &self.legs[turn - 1].line;
-        line[line.len() - 2]
-    }
-
-    fn after(&self, turn: usize) -> DVec2 {
-        self.legs[turn].line[1]
-    }
-
-    pub fn smooth(&mut self, traveller: &Traveller, scratch: &mut Scratch) {
-        let least_gain = WORTH_GAINING * self.cost();
+    /// A turn is moved only if that promises to gain a given share of the walk's cost.
+    pub fn smooth(&mut self, traveller: &Traveller, scratch: &mut Scratch, worth_gaining: f64) {
+        let least_gain = worth_gaining * self.cost();
         // A turn that would not go is tried again only once a neighbour has changed.
         let mut kept: Vec<[DVec2; 3]> = Vec::new();
         for _ in 0..ROUNDS {

@@ -10,16 +10,18 @@ use crate::route::live::{Costs, OffMeshLink, PlacedCut};
 use crate::route::planner::Planner;
 
 /// Distances are in cells.
+#[derive(Clone, Copy)]
 pub struct Traveller<'a> {
     pub planner: Planner<'a>,
     pub costs: &'a Costs,
     /// What may be in the way of a jump or a drop.
     pub cuts: Option<&'a BoxTree<PlacedCut>>,
     pub radius: f64,
-    /// The furthest that a link's end snaps.
+    /// How much further than the radius a link's end snaps.
     pub snap: f64,
     pub height_at: &'a dyn Fn(Spot) -> f64,
-    pub locate: &'a dyn Fn(&mut Scratch, DVec3) -> Option<Spot>,
+    /// Finds a link's end for an agent of some radius.
+    pub locate: &'a dyn Fn(&mut Scratch, DVec3, f64) -> Option<Spot>,
 }
 
 impl Traveller<'_> {
@@ -38,7 +40,7 @@ impl Traveller<'_> {
                 if top.is_some_and(|(order, _)| order > zone.order) || !ring.contains(position) {
                     continue;
                 }
-                if band.high.is_finite() && !zone.whole_on.contains(&island) {
+                if zone.depends_on_height(island) {
                     size = Some(ring.bounds[0].distance(ring.bounds[1]));
                     if !band.holds([*height; 2]) {
                         continue;
@@ -51,6 +53,26 @@ impl Traveller<'_> {
             }
         }
         (1.0, size)
+    }
+
+    /// As [`Self::weight_at`], a hair from a spot and at its height.
+    pub(super) fn weight_near(&self, spot: Spot, offset: DVec2) -> (f64, Option<f64>) {
+        self.weight_at(self.planner.rooms.island_of(spot.triangle), spot.position + offset, || {
+            (self.height_at)(spot)
+        })
+    }
+
+    /// Whether a zone in a box may cover only some heights of an island. Nothing if there is no zone.
+    pub(super) fn may_have_shores(&self, island: u32, within: [DVec2; 2]) -> Option<bool> {
+        let mut verdict = None;
+        for layer in self.costs.layers() {
+            for zone in layer.zones.meeting(within) {
+                if *verdict.insert(zone.depends_on_height(island)) {
+                    return verdict;
+                }
+            }
+        }
+        verdict
     }
 
     pub(super) fn borders_meeting(&self, within: [DVec2; 2]) -> impl Iterator<Item = [DVec2; 2]> {
@@ -69,6 +91,6 @@ impl Traveller<'_> {
 
     /// How far from where it starts on the grid a link may be entered.
     pub(super) fn link_reach(&self) -> f64 {
-        self.snap + self.radius
+        self.snap + 2.0 * self.radius
     }
 }

@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use super::cells::THIN;
 use super::shores::{finest, last_alike};
 use super::traveller::Traveller;
-use crate::base::geom::{Stroke, bounds, closest_on_segment, padded};
+use crate::base::geom::{Stroke, bounds, boxes_meet, closest_on_segment, padded};
 use crate::mesh::{Scratch, Spot};
 
 /// A line this near a border, in cells, runs along it, and pays the lesser weight.
@@ -51,30 +51,39 @@ impl Traveller<'_> {
         /// Testing this many segments at once passes quickly over those far from any zone.
         const BATCH: usize = 8;
         let (mut walker, count) = (LineWalker { at: start, line, passed: 0 }, line.len().saturating_sub(1));
-        let has_zones = |points: &[DVec2]| {
-            self.costs.summary().has_weights
-                && self.has_zones_in(padded(bounds(points.iter().copied()), ON_BORDER))
-        };
+        let (island, has_weights) =
+            (self.planner.rooms.island_of(start.triangle), self.costs.summary().has_weights);
+        // The weight of the last segment, if that met no border.
+        let (mut near, mut even) = (Vec::new(), None);
         for legs in (0..count).step_by(BATCH).map(|first| first..count.min(first + BATCH)) {
-            let is_near = has_zones(&line[legs.start..=legs.end]);
+            let within = padded(bounds(line[legs.start..=legs.end].iter().copied()), ON_BORDER);
+            let Some(has_shores) = has_weights.then(|| self.may_have_shores(island, within)).flatten() else {
+                legs.for_each(|leg| visit(leg, 1.0));
+                even = Some(1.0);
+                continue;
+            };
+            near.clear();
+            near.extend(self.borders_meeting(within));
             for leg in legs {
-                visit(
-                    leg,
-                    if is_near && has_zones(&line[leg..leg + 2]) {
-                        self.mean_weight(scratch, &mut walker, leg)
-                    } else {
-                        1.0
-                    },
-                );
+                let within = padded(bounds([line[leg], line[leg + 1]]), ON_BORDER);
+                let borders = near.iter().copied().filter(|&border| boxes_meet(bounds(border), within));
+                visit(leg, self.mean_weight(scratch, &mut walker, leg, (borders, has_shores), &mut even));
             }
         }
     }
 
-    fn mean_weight(&self, scratch: &mut Scratch, walker: &mut LineWalker, leg: usize) -> f64 {
-        let ends @ [from, to] = [walker.line[leg], walker.line[leg + 1]];
+    fn mean_weight(
+        &self,
+        scratch: &mut Scratch,
+        walker: &mut LineWalker,
+        leg: usize,
+        (borders, has_shores): (impl Iterator<Item = [DVec2; 2]>, bool),
+        even: &mut Option<f64>,
+    ) -> f64 {
+        let [from, to] = [walker.line[leg], walker.line[leg + 1]];
         let (stroke, mut cuts): (_, SmallVec<[f64; 16]>) = (Stroke::between(from, to), smallvec![0.0, 1.0]);
         let mut beside = SmallVec::<[[DVec2; 2]; 4]>::new();
-        for border in self.borders_meeting(padded(bounds(ends), ON_BORDER)) {
+        for border in borders {
             let [p, q] = border.map(|end| stroke.local(end));
             if p.y.min(q.y) <= ON_BORDER && p.y.max(q.y) >= -ON_BORDER {
                 let is_along = (p.y - q.y).abs() <= 2.0 * ON_BORDER + 1e-4 * p.distance(q);
@@ -86,13 +95,16 @@ impl Traveller<'_> {
                 beside.push(border);
             }
         }
-        cuts.sort_unstable_by(f64::total_cmp);
         let island = self.planner.rooms.island_of(walker.at.triangle);
-        let checks_heights = |&share: &f64| self.weight_at(island, from.lerp(to, share), || 0.0).1;
-        let middles: SmallVec<[f64; 16]> =
-            cuts.windows(2).map(|shares| shares[0].midpoint(shares[1])).collect();
+        if beside.is_empty() && !has_shores {
+            return *even.get_or_insert_with(|| self.weight_at(island, from.midpoint(to), || 0.0).0);
+        }
+        *even = None;
+        cuts.sort_unstable_by(f64::total_cmp);
+        let checks_heights = |share: f64| self.weight_at(island, from.lerp(to, share), || 0.0).1;
+        let middles = cuts.windows(2).filter(|_| has_shores).map(|shares| shares[0].midpoint(shares[1]));
         // Where the floor may rise out of a zone, the border is found by sampling.
-        if let Some(size) = middles.iter().filter_map(checks_heights).reduce(f64::min) {
+        if let Some(size) = middles.filter_map(checks_heights).reduce(f64::min) {
             let mut scout = *walker;
             let count = (stroke.length / finest(size)).min(MOST_SAMPLES).ceil();
             let mut weight_at = |along: f64| {

@@ -1,7 +1,6 @@
 //! The segments through which an agent's centre can pass from one cell to another, made as a search asks for them.
 
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -10,11 +9,11 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::cells::{CellSide, CellTree, ROUNDING, THIN};
+use super::flights::Entrance;
 use super::traveller::Traveller;
 use crate::base::NONE;
 use crate::base::geom::{Stroke, bounds, padded};
-use crate::mesh::{Scratch, Spot, fits, is_point};
-use crate::route::live::OffMeshLink;
+use crate::mesh::{GateMesh, Scratch, Spot, fits, is_point};
 use crate::route::planner::doors::{SAMPLES, share};
 
 /// Among zones a window is at most this share of the journey's length, plus the next share of its distance from an end.
@@ -77,13 +76,6 @@ impl CellWindow {
     pub fn points(&self) -> [DVec2; SAMPLES] {
         std::array::from_fn(|sample| self.stroke.at(self.place(sample)))
     }
-}
-
-/// A link that this agent can take.
-pub struct Entrance {
-    pub link: Arc<OffMeshLink>,
-    pub ends: [Spot; 2],
-    pub cost: f64,
 }
 
 #[derive(Default)]
@@ -185,7 +177,7 @@ impl WindowMap {
             });
             let whole = CellWindow { gate, port, ..CellWindow::between(line, [Beyond::Nothing; 2]) };
             let legal =
-                if is_zoned { legal_ranges(traveller, scratch, gate / 3, &line) } else { SmallVec::new() };
+                if is_zoned { legal_ranges(mesh, scratch, gate / 3, &line, radius) } else { SmallVec::new() };
             let margin = radius.min(line.length / 2.0);
             // A gate that the agent fits is never shut, even if rounding leaves it no room.
             made = match legal[..] {
@@ -199,7 +191,13 @@ impl WindowMap {
 
     fn on_chord(&mut self, traveller: &Traveller, scratch: &mut Scratch, cut: u32) {
         let Some((line, left)) = self.tree.chord(traveller, cut) else { return };
-        let legal = legal_ranges(traveller, scratch, self.tree.cells[cut as usize].triangle, &line);
+        let legal = legal_ranges(
+            traveller.planner.mesh,
+            scratch,
+            self.tree.cells[cut as usize].triangle,
+            &line,
+            traveller.radius,
+        );
         let sides = [(left, 1.0), (left + 1, -1.0)]
             .map(|(cell, sign)| self.cells_along(traveller, cell, &line, sign));
         self.open(
@@ -296,9 +294,7 @@ impl WindowMap {
         for link in traveller.costs.link_trees().into_iter().flat_map(|tree| tree.meeting(near)) {
             let indices = self.links.entry(link.number).or_insert_with(|| {
                 let first = self.entrances.len() as u32;
-                let entrance =
-                    |ends| Entrance { link: link.clone(), ends, cost: traveller.link_cost(link, ends) };
-                self.entrances.extend(traveller.link_ends(scratch, link).into_iter().map(entrance));
+                self.entrances.extend(traveller.entrances(scratch, link));
                 first..self.entrances.len() as u32
             });
             ends.extend(
@@ -347,14 +343,15 @@ impl WindowMap {
 }
 
 /// The stretches of a line in a triangle on which the agent has room, in order.
-fn legal_ranges(
-    traveller: &Traveller,
+pub fn legal_ranges(
+    mesh: &GateMesh,
     scratch: &mut Scratch,
     triangle: u32,
     line: &Stroke,
+    radius: f64,
 ) -> SmallVec<[[f64; 2]; 2]> {
-    let (mesh, reach) = (traveller.planner.mesh, traveller.radius + ROUNDING);
-    if is_point(traveller.radius) {
+    let reach = radius + ROUNDING;
+    if is_point(radius) {
         return smallvec![[0.0, line.length]];
     }
     let mut blocked = SmallVec::<[[f64; 2]; 8]>::new();

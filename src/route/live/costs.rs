@@ -1,8 +1,9 @@
 //! A world's zones and links as one filter sees them.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicU32;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::DVec2;
 
@@ -32,6 +33,9 @@ pub struct Costs {
     pub derived: DerivedCosts,
 }
 
+/// Only the search, which is built on this module, knows their type.
+type KeptGraphs = Arc<dyn Any + Send + Sync>;
+
 /// What queries work out when they first need it. A change starts afresh the parts that it affects.
 #[derive(Clone, Default)]
 pub struct DerivedCosts {
@@ -39,6 +43,15 @@ pub struct DerivedCosts {
     pub summary: Arc<OnceLock<CostSummary>>,
     /// What the search has found to be near each room.
     pub rooms: Arc<OnceLock<Box<[AtomicU32]>>>,
+    /// Its graphs of the rooms for the last few radii. The latest is last.
+    pub graphs: Arc<Mutex<Vec<(f64, KeptGraphs)>>>,
+}
+
+impl DerivedCosts {
+    /// For when the mesh, or what is on it, has changed.
+    pub fn forget_rooms(&mut self) {
+        (self.rooms, self.graphs) = Default::default();
+    }
 }
 
 /// A way from anywhere in one box to anywhere in another, and the least that it costs.

@@ -77,7 +77,7 @@ impl Live {
         if !Arc::ptr_eq(&self.costs.weights, &self.ledger.weights) {
             (self.costs.weights, self.costs.derived) = (self.ledger.weights.clone(), Default::default());
         }
-        self.costs.derived.rooms = Arc::default();
+        self.costs.derived.forget_rooms();
         Ok(change)
     }
 
@@ -152,7 +152,7 @@ impl Live {
             }
         }
         self.mesh.change(relief, [&removed, &added]);
-        self.costs.derived.rooms = Arc::default();
+        self.costs.derived.forget_rooms();
         let setting = self.setting;
         let touched: Vec<_> = removed.iter().chain(&added).filter_map(|cut| setting.box_round(cut)).collect();
         self.ledger.record(setting.frame, &touched);

@@ -24,6 +24,12 @@ pub struct Zone {
     pub whole_on: SmallVec<[u32; 4]>,
 }
 
+impl Zone {
+    pub fn depends_on_height(&self, island: u32) -> bool {
+        self.cut.band.high.is_finite() && !self.whole_on.contains(&island)
+    }
+}
+
 impl PartialEq for Zone {
     fn eq(&self, other: &Self) -> bool {
         self.order == other.order

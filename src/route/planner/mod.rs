@@ -69,7 +69,7 @@ impl Planner<'_> {
     }
 
     /// The gates of the one way between two triangles that stays in their room, if they share one and the agent fits.
-    fn sleeve_within_room(&self, [from, to]: [u32; 2], radius: f64) -> Option<Vec<u32>> {
+    pub fn sleeve_within_room(&self, [from, to]: [u32; 2], radius: f64) -> Option<Vec<u32>> {
         let (mesh, mut sleeve) = (self.mesh, Vec::new());
         if self.rooms.room_of(from) != self.rooms.room_of(to) {
             return None;

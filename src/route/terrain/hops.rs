@@ -16,7 +16,7 @@ const ALOFT: f64 = 1.5;
 pub fn takes_link_end(terrain: impl Terrain, end: Point) -> bool {
     let locate = |end: DVec3| {
         as_traveller(terrain, &Query::new(), |traveller| {
-            Scratch::with(|scratch| (traveller.locate)(scratch, end))
+            Scratch::with(|scratch| (traveller.locate)(scratch, end, traveller.radius))
         })
     };
     terrain.frame().to_grid(end).ok().and_then(locate).is_some()
@@ -37,7 +37,9 @@ pub fn is_open(terrain: impl Terrain, hop: &Hop, ends: [DVec3; 2], query: &Query
                     traveller.is_air_clear(link, ends)
                 } else {
                     Scratch::with(|scratch| {
-                        hop.anchors.iter().all(|&end| (traveller.locate)(scratch, end).is_some())
+                        hop.anchors
+                            .iter()
+                            .all(|&end| (traveller.locate)(scratch, end, traveller.radius).is_some())
                     })
                 }
         })

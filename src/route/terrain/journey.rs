@@ -11,11 +11,11 @@ use crate::values::query::{Query, Route};
 
 /// Lends a query's agent to the search among zones and links.
 pub fn as_traveller<T>(terrain: impl Terrain, query: &Query, work: impl FnOnce(&Traveller) -> T) -> T {
-    let (live, radius, usual) = (terrain.state(), terrain.radius(query), Query::new().radius(query.radius));
-    let snap = radius + live.setting.snap;
-    let locate = |scratch: &mut Scratch, point: DVec3| {
-        let spot: Spot = terrain.locate(scratch, point, &usual)?.into();
-        let is_near = spot.position.distance(point.truncate()) <= snap * (1.0 + 1e-9);
+    let (live, radius, snap) = (terrain.state(), terrain.radius(query), terrain.state().setting.snap);
+    let locate = |scratch: &mut Scratch, point: DVec3, radius: f64| {
+        let spot: Spot =
+            terrain.locate(scratch, point, &Query::new().radius(radius * terrain.frame().cell))?.into();
+        let is_near = spot.position.distance(point.truncate()) <= (radius + snap) * (1.0 + 1e-9);
         (is_near && !is_behind_a_cut(terrain, scratch, spot, point.truncate())).then_some(spot)
     };
     work(&Traveller {

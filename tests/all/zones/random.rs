@@ -1,13 +1,13 @@
 //! Seeded zones, links and obstacles, checked against a dense lattice.
 
-use clearway::{Edit, Filter, Link, MoveKind, Path, QueryError};
+use clearway::{Edit, Filter, Link, MoveKind, Path, Query, QueryError};
 use fastrand::Rng;
 use glam::DVec2;
 
 use super::lattice::{Lattice, Weights};
-use crate::edits::random::{SLACK, prism, random_floor, random_shape};
+use crate::edits::random::{SIZE, SLACK, free_point, prism, random_floor, random_shape};
 use crate::support::polygons::Yard;
-use crate::support::walked::in_plan;
+use crate::support::walked::{PLACINGS, Placing, Walked, in_plan, tiles};
 use crate::support::{radius, seeds};
 
 /// A link's ends as nodes of the lattice, and its cost.
@@ -36,12 +36,79 @@ fn true_cost(
     path.points().windows(2).map(cost).sum()
 }
 
+/// Rows of small blocks, so that a path passes many rooms and is found by their tables.
+fn random_town(random: &mut Rng, seed: u64) -> (Walked, Placing, Yard) {
+    let placing = PLACINGS[random.usize(..PLACINGS.len())];
+    let [xs, ys] =
+        [SIZE.x, SIZE.y].map(|side| Vec::from_iter((0..=side as u32 / 2).map(|line| f64::from(2 * line))));
+    let blocked: Vec<bool> =
+        (0..120).map(|tile| tile % 2 == 1 && tile / 12 % 2 == 1 && random.f64() < 0.95).collect();
+    let is_free = |x: f64, y: f64| !blocked[x as usize / 2 + y as usize / 2 * 12];
+    let world = Walked::exact(&tiles(placing, &xs, &ys, is_free))[seed as usize % 2].clone();
+    let solids = tiles(placing, &xs, &ys, |x, y| !is_free(x, y)).into_iter().map(Vec::from).collect();
+    let outline = tiles(placing, &[0.0, SIZE.x], &[0.0, SIZE.y], |_, _| true)[0].into();
+    (world, placing, Yard { outline, solids })
+}
+
 #[test]
 fn every_route_is_found_and_is_the_cheapest() {
+    let (unreachable, linked) = check_floors(seeds(40), random_floor);
+    assert!(unreachable > 10 && linked > 50, "{unreachable} {linked}");
+}
+
+#[test]
+fn so_is_every_route_through_many_rooms() {
+    let (_, linked) = check_floors(seeds(12), random_town);
+    assert!(linked > 10, "{linked}");
+}
+
+#[test]
+fn an_answer_does_not_depend_on_earlier_queries_or_edits() {
+    let random = &mut Rng::with_seed(7);
+    let (plain, placing, yard) = random_town(random, 0);
+    let zone = |edit: Edit, id: usize| {
+        edit.zone(format!("{id}"), ["road", "mud"][id % 2], prism(&random_shape(random, placing)))
+    };
+    let zones = (0..12).fold(Edit::new().weight("road", 0.4).weight("mud", 6.0), zone);
+    let [west, east] = [[5.0, 9.0], [17.0, 9.0]].map(|end| plain.point(placing.at(end)));
+    let edits = [
+        zones,
+        Edit::new().link("tram", Link::new(west, east).cost(0.5)),
+        Edit::new().weight("mud", 0.2),
+        Edit::new().remove("tram"),
+    ];
+    let mut query = |size: f64| {
+        Some((
+            free_point(random, placing, &yard, size)?,
+            free_point(random, placing, &yard, size)?,
+            radius(size),
+        ))
+    };
+    // Some of these radii share their tables.
+    let queries: Vec<_> = (0..60).filter_map(|index| query(0.25 + 0.01 * f64::from(index % 6))).collect();
+    let (mut used, mut answers) = (plain.clone(), Vec::new());
+    for count in 1..=edits.len() {
+        used.edit(&edits[count - 1]);
+        let points = |world: &Walked, (from, to, query): &(DVec2, DVec2, Query)| {
+            world.path(*from, *to, query).unwrap().points().to_vec()
+        };
+        let afresh = |query| {
+            let mut world = plain.clone();
+            edits[..count].iter().for_each(|edit| _ = world.edit(edit));
+            points(&world, query)
+        };
+        let now: Vec<_> = queries.iter().map(|query| points(&used, query)).collect();
+        assert_eq!(now, Vec::from_iter(queries.iter().map(afresh)));
+        assert_ne!(std::mem::replace(&mut answers, now), answers);
+    }
+}
+
+/// Returns how many goals were out of reach, and how many paths took a link.
+fn check_floors(count: u64, floor: fn(&mut Rng, u64) -> (Walked, Placing, Yard)) -> (usize, usize) {
     let (mut excesses, mut unreachable, mut linked) = (Vec::new(), 0, 0);
-    for seed in 0..seeds(40) {
+    for seed in 0..count {
         let random = &mut Rng::with_seed(seed + 100);
-        let (mut world, placing, mut yard) = random_floor(random, seed);
+        let (mut world, placing, mut yard) = floor(random, seed);
         let (mut edit, mut filter, mut weights) = (Edit::new(), Filter::new(), Weights(Vec::new()));
         for id in 0..random.u32(..9) {
             let corners = random_shape(random, placing);
@@ -110,8 +177,6 @@ fn every_route_is_found_and_is_the_cheapest() {
     let (mean, worst) =
         (excesses.iter().sum::<f64>() / excesses.len() as f64, excesses.iter().copied().fold(0.0, f64::max));
     println!("{} paths: mean excess {mean}, worst {worst}", excesses.len());
-    assert!(
-        mean < 0.002 && worst < 0.05 && unreachable > 10 && linked > 50,
-        "{mean} {worst} {unreachable} {linked}"
-    );
+    assert!(mean < 0.002 && worst < 0.05, "{mean} {worst}");
+    (unreachable, linked)
 }
