@@ -16,7 +16,9 @@ from numpy.typing import ArrayLike
 import clearway
 
 LEVEL = Path(__file__).parents[3] / "examples/courtyard.obj"
-RADIUS, QUERIES, ROUNDS = 0.4, 100, 1000
+RADIUS, QUERIES, ROUNDS = 0.4, 25, 100
+# Each round repeats one way this often, so that the quickest pass has warm caches and no interruption.
+PASSES = 10
 
 
 def in_python(world: clearway.World, pairs: Sequence[Sequence[ArrayLike]], reads_points: bool) -> float:
@@ -47,10 +49,10 @@ def compare(file: Path) -> None:
             "Python, from arrays": lambda: in_python(world, arrays, False),
             "Python, reading path.points": lambda: in_python(world, tuples, True),
         }
-        rounds = [[way() for way in ways.values()] for _ in range(ROUNDS)]
-    medians = np.median(rounds, axis=0) / QUERIES * 1e6
-    for name, micros in zip(ways, medians, strict=True):
-        print(f"{name:28} {micros:6.2f} us  {micros - medians[0]:+.2f}")
+        rounds = [[min(way() for _ in range(PASSES)) for way in ways.values()] for _ in range(ROUNDS)]
+    best = np.min(rounds, axis=0) / QUERIES * 1e6
+    for name, micros in zip(ways, best, strict=True):
+        print(f"{name:28} {micros:6.2f} us  {micros - best[0]:+.2f}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-//! The Rust half of `overhead.py`. For each line of input it times one round of that line's queries.
+//! The Rust half of `overhead.py`. For each line of input it times one pass of that line's queries.
 
 use std::error::Error;
 use std::hint::black_box;
