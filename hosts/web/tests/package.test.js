@@ -170,7 +170,7 @@ test("the query build answers as the full one does, on baked maps only", async (
   assert.deepEqual(world.path(FROM, TO, query), found(courtyard.path(FROM, TO, query)));
   assert.deepEqual(world.trace(FROM, TO, query), courtyard.trace(FROM, TO, query));
   assert.deepEqual(world.nearest([0, 0, 0], query), courtyard.nearest([0, 0, 0], query));
-  await assert.rejects(small.load(read("navmesh.nav")), { code: "bad_file", message: /navmesh/ });
+  await assert.rejects(small.load(read("navmesh.nav")), { code: "bad_file", message: /Navmesh/ });
 });
 
 test("a crowd swaps ends round an obstacle that appears, and nobody overlaps", async () => {

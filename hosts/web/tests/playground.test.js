@@ -92,7 +92,7 @@ for (const hasWebGpu of [true, false]) {
     });
 
     test("obstacles, zones and links are placed, dragged and deleted while a thousand agents walk", async () => {
-      const [gate, yard, west, east] = await user.spots([52.5, 0, 17], [60, 0, 20], [31, 0, 19], [65, 0, 18]);
+      const [gate, yard, west, east] = await user.spots([52.5, 0, 17], [60, 0, 20], [34, 0, 21], [65, 0, 18]);
       const [length, { white }] = [await user.length(), await user.colours()];
       await user.press("Release");
       await page.locator("#crowd-status", { hasText: /1000 agents.*\d{3} walking/s }).waitFor();

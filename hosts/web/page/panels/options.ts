@@ -84,6 +84,6 @@ export function optionsPanel(): void {
     find("#bake").hidden = isLoaded;
     find("#already-baked").hidden = !isLoaded;
     find("#already-baked").textContent =
-      `This file is already built, as ${scene.value?.kind}. Drop in a level to bake one.`;
+      `This file holds a built world of the kind “${scene.value?.kind}”. Drop in a level to bake one.`;
   });
 }

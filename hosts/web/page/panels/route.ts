@@ -63,7 +63,7 @@ export function routePanel(): void {
   effect(() => {
     const { path, ms = 0 } = answer.value ?? {};
     const words = path?.status !== "ok" && why.value ? inWords(why.value) : undefined;
-    const reason = words ? `${words.sentence} at ${why.value?.at.map((value) => formatted(value)).join(", ")}.` : "";
+    const reason = words ? `${words.sentence} at (${why.value?.at.map((value) => formatted(value)).join(", ")}).` : "";
     const [heading, detail] = !path
       ? ["", ""]
       : path.status === "ok"

@@ -5,7 +5,7 @@ import { canWalk, painting, scene, stage } from "../state.js";
 import type { Stage } from "../workers/painting.js";
 
 const STAGES: Record<Stage, [label: string, legend: string]> = {
-  reachable: ["Reachable floor", "The floor, as this kind of world has it."],
+  reachable: ["Reachable floor", "The floor and its edges."],
   level: ["Level", "The triangles that went in. Brown is too steep to walk on."],
   heights: ["Heights", "Every floor with headroom, from blue where it is low to yellow where it is high."],
   borders: ["Borders", "Walls and drops in white, and each island in its own colour."],
@@ -44,7 +44,7 @@ export function stagesPanel(): void {
     const [shown, space] = [painting.value, scene.value?.space];
     if (stage.value !== "reachable" || shown?.stage !== "reachable" || !space) return STAGES[stage.value][1];
     const [reached, cutOff] = [shown.reached, shown.cutOff].map((floor) => formatted(areaOf(space.allToView(floor))));
-    return `Blue can be reached from the start at this radius: an area of ${reached}. Amber is cut off: ${cutOff}.`;
+    return `Blue can be reached from the start at this radius: an area of ${reached}. Amber is cut off: ${cutOff}.${shown.gaps.length > 0 ? " Red gaps are too narrow." : ""}`;
   });
   effect(() => void (find("#legend").textContent = legend.value));
 }

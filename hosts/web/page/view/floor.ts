@@ -8,7 +8,7 @@ import { materials } from "./materials.js";
 import { geometryOf, layer, linesOf, meshOf, strokesOf } from "./shapes.js";
 import type { Viewport } from "./viewport.js";
 
-const [OPEN, NARROW, DISC] = [0xffffff, 0xff3020, 0x59c7ee].map((colour) => new THREE.Color(colour).toArray());
+const [OPEN, NARROW, DISC] = [0xffffff, 0xff3020, 0x2f7fa6].map((colour) => new THREE.Color(colour).toArray());
 const DISC_SIDES = 24;
 /** More would hide the graph. */
 const MOST_DISCS = 3000;

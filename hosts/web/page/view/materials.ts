@@ -40,9 +40,9 @@ function stroke(color: number, linewidth: number): LineMaterial[] {
 function distanceBands(): THREE.DataTexture {
   const texels = Array.from({ length: 64 }, (_, band) => {
     const colour = new THREE.Color().setHSL(
-      0.72 - Math.min(band / 16, 1) * 0.3,
+      0.66 - Math.min(band / 16, 1) * 0.3,
       0.65,
-      0.2 + Math.min(band / 16, 1) * 0.45 + (band % 2) * 0.05,
+      0.38 + Math.min(band / 16, 1) * 0.35 + (band % 2) * 0.05,
     );
     return [...colour.toArray().map((part) => 255 * part), 255];
   });

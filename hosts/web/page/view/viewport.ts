@@ -72,7 +72,7 @@ export class Viewport {
   fit(isOverhead: boolean): void {
     const [centre, direction] = [this.bounds.getCenter(new THREE.Vector3()), isOverhead ? OVERHEAD : SLANT];
     const toCamera = new THREE.Matrix4().lookAt(direction, new THREE.Vector3(), this.camera.up).invert();
-    const slope = 0.97 * Math.tan(THREE.MathUtils.degToRad(FIELD_OF_VIEW / 2));
+    const slope = (isOverhead ? 0.9 : 0.97) * Math.tan(THREE.MathUtils.degToRad(FIELD_OF_VIEW / 2));
     const { min, max } = this.bounds;
     const distances = [0, 1, 2, 3, 4, 5, 6, 7].map((bits) => {
       const corner = new THREE.Vector3((bits & 1 ? min : max).x, (bits & 2 ? min : max).y, (bits & 4 ? min : max).z);

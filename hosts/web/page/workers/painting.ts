@@ -77,6 +77,8 @@ function reachable(world: World, from: Point, radius: number): Painting {
     const isReached = world.islands(radius).map((island) => reaches(island.widest.centre));
     return { stage: "reachable", ...split(world.islandFloors(radius), isReached), gaps: world.bottlenecks(radius) };
   }
+  // All of a surface is floor, and a tint would hide its shape.
+  if (world.kind === "surface") return { stage: "level" };
   const faces = facesOf(floorOf(world));
   if (!isWalked(world.kind) || faces.length > MOST_FACES_TESTED) return { stage: "borders", islands: [join(faces)] };
   return {
