@@ -39,7 +39,7 @@ template <typename T> T defaults(CwStatus (*init)(T *, size_t)) {
 
 Owned<CwWorld> field() {
   const std::vector<uint8_t> walkable(24 * 16, 1);
-  const auto scene = make<CwScene>(cw_scene_grid, walkable.data(), 24u, 16u, 0.5, CwPoint{-6, -4, 0});
+  const auto scene = make<CwScene>(cw_scene_grid, walkable.data(), 24u, 16u, 0.5, CwPoint{-6, -4, 0}, 0.0);
   auto world = make<CwWorld>(cw_bake, scene.get(), nullptr);
   auto pond = defaults(cw_shape_init);
   pond.cylinder = 2;

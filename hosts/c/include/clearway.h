@@ -332,12 +332,13 @@ CwStatus cw_scene_mesh(const float *vertices,
                        CwScene **scene);
 
 // A flat plan, row by row in order of rising y, that is 0 where it is blocked.
-// `cell` is a cell's side, and `origin` the outer corner of the first.
+// `cell` is a cell's side, and `origin` the outer corner of the first. `yaw` turns the plan about that, in radians.
 CwStatus cw_scene_grid(const uint8_t *walkable,
                        uint32_t columns,
                        uint32_t rows,
                        double cell,
                        CwPoint origin,
+                       double yaw,
                        CwScene **scene);
 
 // Terrain, row by row. NaN means no floor.

@@ -115,7 +115,7 @@ pub unsafe extern "C" fn cw_scene_mesh(
 }
 
 /// A flat plan, row by row in order of rising y, that is 0 where it is blocked.
-/// `cell` is a cell's side, and `origin` the outer corner of the first.
+/// `cell` is a cell's side, and `origin` the outer corner of the first. `yaw` turns the plan about that, in radians.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_scene_grid(
     walkable: *const u8,
@@ -123,12 +123,13 @@ pub unsafe extern "C" fn cw_scene_grid(
     rows: u32,
     cell: f64,
     origin: CwPoint,
+    yaw: f64,
     scene: Option<&mut MaybeUninit<*mut CwScene>>,
 ) -> CwStatus {
     create(scene, "scene", || {
         let flags = unsafe { items(walkable, cells(columns, rows), "walkable") }?;
         let plan = Scene::occupancy(columns, rows, flags.iter().map(|&flag| flag != 0).collect())?;
-        Ok(CwScene(plan.placed(cell, [origin.x, origin.y], 0.0)?))
+        Ok(CwScene(plan.placed(cell, [origin.x, origin.y], yaw)?))
     })
 }
 

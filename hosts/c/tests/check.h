@@ -27,7 +27,7 @@ static inline CwScene *rooms_scene(int wall_rows) {
   uint8_t walkable[12 * 20];
   for (int cell = 0; cell < 12 * 20; cell++) walkable[cell] = cell % 20 != 10 || cell / 20 >= wall_rows;
   CwScene *scene;
-  OK(cw_scene_grid(walkable, 20, 12, 0.5, (CwPoint){100, -50, 0}, &scene));
+  OK(cw_scene_grid(walkable, 20, 12, 0.5, (CwPoint){100, -50, 0}, 0, &scene));
   return scene;
 }
 

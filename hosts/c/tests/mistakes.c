@@ -18,7 +18,7 @@ static void null_pointers(CwWorld *world, const CwPath *path, CwCrowd *crowd) {
   NULL_IS("scene", cw_bake(NULL, NULL, &made));
   NULL_IS("vertices", cw_scene_mesh(NULL, 4, QUAD, 2, &scene));
   NULL_IS("triangles", cw_scene_mesh(FLOOR, 4, NULL, 2, &scene));
-  NULL_IS("walkable", cw_scene_grid(NULL, 2, 2, 1, WEST, &scene));
+  NULL_IS("walkable", cw_scene_grid(NULL, 2, 2, 1, WEST, 0, &scene));
   NULL_IS("query", cw_query_init(NULL, sizeof(CwQuery)));
   NULL_IS("world", cw_find_path(NULL, NULL, WEST, EAST, &found));
   NULL_IS("path", cw_find_path(world, NULL, WEST, EAST, NULL));

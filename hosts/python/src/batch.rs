@@ -38,9 +38,8 @@ pub fn answer(py: Python<'_>, world: &clearway::World, batch: &Batch) -> PyResul
     let mut paths = Vec::with_capacity(batch.len());
     for queries in batch.chunks(RUN) {
         for answer in run(py, || world.paths(queries))? {
-            paths.push(match answer {
-                Ok(path) => Some(Path::whole(path)),
-                Err(QueryError::Partial(path)) => Some(Path::partial(path)),
+            paths.push(match Path::found(world, answer) {
+                Ok(path) => Some(path),
                 Err(QueryError::StartOffMap | QueryError::GoalOffMap | QueryError::Unreachable) => None,
                 Err(QueryError::Invalid(cause)) => {
                     return Err(invalid(format!("row {}: {cause}", paths.len())));

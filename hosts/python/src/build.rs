@@ -44,8 +44,11 @@ impl Scene {
     ///
     /// `cell` is a cell's side, and `origin` the outer corner of `free[0, 0]`. `yaw` turns the plan about it, in radians.
     #[staticmethod]
-    #[pyo3(signature = (free, *, cell = 1.0, origin = [0.0; 2], yaw = 0.0))]
-    fn grid(py: Python<'_>, free: &Object<'_>, cell: f64, origin: [f64; 2], yaw: f64) -> PyResult<Self> {
+    #[pyo3(signature = (free, *, cell = 1.0, origin = vec![0.0; 2], yaw = 0.0))]
+    fn grid(py: Python<'_>, free: &Object<'_>, cell: f64, origin: Vec<f64>, yaw: f64) -> PyResult<Self> {
+        let origin = origin
+            .try_into()
+            .map_err(|_| crate::errors::invalid("origin needs two numbers; give a turn as yaw"))?;
         let (columns, rows, free) = checked::<u8>("flags", free)?;
         let scene = clearway::Scene::occupancy(columns, rows, free.into_iter().map(|it| it != 0).collect());
         let placed = scene.and_then(|scene| scene.placed(cell, origin, yaw));

@@ -25,10 +25,14 @@ pub fn exception(py: Python<'_>, error: impl Into<Error>) -> PyErr {
             let class = if is_missing { "FileMissing" } else { "IoError" };
             errors.call_method1(class, (source.raw_os_error(), source.to_string(), path.as_os_str()))
         }
-        Error::Query(QueryError::Partial(path)) => {
-            errors.call_method1("Partial", (message, Path::partial(path)))
-        }
         _ => errors.call_method1("_for_code", (code, message)),
     });
+    made.map_or_else(|failure| failure, PyErr::from_value)
+}
+
+pub fn partial(py: Python<'_>, path: Path) -> PyErr {
+    let message = QueryError::Partial(path.path.clone()).to_string();
+    let made =
+        py.import("clearway.errors").and_then(|errors| errors.call_method1("Partial", (message, path)));
     made.map_or_else(|failure| failure, PyErr::from_value)
 }

@@ -1,10 +1,10 @@
 //! A path that was found.
 
-use clearway::{MoveKind, Point, Up};
+use clearway::{MoveKind, Point, QueryError, Up, World};
 use pyo3::prelude::*;
 
 use crate::convert::{Matrix, Object, matrix, record, rows, vector};
-use crate::errors::{exception, invalid};
+use crate::errors::exception;
 
 /// A polyline that an agent can follow as it stands.
 #[pyclass(frozen, module = "clearway")]
@@ -12,16 +12,18 @@ pub struct Path {
     pub path: clearway::Path,
     /// Whether it stops short of the goal. Only a query with `partial=True` gives such a path.
     #[pyo3(get)]
-    is_partial: bool,
+    pub is_partial: bool,
+    up: Up,
 }
 
 impl Path {
-    pub fn whole(path: clearway::Path) -> Self {
-        Self { path, is_partial: false }
-    }
-
-    pub fn partial(path: clearway::Path) -> Self {
-        Self { path, is_partial: true }
+    /// Takes a partial path for an answer too.
+    pub fn found(world: &World, answer: Result<clearway::Path, QueryError>) -> Result<Self, QueryError> {
+        let up = if world.upward()[1] > 0.0 { Up::Y } else { Up::Z };
+        match answer {
+            Err(QueryError::Partial(path)) => Ok(Self { path, is_partial: true, up }),
+            answer => answer.map(|path| Self { path, is_partial: false, up }),
+        }
     }
 
     fn dimensions(&self) -> usize {
@@ -90,16 +92,8 @@ impl Path {
     }
 
     /// Rows of a position and then a heading in radians, evenly spaced and at most `spacing` apart.
-    ///
-    /// `up` matters only where points have heights.
-    #[pyo3(signature = (spacing, *, up = "y"))]
-    fn poses<'py>(&self, py: Python<'py>, spacing: f64, up: &str) -> PyResult<Matrix<'py>> {
-        let up = match up {
-            "y" => Up::Y,
-            "z" => Up::Z,
-            _ => return Err(invalid(format!(r#"up must be "y" or "z", not {up:?}"#))),
-        };
-        let poses = self.path.poses(spacing, up).map_err(|error| exception(py, error))?;
+    fn poses<'py>(&self, py: Python<'py>, spacing: f64) -> PyResult<Matrix<'py>> {
+        let poses = self.path.poses(spacing, self.up).map_err(|error| exception(py, error))?;
         let numbers = poses.iter().flat_map(|pose| pose.position.iter().chain([&pose.heading]));
         matrix(py, self.dimensions() + 1, numbers.copied().collect())
     }

@@ -163,11 +163,14 @@ impl World {
         query: Option<&Keywords<'_>>,
     ) -> PyResult<Path> {
         let via = via.map(|via| points(via, "via")).transpose()?;
-        let found = self.ask(py, query, |world, query| match via {
-            Some(via) => world.path_via(start.0, &via, goal.0, query),
-            None => world.path(start.0, goal.0, query),
-        });
-        found.map(Path::whole)
+        let path = self.ask(py, query, |world, query| {
+            let answer = match via {
+                Some(via) => world.path_via(start.0, &via, goal.0, query),
+                None => world.path(start.0, goal.0, query),
+            };
+            Path::found(world, answer)
+        })?;
+        if path.is_partial { Err(crate::errors::partial(py, path)) } else { Ok(path) }
     }
 
     /// A path for each row, found on every core, with `None` where there is none.

@@ -83,6 +83,7 @@ MISTAKES: dict[str, Callable[[Any], object]] = {
     "planning": lambda world: clearway.Crowd(world, planning_seconds=0),
     "needs areas or a navmesh": lambda world: world.set_open("door", True),
     "slide needs a baked map": lambda _: clearway.platformer(EXAMPLES / "cave.json").slide(WEST, EAST),
+    "^origin needs two": lambda _: clearway.bake_grid([[True]], origin=(1, 2, 0.5)),
     "cut short|not a": lambda world: clearway.from_bytes(world.to_bytes()[:40]),
 }
 

@@ -72,3 +72,8 @@ def test_a_route_graph_has_its_stations(rooms: clearway.World) -> None:
     graph.export("lanes.geojson")
     with open("lanes.geojson") as file:
         assert "desk" in file.read()
+
+
+def test_headings_turn_about_the_worlds_own_up_axis() -> None:
+    world = clearway.bake_heightmap(np.zeros((20, 40)), cell=0.5, up="z")
+    assert_allclose(world.path((1, 1, 0), (1, 8, 0)).poses(5)[:, 3], np.pi / 2)

@@ -35,6 +35,11 @@ impl Crowd {
 
     pub(super) fn follow_changes(&mut self, world: &impl CrowdWorld) -> Result<(), QueryError> {
         let before = *self.mark.get_or_insert_with(|| WorldMark::of(world.ground()));
+        if before.frame.axes.is_flat() != world.ground().frame().axes.is_flat() && !self.is_empty() {
+            return Err(QueryError::invalid(
+                "a crowd cannot move between a flat world and one with heights; remove its agents first",
+            ));
+        }
         let Some(touched) = before.touched_since(world.ground()) else { return Ok(()) };
         self.cohorts.renew(world)?;
         self.mark = Some(WorldMark::of(world.ground()));

@@ -170,7 +170,13 @@ fn a_crowd_carries_on_in_a_new_bake_with_another_grid() {
             "{was} to {at}"
         );
     }
-    assert_eq!(crowd.get(agent).unwrap().state, AgentState::Arrived);
+    let arrived = crowd.get(agent).unwrap();
+    assert_eq!(arrived.state, AgentState::Arrived);
+
+    let plan = clearway::Scene::occupancy(4, 4, vec![true; 16]).unwrap();
+    let flat = clearway::bake(&plan, &clearway::BakeOptions::new().backend(clearway::Backend::Cpu)).unwrap();
+    assert!(crowd.step(&flat, STEP).unwrap_err().to_string().contains("flat world"));
+    assert_eq!(crowd.get(agent), Some(arrived));
 }
 
 #[test]
