@@ -1,6 +1,6 @@
 //! What every release must keep: files written by earlier ones, and the verbs that all five worlds share.
 
-use clearway::{Error, Facing, MoveKind, Query, QueryError, Route, View, World};
+use clearway::{Error, Facing, Filter, MoveKind, Path, Query, QueryError, Route, View, World};
 
 use crate::support::{assert_near, damage};
 
@@ -11,6 +11,45 @@ const FIXTURES: [&[u8]; 5] = [
     include_bytes!("../fixtures/platformer.nav"),
     include_bytes!("../fixtures/surface.nav"),
 ];
+
+/// Between them they have every section.
+const FORMAT_2: [&[u8]; 6] = [
+    include_bytes!("../fixtures/format2/corridors.nav"),
+    include_bytes!("../fixtures/format2/plan.nav"),
+    include_bytes!("../fixtures/format2/navmesh.nav"),
+    include_bytes!("../fixtures/format2/areas.nav"),
+    include_bytes!("../fixtures/format2/platformer.nav"),
+    include_bytes!("../fixtures/format2/surface.nav"),
+];
+
+#[test]
+fn the_second_formats_fixtures_load_whole_and_give_their_answers() {
+    let [map, plan, navmesh, areas, platformer, surface] = FORMAT_2.map(|bytes| {
+        let world = World::from_bytes(bytes).unwrap();
+        assert!(damage::inflated(&world.to_bytes()) == damage::inflated(bytes));
+        world
+    });
+    let (query, kinds) =
+        (Query::new(), |path: Path| Vec::from_iter(path.moves().iter().map(|step| step.kind)));
+    assert!(map.obstacles().map(|(id, _)| id).eq(["crate", "silo"]));
+    // Six of these eight metres are mud at 1.1.
+    assert_near(map.path([7.0, 0.0, 8.0], [15.0, 0.0, 8.0], &query).unwrap().cost(), 8.6, 1e-6);
+    let over_the_wall = kinds(map.path([18.0, 0.0, 4.0], [22.0, 0.0, 4.0], &query.radius(0.3)).unwrap());
+    assert!(over_the_wall.contains(&MoveKind::Link) && over_the_wall.contains(&MoveKind::Drop));
+    let rat = map.filtered(&Filter::new().agent_height(0.3)).unwrap();
+    assert_near(
+        rat.path([18.0, 0.0, 12.0], [22.0, 0.0, 12.0], &query.radius(0.1)).unwrap().length(),
+        4.0,
+        1e-6,
+    );
+    // Two of these are at half speed, by a mask.
+    assert_near(plan.path([2.0, 4.0], [10.0, 4.0], &query).unwrap().cost(), 10.0, 1e-6);
+    assert_near(navmesh.path([1.0, 0.0, 6.0], [17.0, 0.0, 1.0], &query).unwrap().cost(), 2.0, 1e-6);
+    // Half of this is on a rug at 3.
+    assert_near(areas.path([60.0, 80.0], [100.0, 80.0], &query).unwrap().cost(), 80.0, 1e-6);
+    assert!(kinds(platformer.path([1.0, 0.0], [13.0, 0.0], &query).unwrap()).contains(&MoveKind::Jump));
+    assert_near(surface.path([0.5, 0.0, 0.5], [0.5, 2.0, 0.5], &query).unwrap().length(), 2.0, 1e-6);
+}
 
 #[test]
 fn the_corridor_fixture_still_goes_up_its_ramp() {
