@@ -77,8 +77,8 @@ pub fn on_door(traveller: &Traveller, port: u32, weight: Option<f64>, stops: &mu
         (p.y * q.y <= 0.0 && along > margin && along < door.length - margin).then_some(along)
     });
     // Askew, so that it also leaves a border that is square to the door.
-    let inwards =
-        (door.direction.perp() * if port % 2 == 0 { 1.0 } else { -1.0 } + door.direction * 0.37) * NUDGE;
+    let side = if port.is_multiple_of(2) { 1.0 } else { -1.0 };
+    let inwards = (door.direction.perp() * side + door.direction * 0.37) * NUDGE;
     stops.extend(even.chain(crossings).map(|along| {
         let spot = Spot { triangle: rooms.gate(port) / 3, position: door.at(along) };
         let weight = weight.unwrap_or_else(|| traveller.weight_near(spot, inwards).0);
