@@ -194,7 +194,7 @@ pub fn compare() -> Result {
     let mut changes = Vec::new();
     table(
         "Paths among 100 zones and 200 links",
-        "Scene | Over brute force: mean, worst | Detour's | Time | Detour's | With no zones or links | Straight after an edit",
+        "Scene | Over brute force: mean, worst | Detour's | Time | Detour's | With no zones or links | Straight after a zone has moved",
     );
     for site in &sites()?[..2] {
         let (course, query) = (Course::new(site)?, Query::new().radius(site.radius));
@@ -217,10 +217,9 @@ pub fn compare() -> Result {
             course.pairs.iter().map(|pair| pair.map(|end| course.point(end))).collect();
         let [time, plain] = [&map, &course.map]
             .map(|map| Run::new(&pairs, |[from, to]| Some(map.path(from, to, &query).ok()?.cost())).mean());
-        // An edit drops what earlier searches have kept.
-        let (mut changed, touch) = (map.clone(), Edit::new().link("l0", course.link(0)));
+        let (mut changed, mut zones) = (map.clone(), (0..ZONES).cycle());
         let after_edit = Run::single(&pairs, |[from, to]| {
-            changed.edit(&touch).ok()?;
+            changed.edit(&Edit::new().zone("moving", "mud", course.shape(zones.next()?))).ok()?;
             Some(changed.path(from, to, &query).ok()?.cost())
         });
         let their_time = Run::new(&pairs, |pair| detour.length(pair.map(in_space))).mean();

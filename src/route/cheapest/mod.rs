@@ -96,25 +96,29 @@ impl Traveller<'_> {
         }
         let span =
             length.or(goal.map(|goal| goal.position.distance(start.position))).unwrap_or(f64::INFINITY);
-        // Without zones the search is exact about what can be reached, so it settles any doubt.
-        let modes = [self.costs.summary().has_weights && goal.is_some(), false];
-        let mut landings = Vec::new();
-        for sees_zones in modes.into_iter().take(if modes[0] && walk.is_none() { 2 } else { 1 }) {
+        // Without zones the search is quick, and exact about what can be reached. So it goes first if no way is known.
+        let has_zones = self.costs.summary().has_weights && goal.is_some();
+        let passes = [(walk.is_none() || !has_zones).then_some(false), has_zones.then_some(true)];
+        for sees_zones in passes.into_iter().flatten() {
             let found = SPARE.with_borrow_mut(|memory| {
                 let mut search = BeamSearch::new(self, memory, &outlook, (start, goal), (span, sees_zones));
-                let route =
-                    search.run(scratch, bound * (1.0 - SAME_COST)).map(|last| search.retrace(scratch, last));
-                landings = if route.is_none() { search.landings() } else { Vec::new() };
-                route
+                match search.run(scratch, bound * (1.0 - SAME_COST)) {
+                    Some(last) => Ok(search.retrace(scratch, last)),
+                    None => Err(search.landings()),
+                }
             });
-            if let Some((journey, cost)) =
-                found.flatten().map(|(strolls, links)| self.polish(scratch, strolls, links, WORTH_GAINING))
-                && cost < bound * (1.0 - SAME_COST)
-            {
-                return Finding::Found(journey);
+            match found {
+                Ok(Some((strolls, links))) => {
+                    let (journey, cost) = self.polish(scratch, strolls, links, WORTH_GAINING);
+                    if cost < bound * (1.0 - SAME_COST) {
+                        (walk, bound) = (Some(journey), cost);
+                    }
+                }
+                Err(landings) if walk.is_none() => return Finding::Landings(landings),
+                _ => {}
             }
         }
-        walk.map_or(Finding::Landings(landings), Finding::Found)
+        walk.map_or(Finding::Landings(Vec::new()), Finding::Found)
     }
 
     /// Also returns the journey's cost.

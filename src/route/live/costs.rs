@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::DVec2;
 
+use super::changes::unique_number;
 use super::fixtures::{FacePatches, IndexedFixtures, Patch, PatchTag};
 use super::ledger::PlacedItem;
 use super::links::OffMeshLink;
@@ -43,14 +44,21 @@ pub struct DerivedCosts {
     pub summary: Arc<OnceLock<CostSummary>>,
     /// What the search has found to be near each room.
     pub rooms: Arc<OnceLock<Box<[AtomicU32]>>>,
-    /// Its graphs of the rooms for the last few radii. The latest is last.
+    /// Its graphs of the rooms for some radii. They outlast changes, and are shared with the states before them.
     pub graphs: Arc<Mutex<Vec<(f64, KeptGraphs)>>>,
+    /// It differs for each state that shares those graphs.
+    pub version: u64,
 }
 
 impl DerivedCosts {
     /// For when the mesh, or what is on it, has changed.
     pub fn forget_rooms(&mut self) {
-        (self.rooms, self.graphs) = Default::default();
+        (self.rooms, self.version) = (Arc::default(), unique_number());
+    }
+
+    /// For a state that may differ in anything but its level.
+    pub fn afresh(&self) -> Self {
+        Self { graphs: self.graphs.clone(), version: unique_number(), ..Self::default() }
     }
 }
 

@@ -88,7 +88,8 @@ impl Live {
         earlier: Option<PreparedFilter>,
     ) -> PreparedFilter {
         let mut live = self.clone();
-        (live.costs.filter, live.costs.derived) = (filter.clone().into(), DerivedCosts::default());
+        live.costs.filter = filter.clone().into();
+        live.costs.derived = earlier.as_ref().map(|earlier| earlier.derived.afresh()).unwrap_or_default();
         if let Some(earlier) =
             earlier.as_ref().filter(|earlier| Arc::ptr_eq(&earlier.weights, &self.costs.weights))
         {

@@ -62,6 +62,8 @@ pub struct IndexedFixtures {
     pub all: Fixtures,
     /// By where they start.
     pub ledges: BoxTree<Arc<OffMeshLink>>,
+    /// The least radius that each of them takes, without repeats.
+    pub least_radii: Vec<f64>,
     /// Each with its height above its floor.
     pub ceilings: BoxTree<(f64, Arc<Cut>)>,
 }
@@ -93,11 +95,11 @@ impl IndexedFixtures {
             let cut = patch.cut(number);
             Some((cut.ring.bounds, (height, cut)))
         };
-        Self {
-            ledges: (0..).zip(&all.ledges).map(link).collect(),
-            ceilings: (0..).zip(&all.patches).filter_map(ceiling).collect(),
-            all,
-        }
+        let ledges: BoxTree<_> = (0..).zip(&all.ledges).map(link).collect();
+        let mut least_radii: Vec<_> = ledges.iter().map(|ledge| *ledge.radii().start()).collect();
+        least_radii.sort_unstable_by(f64::total_cmp);
+        least_radii.dedup();
+        Self { ledges, least_radii, ceilings: (0..).zip(&all.patches).filter_map(ceiling).collect(), all }
     }
 
     pub fn kinds(&self) -> BTreeSet<&str> {

@@ -1,5 +1,6 @@
 //! Links, jumps and drops on the grid.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
@@ -82,9 +83,13 @@ impl OffMeshLink {
     }
 
     pub fn takes(&self, radius: f64) -> bool {
+        self.radii().contains(&radius)
+    }
+
+    pub fn radii(&self) -> RangeInclusive<f64> {
         /// More than the least radius that a map gives to a point.
         const ROUNDING: f64 = 1e-3;
-        (self.radius[0] - ROUNDING..=self.radius[1] + ROUNDING).contains(&radius)
+        self.radius[0] - ROUNDING..=self.radius[1] + ROUNDING
     }
 
     /// Where an agent's centre starts and ends, some share of the way along a ledge.

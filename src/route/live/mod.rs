@@ -75,7 +75,8 @@ impl Live {
             self.close_zones(relief);
         }
         if !Arc::ptr_eq(&self.costs.weights, &self.ledger.weights) {
-            (self.costs.weights, self.costs.derived) = (self.ledger.weights.clone(), Default::default());
+            (self.costs.weights, self.costs.derived) =
+                (self.ledger.weights.clone(), self.costs.derived.afresh());
         }
         self.costs.derived.forget_rooms();
         Ok(change)

@@ -158,3 +158,24 @@ fn no_flight_among_random_blocks_meets_a_triangle() {
     }
     assert!(flown > 200, "{flown}");
 }
+
+#[test]
+fn a_long_path_jumps_at_every_radius() {
+    // A trench with a doorway to jump through, a far bridge, and pillars that make many rooms.
+    let mut level = Soup::default().floor([30.0, 31.5], [38.0, 42.0], 0.0);
+    for (west, bank) in [(0.0, 29.0), (31.5, 31.5)] {
+        level = level.floor([west, west + 30.0], [0.0, 42.0], 0.0);
+        for zs in [[0.0, 4.0], [7.0, 38.0]] {
+            level = level.block([bank, bank + 1.0], zs, [0.0, 6.0]);
+        }
+        for pillar in 0..35 {
+            let [x, z] = [west + 3.5 + 5.0 * f64::from(pillar % 5), 3.0 + 5.0 * f64::from(pillar / 5)];
+            level = level.block([x, x + 2.0], [z, z + 2.0], [0.0, 6.0]);
+        }
+    }
+    let map = baked(&level.scene(), &options().cell_size(0.125).jump_distance(2.0));
+    for size in (110..130).map(|step| f64::from(step) / 200.0) {
+        let path = map.path([1.5, 0.0, 6.5], [60.0, 0.0, 6.5], &radius(size)).unwrap();
+        assert_eq!(flights(&path), [MoveKind::Jump], "{size}");
+    }
+}

@@ -4,3 +4,4 @@ mod cases;
 mod lattice;
 mod links;
 mod random;
+mod tables;

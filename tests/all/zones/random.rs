@@ -1,11 +1,11 @@
 //! Seeded zones, links and obstacles, checked against a dense lattice.
 
-use clearway::{Edit, Filter, Link, MoveKind, Path, Query, QueryError};
+use clearway::{Edit, Filter, Link, MoveKind, Path, QueryError};
 use fastrand::Rng;
 use glam::DVec2;
 
 use super::lattice::{Lattice, Weights};
-use crate::edits::random::{SIZE, SLACK, free_point, prism, random_floor, random_shape};
+use crate::edits::random::{SIZE, SLACK, prism, random_floor, random_shape};
 use crate::support::polygons::Yard;
 use crate::support::walked::{PLACINGS, Placing, Walked, in_plan, tiles};
 use crate::support::{radius, seeds};
@@ -37,7 +37,7 @@ fn true_cost(
 }
 
 /// Rows of small blocks, so that a path passes many rooms and is found by their tables.
-fn random_town(random: &mut Rng, seed: u64) -> (Walked, Placing, Yard) {
+pub fn random_town(random: &mut Rng, seed: u64) -> (Walked, Placing, Yard) {
     let placing = PLACINGS[random.usize(..PLACINGS.len())];
     let [xs, ys] =
         [SIZE.x, SIZE.y].map(|side| Vec::from_iter((0..=side as u32 / 2).map(|line| f64::from(2 * line))));
@@ -60,47 +60,6 @@ fn every_route_is_found_and_is_the_cheapest() {
 fn so_is_every_route_through_many_rooms() {
     let (_, linked) = check_floors(seeds(12), random_town);
     assert!(linked > 10, "{linked}");
-}
-
-#[test]
-fn an_answer_does_not_depend_on_earlier_queries_or_edits() {
-    let random = &mut Rng::with_seed(7);
-    let (plain, placing, yard) = random_town(random, 0);
-    let zone = |edit: Edit, id: usize| {
-        edit.zone(format!("{id}"), ["road", "mud"][id % 2], prism(&random_shape(random, placing)))
-    };
-    let zones = (0..12).fold(Edit::new().weight("road", 0.4).weight("mud", 6.0), zone);
-    let [west, east] = [[5.0, 9.0], [17.0, 9.0]].map(|end| plain.point(placing.at(end)));
-    let edits = [
-        zones,
-        Edit::new().link("tram", Link::new(west, east).cost(0.5)),
-        Edit::new().weight("mud", 0.2),
-        Edit::new().remove("tram"),
-    ];
-    let mut query = |size: f64| {
-        Some((
-            free_point(random, placing, &yard, size)?,
-            free_point(random, placing, &yard, size)?,
-            radius(size),
-        ))
-    };
-    // Some of these radii share their tables.
-    let queries: Vec<_> = (0..60).filter_map(|index| query(0.25 + 0.01 * f64::from(index % 6))).collect();
-    let (mut used, mut answers) = (plain.clone(), Vec::new());
-    for count in 1..=edits.len() {
-        used.edit(&edits[count - 1]);
-        let points = |world: &Walked, (from, to, query): &(DVec2, DVec2, Query)| {
-            world.path(*from, *to, query).unwrap().points().to_vec()
-        };
-        let afresh = |query| {
-            let mut world = plain.clone();
-            edits[..count].iter().for_each(|edit| _ = world.edit(edit));
-            points(&world, query)
-        };
-        let now: Vec<_> = queries.iter().map(|query| points(&used, query)).collect();
-        assert_eq!(now, Vec::from_iter(queries.iter().map(afresh)));
-        assert_ne!(std::mem::replace(&mut answers, now), answers);
-    }
 }
 
 /// Returns how many goals were out of reach, and how many paths took a link.

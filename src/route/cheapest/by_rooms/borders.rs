@@ -8,7 +8,7 @@ use crate::mesh::Spot;
 use crate::route::cheapest::cells::{ROUNDING, THIN};
 use crate::route::cheapest::traveller::Traveller;
 
-/// A room with more borders than this near it is left to the search over windows.
+/// A room with more borders than this near it, or more pieces of them in it, is left to the search over windows.
 const MOST_NEAR: usize = 512;
 
 /// Part of a zone's outline that no other crosses.
@@ -52,6 +52,7 @@ pub fn borders_in(
         cuts.sort_unstable_by(f64::total_cmp);
         borders
             .extend(cuts.windows(2).filter_map(|cuts| part_of(traveller, line, passage, [cuts[0], cuts[1]])));
+        (borders.len() <= MOST_NEAR).then_some(())?;
     }
     Some(borders)
 }

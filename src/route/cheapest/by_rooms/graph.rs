@@ -1,15 +1,15 @@
 //! One room as a small graph, with a table of the cheapest ways between its doors and to its links.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::borders::{ZoneBorder, borders_in, cross};
+use super::contents::{MOST_STOPS, RoomContents};
 use super::stops::{self, Stop};
 use super::walks::{RoomLayout, WalkMeter};
-use crate::base::geom::{bounds, padded};
 use crate::mesh::{Scratch, Spot};
 use crate::route::cheapest::flights::Entrance;
 use crate::route::cheapest::traveller::Traveller;
@@ -18,9 +18,6 @@ use crate::route::planner::doors::SAMPLES;
 
 /// Stops on borders are at most this share of the side of a square as large as the room apart.
 const SPACING: f64 = 0.2;
-/// These limits keep the work on one room to a few milliseconds. A room beyond them has no graph.
-const MOST_TRIANGLES: usize = 4096;
-const MOST_STOPS: usize = 256;
 /// The stop before the first of a way.
 const SOURCE: u16 = u16::MAX;
 
@@ -29,19 +26,26 @@ pub struct RoomGraph {
     pub layout: RoomLayout,
     /// The port out through each door, and the door's stops.
     pub doors: SmallVec<[(u32, Range<usize>); 3]>,
-    /// Each with the cheapest ways on from where it lands, once a search has taken it.
-    pub links: Box<[(Entrance, OnceLock<Ways>)]>,
+    pub links: Box<[RoomLink]>,
     pub terminals: usize,
     /// The widest gap between neighbouring stops on a door or a border.
     pub spacing: f64,
+    /// That of the contents that it was made from.
+    pub fingerprint: u64,
     tables: OnceLock<RoomTables>,
+}
+
+pub struct RoomLink {
+    pub entrance: Entrance,
+    /// The ways on from where it lands, once a search has taken it, and the fingerprint of the graph that they are in.
+    onward: Mutex<Option<(u64, Arc<Ways>)>>,
 }
 
 /// Each has a row as long as the list of stops.
 struct RoomTables {
     /// The cost of the taut walk from each stop.
     taut: Box<[f32]>,
-    /// From each terminal. A room of one weight needs none, as its taut walks are the cheapest.
+    /// From each stop on a door. A room of one weight needs none, as its taut walks are the cheapest.
     cheapest: Box<[Ways]>,
 }
 
@@ -82,15 +86,28 @@ impl Ways {
     }
 }
 
+impl RoomLink {
+    /// The cheapest ways from its landing, given the graph of the room there.
+    pub fn ways_on(&self, traveller: &Traveller, meter: &mut WalkMeter, beyond: &RoomGraph) -> Arc<Ways> {
+        let onward = || self.onward.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = onward().clone().filter(|known| known.0 == beyond.fingerprint);
+        known.map(|known| known.1).unwrap_or_else(|| {
+            let ways = Arc::new(beyond.ways_from(traveller, meter, self.entrance.ends[1]));
+            *onward() = Some((beyond.fingerprint, ways.clone()));
+            ways
+        })
+    }
+}
+
 impl RoomGraph {
-    /// That of a triangle's room, unless the room is too intricate.
-    pub fn new(traveller: &Traveller, scratch: &mut Scratch, triangle: u32) -> Option<Self> {
+    /// Nothing if the room is too intricate.
+    pub fn new(
+        traveller: &Traveller,
+        scratch: &mut Scratch,
+        RoomContents { room, triangles, within, shores, entrances }: RoomContents,
+        fingerprint: u64,
+    ) -> Option<Self> {
         let planner @ Planner { mesh, rooms, .. } = traveller.planner;
-        let (room, triangles) = (rooms.room_of(triangle), triangles_with(planner, triangle)?);
-        let within = bounds(triangles.iter().flat_map(|&triangle| mesh.corners(triangle)));
-        let shores = traveller
-            .may_have_shores(rooms.island_of(triangle), within)
-            .filter(|_| traveller.costs.summary().has_weights);
         let is_zoned = shores.is_some();
         let passages = if is_zoned { borders_in(traveller, &triangles, within)? } else { Vec::new() };
         let borders: Box<[ZoneBorder]> = passages.iter().map(|passage| passage.0).collect();
@@ -106,19 +123,7 @@ impl RoomGraph {
             spacing = spacing.max(planner.tables.door(port).width / (SAMPLES - 1) as f64);
             doors.push((port, first..stops.len()));
         }
-        let near = padded(within, traveller.link_reach());
-        let mut links = Vec::new();
-        for link in traveller.costs.link_trees().into_iter().flat_map(|tree| tree.meeting(near)) {
-            for entrance in traveller
-                .entrances(scratch, link)
-                .into_iter()
-                .filter(|entrance| rooms.room_of(entrance.ends[0].triangle) == room)
-            {
-                stops.push(Stop::at(traveller, entrance.ends[0]));
-                links.push((entrance, OnceLock::new()));
-            }
-            (stops.len() <= MOST_STOPS).then_some(())?;
-        }
+        stops.extend(entrances.iter().map(|entrance| Stop::at(traveller, entrance.ends[0])));
         let terminals = stops.len();
         if !borders.is_empty() {
             let area: f64 = triangles.iter().map(|&triangle| mesh.area(triangle)).sum();
@@ -129,7 +134,9 @@ impl RoomGraph {
             (stops.len() <= MOST_STOPS).then_some(())?;
         }
         let layout = (stops.len() <= MOST_STOPS).then(|| RoomLayout::new(planner, stops, borders))?;
-        Some(Self { layout, doors, links: links.into(), terminals, spacing, tables: OnceLock::new() })
+        let links =
+            entrances.into_iter().map(|entrance| RoomLink { entrance, onward: Mutex::default() }).collect();
+        Some(Self { layout, doors, links, terminals, spacing, fingerprint, tables: OnceLock::new() })
     }
 
     pub fn first_link(&self) -> usize {
@@ -178,18 +185,6 @@ impl RoomGraph {
         }
         Ways::improving(costs, &self.tables(traveller, meter).taut)
     }
-}
-
-/// Those of a triangle's room, each after the one between it and the junction, unless there are too many.
-fn triangles_with(Planner { mesh, rooms, .. }: Planner, triangle: u32) -> Option<Vec<u32>> {
-    let mut triangles = vec![rooms.climb(mesh, triangle).last().map_or(triangle, |gate| mesh.beyond(gate))];
-    for index in 0..=MOST_TRIANGLES {
-        let Some(&triangle) = triangles.get(index) else { return Some(triangles) };
-        let twins = mesh.gates(triangle).map(|gate| mesh.twins[gate as usize]);
-        triangles
-            .extend(twins.filter(|&twin| rooms.branches[twin as usize / 3].up == twin).map(|twin| twin / 3));
-    }
-    None
 }
 
 /// Whether the weight changes away from every border, because the floor rises out of a zone or sinks into one.

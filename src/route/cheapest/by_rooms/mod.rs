@@ -1,11 +1,12 @@
 //! Long journeys, by tables that are kept from one query to the next.
 //!
 //! Each room gets a graph of *stops* on its doors, borders and links, joined by taut walks. The graphs depend only on the
-//! world, the filter and the rounded radius, so an answer does not depend on which of them were already made.
+//! rooms' contents and the rounded radius, so an answer does not depend on which of them were already made.
 //! Stops are samples, so the search vouches for a journey only if that is far longer than the gaps between them,
 //! and costs what the tables said. Anything else is left to the search over windows.
 
 mod borders;
+mod contents;
 mod graph;
 mod kept;
 mod retrace;
@@ -52,7 +53,7 @@ impl Traveller<'_> {
         let rounded = Traveller { radius: graphs.radius, ..*self };
         let [first, last] = ends.map(|end| {
             graphs
-                .round(&rounded, scratch, end.triangle)
+                .of_room(&rounded, scratch, end.triangle)
                 .filter(|graph| graph.spacing.max(2.0 * self.radius) <= coarsest)
         });
         let (first, last) = (first?, last?);
@@ -72,7 +73,7 @@ impl Traveller<'_> {
         let (journey, cost) = self.polish(scratch, strolls, links, WORTH_GAINING);
         let walked: f64 = journey.legs.iter().map(|leg| length_of(&leg.line)).sum::<f64>()
             + journey.hops.iter().map(|hop| hop.1).sum::<f64>();
-        let is_vouched = cost <= expected * (1.0 + MOST_ERROR)
+        let is_vouched = (cost - expected).abs() <= expected * MOST_ERROR
             && walked.min(cost) >= LEAST_GAPS * spacing.max(2.0 * self.radius);
         Some(Proposal { journey, cost, is_vouched })
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::borders::ZoneBorder;
-use super::graph::RoomGraph;
+use super::graph::{RoomGraph, RoomLink};
 use super::search::{Finish, RoomSearch};
 use crate::base::NONE;
 use crate::mesh::{Scratch, Spot};
@@ -36,7 +36,12 @@ impl RoomSearch<'_> {
         let mut trail = Trail { start, marks: Vec::new(), gates: Vec::new(), triangle: start.triangle };
         // The ways from the start or the last landing, and the cost at the entry to the room.
         let (mut set_out, mut cost, mut origin) = (&self.ways[0], 0.0, 0.0);
+        // Rounding can let a label improve from beyond its door after others were reached from it. The route is then broken.
+        let is_in = |trail: &Trail, triangle: u32| {
+            planner.rooms.room_of(trail.triangle) == planner.rooms.room_of(triangle)
+        };
         for label in route.into_iter().rev() {
+            is_in(&trail, label.triangle).then_some(())?;
             let (graph, to) = (self.graph(scratch, label.triangle)?, usize::from(label.to));
             let ways = label.from.map_or(Some(set_out), |from| graph.ways_from_door(from.into()));
             if let Some(ways) = ways {
@@ -56,7 +61,8 @@ impl RoomSearch<'_> {
                 trail.triangle = planner.mesh.beyond(gate);
                 continue;
             }
-            let (entrance, ways) = &graph.links[to - graph.first_link()];
+            let link @ RoomLink { entrance, .. } = &graph.links[to - graph.first_link()];
+            let (_, ways) = self.taken.iter().find(|taken| std::ptr::eq(taken.0, link))?;
             let gap = |ends: &[Spot; 2]| ends[0].position.distance(entrance.ends[0].position).to_bits();
             let real = self.traveller.link_ends(scratch, &entrance.link).into_iter().min_by_key(gap)?;
             let [onward, back] = [0, 1].map(|end| self.shift(scratch, entrance.ends[end], real[end]));
@@ -68,9 +74,10 @@ impl RoomSearch<'_> {
                 gates: self.reversed(&back?),
                 triangle: entrance.ends[1].triangle,
             };
-            (set_out, cost) = (ways.get()?, cost + entrance.cost as f32);
+            (set_out, cost) = (ways, cost + entrance.cost as f32);
             origin = cost;
         }
+        is_in(&trail, goal.triangle).then_some(())?;
         let (graph, total) = (self.graph(scratch, goal.triangle)?, finish.cost - origin);
         let mut stops = Vec::new();
         if let Some(by) = finish.by {
@@ -89,7 +96,7 @@ impl RoomSearch<'_> {
     /// Adds a stop, given its cost from the start of the walk, unless the agent has no room near it.
     fn mark(&self, scratch: &mut Scratch, trail: &mut Trail, graph: &RoomGraph, (stop, cost): (usize, f32)) {
         let (planner, stop) = (self.traveller.planner, &graph.layout.stops[stop]);
-        let border = stop.border.map(|border| graph.layout.borders[usize::from(border)]);
+        let border = stop.places[0].map(|place| graph.layout.borders[usize::from(place.border)]);
         let Some(spot) = self.room_near(scratch, stop.spot, border) else { return };
         let Some(onward) = self.shift(scratch, stop.spot, spot) else { return };
         planner.rooms.extend_within(planner.mesh, &mut trail.gates, trail.triangle, stop.spot.triangle);

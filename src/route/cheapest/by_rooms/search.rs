@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::graph::{RoomGraph, Ways};
+use super::graph::{RoomGraph, RoomLink, Ways};
 use super::kept::RoomGraphs;
 use super::walks::WalkMeter;
 use crate::base::NONE;
@@ -28,7 +29,7 @@ pub struct Label {
     /// The stops that it crossed that room between. It has no first one from the start or from a link.
     pub from: Option<u16>,
     pub to: u16,
-    /// The port that it is waiting to go through, or [`NONE`].
+    /// The port that it is waiting to go through, [`IS_LINK`] if it is waiting to take its link, or [`NONE`].
     onward: u32,
 }
 
@@ -84,6 +85,8 @@ pub struct RoomSearch<'a> {
     pub ends: [Spot; 2],
     /// From the start and from the goal.
     pub ways: &'a [Ways; 2],
+    /// The links that it has taken, each with the ways on from its landing.
+    pub taken: Vec<(&'a RoomLink, Arc<Ways>)>,
     bound: f32,
     best: Option<Finish>,
     /// The widest that it has met.
@@ -140,6 +143,7 @@ impl<'a> RoomSearch<'a> {
             memory,
             ends,
             ways,
+            taken: Vec::new(),
             bound: bound as f32,
             best: None,
             spacing: 0.0,
@@ -166,7 +170,7 @@ impl<'a> RoomSearch<'a> {
     }
 
     pub fn graph(&self, scratch: &mut Scratch, triangle: u32) -> Option<&'a RoomGraph> {
-        self.graphs.round(self.rounded, scratch, triangle)
+        self.graphs.of_room(self.rounded, scratch, triangle)
     }
 
     fn holds_goal(&self, triangle: u32) -> bool {
@@ -214,15 +218,17 @@ impl<'a> RoomSearch<'a> {
         }
         self.memory.labels[label as usize].onward = NONE;
         let graph = self.graph(scratch, triangle)?;
-        let (entrance, ways) = &graph.links[usize::from(to) - graph.first_link()];
+        let link @ RoomLink { entrance, .. } = &graph.links[usize::from(to) - graph.first_link()];
         let (landing, beyond) = (entrance.ends[1], self.graph(scratch, entrance.ends[1].triangle)?);
-        let ways = ways.get_or_init(|| self.memory.ways_from(self.rounded, beyond, landing));
+        let ways = link.ways_on(self.rounded, &mut self.memory.meter, beyond);
         self.set_out(
             scratch,
             RoomEntry { label, stop: None, cost: cost + entrance.cost as f32 },
             landing,
-            ways,
-        )
+            &ways,
+        )?;
+        self.taken.push((link, ways));
+        Some(())
     }
 
     /// Crosses a room from the start or from a landing.
@@ -272,9 +278,10 @@ impl<'a> RoomSearch<'a> {
         if !graph.links.is_empty() {
             let index = tables.doors.len() + traveller.planner.rooms.room_of(triangle) as usize;
             let labels = memory.group(index, graph.links.len(), || 0.0).first..;
-            for ((label, to), (entrance, _)) in labels.zip(graph.first_link()..).zip(&graph.links) {
+            for ((label, to), RoomLink { entrance, .. }) in labels.zip(graph.first_link()..).zip(&graph.links)
+            {
                 if entrance.link.takes(traveller.radius)
-                    && let Some(cost) = offer(&mut memory.labels[label as usize], to, 0)
+                    && let Some(cost) = offer(&mut memory.labels[label as usize], to, IS_LINK)
                 {
                     let rest = entrance.cost + outlook.estimate(entrance.ends[1].position);
                     memory.queue(cost + rest as f32, label | IS_LINK);

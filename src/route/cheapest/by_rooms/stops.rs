@@ -20,10 +20,15 @@ pub struct Stop {
     /// Where it is priced from.
     pub beside: DVec2,
     pub weight: f64,
-    /// The index of the border that it is on.
-    pub border: Option<u16>,
-    /// How far back and on along that border the next stops are.
-    pub gaps: [f32; 2],
+    /// The border that it is on, and at a corner the other one.
+    pub places: [Option<BorderPlace>; 2],
+}
+
+#[derive(Clone, Copy)]
+pub struct BorderPlace {
+    pub border: u16,
+    /// How far back and on along it the next stops are.
+    gaps: [f32; 2],
 }
 
 impl Stop {
@@ -32,8 +37,7 @@ impl Stop {
             spot,
             beside: spot.position,
             weight: traveller.weight_near(spot, DVec2::ZERO).0,
-            border: None,
-            gaps: [0.0; 2],
+            places: [None; 2],
         }
     }
 
@@ -45,16 +49,16 @@ impl Stop {
             let (cost, left, _) = cross(borders, [from, to]);
             cost + left * self.weight
         };
-        let refracted = self.border.and_then(|border| {
+        let refracted = self.places.iter().flatten().filter_map(|&BorderPlace { border, gaps }| {
             let ZoneBorder { line, weights: [left, right] } = borders[usize::from(border)];
             let (offset, [cheap, dear]) = (from - self.spot.position, [left.min(right), left.max(right)]);
             let (along, depth) =
                 (line.direction.dot(offset), line.direction.perp_dot(offset) * (left - right).signum());
             let shift = (along.abs() - depth * cheap / (dear * dear - cheap * cheap).sqrt()).max(0.0);
-            (depth > THIN && shift > 0.0 && shift < self.gaps[usize::from(along > 0.0)].into())
+            (depth > THIN && shift > 0.0 && shift < gaps[usize::from(along > 0.0)].into())
                 .then(|| straight(self.beside + line.direction * shift.copysign(along)) + shift * cheap)
         });
-        straight(self.beside).min(refracted.unwrap_or(f64::INFINITY))
+        refracted.fold(straight(self.beside), f64::min)
     }
 }
 
@@ -82,7 +86,7 @@ pub fn on_door(traveller: &Traveller, port: u32, weight: Option<f64>, stops: &mu
     stops.extend(even.chain(crossings).map(|along| {
         let spot = Spot { triangle: rooms.gate(port) / 3, position: door.at(along) };
         let weight = weight.unwrap_or_else(|| traveller.weight_near(spot, inwards).0);
-        Stop { spot, beside: spot.position + inwards, weight, border: None, gaps: [0.0; 2] }
+        Stop { spot, beside: spot.position + inwards, weight, places: [None; 2] }
     }));
 }
 
@@ -132,11 +136,15 @@ pub fn on_border(
                     && (other.spot.triangle == triangle
                         || mesh.gates(triangle).any(|gate| mesh.beyond(gate) == other.spot.triangle))
             };
-            if !stops.iter().any(serves) {
+            let place = Some(BorderPlace { border: index, gaps });
+            if let Some(other) = stops.iter_mut().find(|other| serves(other)) {
+                other.places[1] = other.places[1]
+                    .or(place.filter(|_| other.places[0].is_none_or(|first| first.border != index)));
+            } else {
                 let spot = Spot { triangle, position };
                 let weight =
                     if onward == 0.0 { left.min(*right) } else { traveller.weight_near(spot, aside).0 };
-                stops.push(Stop { spot, beside: position + aside, weight, border: Some(index), gaps });
+                stops.push(Stop { spot, beside: position + aside, weight, places: [place, None] });
             }
         }
     }
