@@ -20,7 +20,7 @@ impl LiveFloor {
             let corners = self.corners(face).map(|corner| self.frame.to_world(corner));
             debug.add_triangle(corners, number);
             for side in 0..3 {
-                let twin = self.faces.twins[face as usize * 3 + side];
+                let twin = self.walkable.faces.twins[face as usize * 3 + side];
                 if twin == NONE || piece(twin / 3).is_none() {
                     debug.add_line([corners[side], corners[(side + 1) % 3]], WALL);
                 }

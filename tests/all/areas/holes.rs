@@ -127,3 +127,19 @@ fn a7_random_holes_on_round_numbers_leave_exactly_the_floor_outside_them() {
         }
     }
 }
+
+#[test]
+fn a_debug_mesh_has_the_walls_between_areas() {
+    let mut plan = AreaPlan::new();
+    plan.add_area("west", &[[0.0, 0.0], [5.0, 0.0], [5.0, 6.0], [0.0, 6.0]])
+        .add_area("east", &[[5.0, 0.0], [9.0, 0.0], [9.0, 6.0], [5.0, 6.0]])
+        .add_gate(["west", "east"], [[5.0, 2.0], [5.0, 3.0]]);
+    let lines = Areas::new(&plan).unwrap().debug_mesh().lines;
+    let is_drawn = |y: f32| {
+        lines.chunks(2).any(|line| {
+            let [from, to] = [line[0].position, line[1].position];
+            from[0] == 5.0 && to[0] == 5.0 && (from[1] < y) != (to[1] < y)
+        })
+    };
+    assert_eq!([1.0, 2.5, 4.0].map(is_drawn), [true, false, true]);
+}
