@@ -1,16 +1,23 @@
 // Tells apart the files of one drop: the level, those that it names, and edits.
-import type { BakeOptions, Edit } from "clearway";
+import type { BakeOptions } from "clearway";
 
 /** A file that names others comes before them. */
 const LEVELS = [/\.nav$/i, /\.(gltf|glb|obj)$/i, /\.ya?ml$/i, /\.(tmx|tmj|ldtk|map)$/i, /\.json$/i, /./];
 const MASKS = { keepout: /keep.?out.*\.ya?ml$/i, speed: /speed.*\.ya?ml$/i };
 const EDIT_KEYS = ["obstacles", "zones", "links", "weights", "remove"];
+/** A Tiled map has this, and its tilesets do not. */
+const MAP_KEY = "layers";
+
+export interface EditFile {
+  name: string;
+  text: string;
+}
 
 export interface Drop {
   /** The level is first. */
   files: File[];
   options: BakeOptions;
-  edits: { name: string; edit: Edit }[];
+  edits: EditFile[];
 }
 
 export function isNav(file: File): boolean {
@@ -18,10 +25,16 @@ export function isNav(file: File): boolean {
 }
 
 export async function sortFiles(dropped: File[]): Promise<Drop> {
-  const edits = await Promise.all(dropped.map(readEdit));
+  const texts = await Promise.all(dropped.map(async (file) => (/\.json$/i.test(file.name) ? file.text() : undefined)));
+  const keys = new Map(
+    dropped.map((file, index) => [file, texts[index] === undefined ? undefined : keysIn(texts[index])]),
+  );
+  const isEdit = (file: File) => keys.get(file)?.length === 0 || keys.get(file)?.some((key) => EDIT_KEYS.includes(key));
   const isMask = (file: File) => Object.values(MASKS).some((pattern) => pattern.test(file.name));
-  const rank = (file: File) => LEVELS.findIndex((pattern) => pattern.test(file.name)) + (isMask(file) ? 0.5 : 0);
-  const files = dropped.filter((_, index) => !edits[index]).sort((one, other) => rank(one) - rank(other));
+  const rank = (file: File) =>
+    LEVELS.findIndex((pattern) => pattern.test(file.name)) +
+    (isMask(file) ? 0.5 : keys.get(file)?.includes(MAP_KEY) ? -0.5 : 0);
+  const files = dropped.filter((file) => !isEdit(file)).sort((one, other) => rank(one) - rank(other));
   const masks = Object.entries(MASKS).map(([option, pattern]) => {
     return [
       option,
@@ -34,18 +47,15 @@ export async function sortFiles(dropped: File[]): Promise<Drop> {
   return {
     files,
     options: Object.fromEntries(masks.filter(([, names]) => names.length > 0)),
-    edits: edits.flatMap((edit, index) => (edit ? [{ name: dropped[index].name, edit }] : [])),
+    edits: dropped.flatMap((file, index) => (isEdit(file) ? [{ name: file.name, text: texts[index] ?? "" }] : [])),
   };
 }
 
-async function readEdit(file: File): Promise<Edit | undefined> {
-  if (!/\.json$/i.test(file.name)) return undefined;
+/** Of text that is not JSON, the first key. The library's reader for that kind of file then says what is wrong. */
+function keysIn(text: string): string[] {
   try {
-    const parsed = JSON.parse(await file.text()) as object;
-    const keys = Object.keys(parsed);
-    return keys.length === 0 || keys.some((key) => EDIT_KEYS.includes(key)) ? parsed : undefined;
+    return Object.keys(JSON.parse(text) as object);
   } catch {
-    // The library's reader says what is wrong with it.
-    return undefined;
+    return [/"(.*?)"/.exec(text)?.[1] ?? ""];
   }
 }

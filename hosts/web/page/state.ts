@@ -1,8 +1,9 @@
 // All that the page knows. Flows write to it, and the panels and the view follow it.
 import { computed, signal } from "@preact/signals-core";
-import type { BakeOptions, Point, Query, Vertices, Why } from "clearway";
+import type { Point, Query, Vertices, Why } from "clearway";
 
 import { type Edits, NO_EDITS } from "./edits.js";
+import type { EditFile } from "./files.js";
 import { isWalked, type Space } from "./space.js";
 import type { Opened, Recipe } from "./workers/baking.js";
 import type { Painting, Stage } from "./workers/painting.js";
@@ -16,16 +17,26 @@ export interface Scene extends Opened {
   isRebake: boolean;
 }
 
+/** A level that is not shown yet, and the edits that wait for it. */
+export interface Opening {
+  recipe: Recipe;
+  edits: EditFile[];
+}
+
 export type Tool = "goal" | "start" | "obstacle" | "zone" | "link";
 
 export const scene = signal<Scene | undefined>(undefined);
 export const canWalk = computed(() => scene.value !== undefined && isWalked(scene.value.kind));
-/** What the form holds, which may not have baked. */
-export const options = signal<BakeOptions>({});
-/** The stage that a bake has reached. */
-export const progress = signal<string | undefined>(undefined);
-/** `retry` is a level that did not bake, which the form's options now apply to. */
-export const problem = signal<{ message: string; retry?: File[] } | undefined>(undefined);
+/** The level that is being baked. */
+export const opening = signal<Opening | undefined>(undefined);
+/** The stage that it has reached. */
+export const progress = signal("");
+/** `retry` is what did not bake, which the form's options now apply to. */
+export const problem = signal<{ message: string; retry?: Opening } | undefined>(undefined);
+/** What the form shows, and what a change to it bakes. */
+export const inForm = computed<Opening | undefined>(
+  () => opening.value ?? problem.value?.retry ?? (scene.value && { recipe: scene.value.recipe, edits: [] }),
+);
 
 export const start = signal<Point>([0, 0]);
 export const goal = signal<Point>([0, 0]);

@@ -62,6 +62,9 @@ pub fn entries(object: &JsValue, name: &str) -> Outcome<Vec<(String, JsValue)>> 
     if object.is_undefined() {
         return Ok(Vec::new());
     }
+    if object.is_instance_of::<js_sys::Map>() {
+        return entries(&Object::from_entries(object).unwrap_or_default(), name);
+    }
     let object = Object::try_from(object).ok_or_else(|| wrong(name, "an object"))?;
     let keys = Object::keys(object).into_iter().filter_map(|key| key.as_string());
     let entries = keys.map(|key| (property(object, &key), key)).map(|(value, key)| (key, value));

@@ -2,7 +2,7 @@
 import { Crowd } from "./crowd.js";
 import { guarded } from "./errors.js";
 import { type Level, type LevelSource, toLevel } from "./level.js";
-import { asBytes, type Bytes, starter } from "./loader.js";
+import { asBytes, asName, type Bytes, starter } from "./loader.js";
 import type { BakeOptions, BakeProgress } from "./options.js";
 import start, { RawCrowd, RawWorld } from "./wasm/full.js";
 import { World } from "./world.js";
@@ -20,7 +20,7 @@ export const init = starter(start, () => new URL("./wasm/full_bg.wasm", import.m
 
 /** Turns a level into a map that answers queries for agents of any radius, with the same bytes as `clearway bake`. */
 export async function bake(source: LevelSource, options: BakeOptions & BakeProgress = {}): Promise<World> {
-  const { onStage, timeShaders, ...flags } = options;
+  const { onStage, timeShaders, ...flags } = { ...options };
   const level = await readLevel(source, flags);
   try {
     return await level.bake({ onStage, timeShaders });
@@ -38,7 +38,7 @@ export async function readLevel(source: LevelSource, options: BakeOptions = {}):
 /** Reads the contents of a `.nav` file of any kind. An error gives the file's name, if there is one. */
 export async function load(bytes: Bytes, name?: string): Promise<World> {
   await init();
-  return new World(guarded(() => RawWorld.load(asBytes(bytes), name)));
+  return new World(guarded(() => RawWorld.load(asBytes(bytes), asName(name))));
 }
 
 export async function createCrowd(): Promise<Crowd> {

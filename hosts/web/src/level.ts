@@ -36,12 +36,20 @@ export type LevelSource = LevelFile | LevelFile[] | Mesh | Heightmap | Plan;
 /** A level that has been read, with the options to bake it by. */
 export class Level extends Handle {
   /** The stages on the CPU do not yield, so in a page, call it in a worker. */
-  async bake({ onStage, timeShaders = false }: BakeProgress = {}): Promise<World> {
+  async bake(progress: BakeProgress = {}): Promise<World> {
+    const { onStage, timeShaders = false, ...others } = { ...progress };
+    const misplaced = Object.keys(others).at(0);
+    if (misplaced)
+      throw new ClearwayError("invalid", `\`${misplaced}\` is no option here; give a bake's options to readLevel`);
     const bake = this.use((raw: RawLevel) => raw.bake((stage: string) => onStage?.(stage), timeShaders));
     for (;;) {
       const world = await new Promise<RawWorld | undefined>((wake) => {
         const baked = guarded(() => bake.poll(wake));
         if (baked) wake(baked);
+      }).catch((error: unknown) => {
+        // After a trap it is still borrowed, and cannot be freed.
+        if (error instanceof ClearwayError && error.code !== "panicked") bake.free();
+        throw error;
       });
       if (!world) continue;
       bake.free();
@@ -64,6 +72,8 @@ export class Level extends Handle {
 export async function toLevel(source: LevelSource, options: BakeOptions): Promise<Level> {
   const json = toJson(options);
   if (typeof source !== "object" || (source as unknown) === null) throw notALevel();
+  const isNeeded = (key: string) => Array.isArray(source) || ["vertices", "heights", "free"].includes(key);
+  if (Object.entries(source).some(([key, value]) => isNeeded(key) && !value)) throw notALevel();
   if ("vertices" in source) {
     const vertices = Float64Array.from(source.vertices);
     const indices = source.indices

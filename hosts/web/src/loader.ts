@@ -25,12 +25,18 @@ export function starter(
 
 /** Node cannot fetch a file. This has no `import` of `node:fs`, which would trouble bundlers. */
 async function fromDisk(source: WasmSource): Promise<WasmSource> {
-  const isFile = source instanceof URL && source.protocol === "file:" && typeof process === "object";
-  return isFile ? process.getBuiltinModule("node:fs/promises").readFile(source) : source;
+  const address = source instanceof URL ? source.href : source;
+  const isFile = typeof address === "string" && address.startsWith("file:") && typeof process === "object";
+  return isFile ? process.getBuiltinModule("node:fs/promises").readFile(new URL(address)) : source;
 }
 
 export function asBytes(bytes: Bytes): Uint8Array {
   if (ArrayBuffer.isView(bytes)) return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   if (bytes instanceof ArrayBuffer) return new Uint8Array(bytes);
   throw new ClearwayError("invalid", "a file's contents must be an ArrayBuffer or a typed array");
+}
+
+/** `buffers.map(load)` gives an index for the name, which the module would take for a string. */
+export function asName(name: unknown): string | undefined {
+  return typeof name === "string" ? name : undefined;
 }

@@ -68,8 +68,8 @@ export class World extends QueryWorld {
   }
 
   /** Adds, moves and removes obstacles, zones and links, for every radius. Returns the box round the floor that it touched. */
-  edit(edit: Edit): [Point, Point] | undefined {
-    const json = toJson(edit);
+  edit(edit: Edit | string): [Point, Point] | undefined {
+    const json = typeof edit === "string" ? edit : toJson(edit);
     return this.use((raw: RawWorld) => raw.edit(json));
   }
 

@@ -173,6 +173,19 @@ test("the query build answers as the full one does, on baked maps only", async (
   await assert.rejects(small.load(read("navmesh.nav")), { code: "bad_file", message: /Navmesh/ });
 });
 
+test("it takes what JavaScript programs are likely to give it", async () => {
+  for (const open of [load, small.load]) {
+    const [world] = await Promise.all([hall.toBytes()].map(/** @type {typeof load & (() => never)} */ (open)));
+    assert.deepEqual(world.bounds, hall.bounds);
+  }
+  const [world, weights] = [hall.snapshot(), /** @type {never} */ (new Map([["mud", 5]]))];
+  const cost = (/** @type {typeof world} */ on) => Math.round(found(on.path([1, 3], [3, 3])).cost);
+  world.edit('{"zones": [{"id": "all", "kind": "mud", "cylinder": 99}]}');
+  assert.deepEqual([cost(world), cost(world.filtered({ weights }))], [2, 10]);
+  world.edit({ weights });
+  assert.equal(cost(world), 10);
+});
+
 test("a crowd swaps ends round an obstacle that appears, and nobody overlaps", async () => {
   const [world, crowd] = [hall.snapshot(), await createCrowd()];
   const ids = [1, 2, 3, 4, 5].flatMap((y) => [2, 18].map((x) => crowd.add(world, [x, y], { goal: [20 - x, y] })));
@@ -221,6 +234,14 @@ test("bad input gets a clear error, and the module carries on", async () => {
     [() => bake(inMemory("lab.yaml")), "bad_file", /lab\.pgm: it is not among the files/],
     [() => bake([]), "invalid", /no files/],
     [() => bake(wrong("level.obj")), "invalid", /a level must be/],
+    [() => bake(wrong([undefined])), "invalid", /a level must be/],
+    [() => bake(wrong({ vertices: undefined })), "invalid", /a level must be/],
+    [
+      async () => (await readLevel(inMemory("courtyard.obj"))).bake(wrong({ cell: 1 })),
+      "invalid",
+      /`cell` is no option here/,
+    ],
+    [() => hall.edit('{"remove": [],}'), "invalid", /trailing comma/],
     [() => bake({ vertices: [0, 0, 0], indices: [0, 0, -1] }), "invalid", /index 2 is -1/],
     [() => bake({ vertices: [0, 0, 0, 1] }), "invalid", /in threes/],
     [() => bake({ columns: 2.5, rows: 2, free: [] }), "invalid", /`columns` must be a whole number/],

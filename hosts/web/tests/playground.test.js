@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before, describe, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 
 import { bakedByCli, folder, paste, read } from "./support/cli.js";
 import { LEVELS, navFiles, write } from "./support/levels.js";
@@ -16,6 +17,14 @@ function assertWithin(actual, expected, tolerance) {
     Math.hypot(...expected.map((value, axis) => value - actual[axis])) < tolerance,
     `${actual} is not ${expected}`,
   );
+}
+
+/** The camera glides, so a move shows a few frames later. @type {(holds: () => Promise<boolean>, what: string) => Promise<void>} */
+async function until(holds, what) {
+  for (let tries = 0; !(await holds()); tries++) {
+    assert.ok(tries < 600, what);
+    await setTimeout(100);
+  }
 }
 
 for (const hasWebGpu of [true, false]) {
@@ -85,7 +94,7 @@ for (const hasWebGpu of [true, false]) {
       const turned = await offset();
       assert.ok(Math.abs(turned.angle - first.angle) > 0.2);
       await page.mouse.wheel(0, 600);
-      while ((await offset()).size > 0.9 * turned.size) await user.settle();
+      await until(async () => (await offset()).size < 0.9 * turned.size, "it zooms out");
       await user.press("Fit");
       assertWithin([(await offset()).x], [first.x], 1);
       assert.deepEqual(await user.numbers("#to"), goal);
@@ -135,7 +144,13 @@ for (const hasWebGpu of [true, false]) {
       for (const key of ["PageUp", "Shift+ArrowLeft"]) await page.keyboard.press(key);
       assertWithin(await user.numbers("#to"), [x - 2.5, 4, z], 1);
       await page.locator("canvas").focus();
-      for (const key of ["ArrowLeft", "+", "3", "Enter", "r"]) await page.keyboard.press(key);
+      for (const key of ["ArrowLeft", "+", "Shift+ArrowLeft", "T", "f"]) {
+        const { x, y } = await user.pin("Goal");
+        await page.keyboard.press(key);
+        const hasMoved = async () => user.pin("Goal").then((now) => Math.hypot(now.x - x, now.y - y) > 1);
+        await until(hasMoved, `${key} moves the camera`);
+      }
+      for (const key of ["3", "Enter", "r"]) await page.keyboard.press(key);
       await user.settle();
       assert.deepEqual(await user.numbers("#inspector [name=degrees]"), [15]);
       await page.keyboard.press("Delete");
@@ -193,6 +208,11 @@ for (const hasWebGpu of [true, false]) {
           write("typo.json", '{"obstacles": [{"id": "a", "position": [1, 2]}]}'),
           /^typo\.json: obstacle "a": the key "position"/,
         ],
+        [
+          write("xyz.json", '{"obstacles": [{"id": "a", "box": [1, 1], "at": {"x": 1, "y": 0, "z": 2}}]}'),
+          /^xyz\.json: .*"at"/,
+        ],
+        [write("comma.json", '{"zones": [],}'), /^comma\.json: .*trailing comma/],
         ["lab.yaml", /lab\.pgm: it is not among the files/],
       ];
       for (const [name, message] of files) {
@@ -253,6 +273,8 @@ for (const hasWebGpu of [true, false]) {
       assert.equal(await page.locator("b, img:not([src='icon.svg'])").count(), 0);
       assert.match(paste(await user.text("#command")).stdout, /a ledge is too high/);
       assert.ok(!existsSync(join(folder, "made")));
+      // The cure is for the level that is shown.
+      await user.drop("broken.obj");
       await user.press("Bake with step 0.6");
       assert.ok((await user.length()) > 8);
     });
@@ -265,6 +287,34 @@ for (const hasWebGpu of [true, false]) {
       await user.press("Cancel");
       assert.equal(await user.length(), 3);
       assert.equal(await page.inputValue("[name=cell]"), "");
+    });
+
+    test("edits wait for their level, and stay when it is mended and dropped again", async () => {
+      const yard = (/** @type {number} */ side) =>
+        write("yard.obj", `v 0 0 0\nv ${side} 0 0\nv ${side} 9 0\nv 0 9 0\nf 1 2 3 4\n`);
+      const crate = (/** @type {string} */ id) =>
+        write(`${id}.json`, JSON.stringify({ obstacles: [{ id, box: [1, 1], at: [id.length, 4, 0] }] }));
+      await user.drop(yard(10), crate("one"));
+      assert.equal(await user.text("#problem:not([hidden]) small"), "Change a bake option to try it again.");
+      await page.evaluate(() => document.querySelectorAll("details").forEach((part) => (part.open = true)));
+      await page.selectOption("[name=up]", "z");
+      assert.equal(await user.text("#things"), "one×");
+      await user.enter("[name=cell]", 0.0005);
+      await page.locator("#progress:not([hidden])").waitFor();
+      await user.release(crate("second"));
+      await user.enter("[name=cell]", 0.25);
+      assert.equal(await user.text("#things"), "one×second×");
+      await user.drop(yard(12));
+      assert.match(await user.text("#report p"), /^48×36 cells/);
+      assert.equal(await user.text("#things"), "one×second×");
+
+      await user.press("one");
+      await page.fill("#inspector [name=box]", "2, 1");
+      const { x, y } = await user.pin("second");
+      await page.mouse.click(x, y);
+      await user.settle();
+      await user.press("one");
+      assert.deepEqual(await user.numbers("#inspector [name=box]"), [2, 1]);
     });
   });
 }

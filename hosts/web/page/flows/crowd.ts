@@ -42,6 +42,7 @@ export function keepCrowdWalking(): void {
       }
     };
     walk().catch((error: unknown) => {
+      if (isStopped) return;
       state.problem.value = { message: messageOf(error) };
       state.crowdState.value = "absent";
     });

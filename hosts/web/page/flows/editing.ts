@@ -2,7 +2,8 @@
 import type { Edit, Point } from "clearway";
 
 import { type Edits, idOf, merged, type Thing, without, withThing } from "../edits.js";
-import { edits, goal, history, linkStart, scene, type Scene, selectedId, start, tool } from "../state.js";
+import type { EditFile } from "../files.js";
+import { edits, goal, history, linkStart, problem, scene, type Scene, selectedId, start, tool } from "../state.js";
 import { walker } from "../workers/background.js";
 import { attempt, messageOf } from "./jobs.js";
 
@@ -20,11 +21,12 @@ export function commit(next: Edits): void {
   edits.value = next;
 }
 
-/** For edits that the library may refuse. */
-export function propose(next: Edits): Promise<void> {
+/** For a change that the library may refuse. It is made again afterwards, because the edits may have moved on. */
+export function propose(change: (edits: Edits) => Edits): Promise<void> {
   return attempt(async () => {
-    await walker.run((calls) => calls.sync(next));
-    commit(next);
+    await walker.run((calls) => calls.sync(change(edits.value)));
+    if (!problem.value?.retry) problem.value = undefined;
+    commit(change(edits.value));
   });
 }
 
@@ -38,13 +40,13 @@ export function undo(): Promise<void> {
   });
 }
 
-export async function importEdit(name: string, edit: Edit): Promise<void> {
+export async function importEdit({ name, text }: EditFile): Promise<void> {
   try {
-    await walker.run((calls) => calls.check(edits.value, edit));
+    await walker.run((calls) => calls.check(edits.value, text));
   } catch (cause) {
     throw new Error(`${name}: ${messageOf(cause)}`, { cause });
   }
-  commit(merged(edits.value, edit, scene.value?.savedIds ?? []));
+  commit(merged(edits.value, JSON.parse(text) as Edit, scene.value?.savedIds ?? []));
 }
 
 export function remove(id: string): void {

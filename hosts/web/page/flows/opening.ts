@@ -4,7 +4,7 @@ import type { BakeOptions } from "clearway";
 import { proxy } from "comlink";
 
 import { NO_EDITS } from "../edits.js";
-import { isNav, sortFiles } from "../files.js";
+import { type EditFile, isNav, sortFiles } from "../files.js";
 import { Space } from "../space.js";
 import * as state from "../state.js";
 import { baker, Cancelled, fetchBytes, painter, walker } from "../workers/background.js";
@@ -13,33 +13,47 @@ import type { Question } from "../workers/routing.js";
 import { importEdit } from "./editing.js";
 import { attempt, messageOf } from "./jobs.js";
 
-export const SAMPLE = "town.obj";
+const SAMPLE = "town.obj";
 const SAMPLE_QUESTION: Question = { from: [8, 0, 52], to: [78, 4, 17], query: { radius: 0.4 } };
 
-/** The files of the bake that is under way. */
-let baking: File[] | undefined;
+let sample: File | undefined;
 let bakesStarted = 0;
+
+export function isSample(file: File | undefined): boolean {
+  return file !== undefined && file === sample;
+}
 
 export function openSample(): Promise<void> {
   return attempt(async () => {
-    const files = [new File([await fetchBytes(SAMPLE)], SAMPLE)];
-    await open({ files, options: { cell: 0.2, backend: state.options.value.backend } }, SAMPLE_QUESTION);
+    sample = new File([await fetchBytes(SAMPLE)], SAMPLE);
+    await open({ recipe: { files: [sample], options: { cell: 0.2, backend: backend() } }, edits: [] }, SAMPLE_QUESTION);
   });
 }
 
 export function openFiles(dropped: File[]): Promise<void> {
   return attempt(async () => {
     const { files, options, edits } = await sortFiles(dropped);
-    if (files.length > 0 && !(await open({ files, options: { ...options, backend: state.options.value.backend } })))
-      return;
-    for (const { name, edit } of edits) await importEdit(name, edit);
+    const opening = state.opening.value;
+    if (files.length > 0) {
+      const [known] = [state.inForm.value?.recipe, state.scene.value?.recipe].filter((old) => hasSameName(old, files));
+      // Its masks name files of the earlier drop.
+      const kept = { ...known?.options, keepout: undefined, speed: undefined };
+      await open({ recipe: { files, options: { ...kept, ...options, backend: backend() } }, edits });
+    } else if (opening) {
+      state.opening.value = { ...opening, edits: [...opening.edits, ...edits] };
+    } else {
+      dismissProblem();
+      for (const file of edits) await importEdit(file);
+    }
   });
 }
 
-export function changeOptions(changes: BakeOptions): Promise<void> {
-  const options = { ...state.options.value, ...changes };
-  const files = baking ?? state.problem.value?.retry ?? state.scene.value?.recipe.files;
-  return attempt(async () => files && open({ files, options }));
+/** Bakes with some other options: the form's level, or the one of a recipe. */
+export function changeOptions(changes: BakeOptions, recipe?: Recipe): Promise<void> {
+  const old = recipe ? { recipe, edits: [] } : state.inForm.value;
+  return attempt(
+    async () => old && open({ ...old, recipe: { ...old.recipe, options: { ...old.recipe.options, ...changes } } }),
+  );
 }
 
 export function cancelBake(): void {
@@ -49,51 +63,72 @@ export function cancelBake(): void {
 
 export function dismissProblem(): void {
   state.problem.value = undefined;
-  state.options.value = state.scene.value?.recipe.options ?? {};
 }
 
-/** Returns whether the scene is now this one. */
-async function open(recipe: Recipe, question?: Question): Promise<boolean> {
-  const number = ++bakesStarted;
-  const isCurrent = () => number === bakesStarted && baking !== undefined;
+function backend(): BakeOptions["backend"] {
+  return state.inForm.value?.recipe.options.backend;
+}
+
+/** A level that is dropped again has most likely been mended, so its options and edits stay. */
+function hasSameName(recipe: Recipe | undefined, [level]: File[]): boolean {
+  return recipe?.files[0].name === level.name && !isNav(level);
+}
+
+async function open(opening: state.Opening, question?: Question): Promise<void> {
+  const [{ recipe }, number] = [opening, ++bakesStarted];
+  const isCurrent = () => number === bakesStarted && state.opening.value !== undefined;
   baker.cancel();
-  baking = recipe.files;
   batch(() => {
     state.problem.value = undefined;
-    state.options.value = recipe.options;
+    state.opening.value = opening;
     state.progress.value = "reading";
   });
+  let waiting: EditFile[] = [];
   try {
     const onStage = (stage: string) => isCurrent() && (state.progress.value = stage);
     const opened = await baker.run((calls) => calls.openLevel(recipe, proxy(onStage)));
-    if (isCurrent()) show(recipe, opened, question ?? opened.suggestion);
-    return isCurrent();
+    if (!isCurrent()) return;
+    show(recipe, opened, question);
+    waiting = state.opening.value?.edits ?? [];
   } catch (error) {
-    if (error instanceof Cancelled) return false;
+    if (error instanceof Cancelled) return;
     // It may have run out of memory, which WebAssembly never gives back.
     baker.stop();
-    const [file] = recipe.files;
+    const [[file], message] = [recipe.files, messageOf(error)];
     const isNew = recipe.files !== state.scene.value?.recipe.files;
-    if (isNav(file)) dismissProblem();
-    const message = messageOf(error);
     const named = isNew && !message.startsWith(file.name) ? `${file.name}: ${message}` : message;
-    state.problem.value = { message: named, retry: isNew && !isNav(file) ? recipe.files : undefined };
-    return false;
+    state.problem.value = { message: named, retry: isNav(file) ? undefined : state.opening.value };
   } finally {
-    if (isCurrent()) baking = state.progress.value = undefined;
+    if (isCurrent()) state.opening.value = undefined;
   }
+  for (const file of waiting) await importEdit(file);
 }
 
-function show(recipe: Recipe, opened: Opened, { from, to, query }: Question): void {
-  const old = state.scene.value;
+/** Whether each world's middle is within the other, so that positions in one mean something in both. */
+function overlap(...worlds: Opened[]): boolean {
+  const isWithin = ({ bounds: [low, high] }: Opened, { bounds: [from, to], upward }: Opened) =>
+    low.every(
+      (_, axis) => upward[axis] || Math.abs(low[axis] + high[axis] - from[axis] - to[axis]) <= to[axis] - from[axis],
+    );
+  return worlds.every((one) => worlds.every((other) => isWithin(one, other)));
+}
+
+/** With a question it starts afresh. */
+function show(recipe: Recipe, opened: Opened, question?: Question): void {
+  const [old, { from, to, query }] = [state.scene.value, question ?? opened.suggestion];
   const layoutOf = ({ upward, bounds }: Opened, { scale, cell, heightScale }: BakeOptions) => {
     const isGrid = bounds[0].length === 2 || !/\.(obj|gltf|glb)$/i.test(recipe.files[0].name);
     return String([upward, bounds[0].length, scale, isGrid && [cell, heightScale]]);
   };
-  const isSameLevel = old?.recipe.files === recipe.files;
-  const isRebake = isSameLevel && layoutOf(old, old.recipe.options) === layoutOf(opened, recipe.options);
-  const unit = isRebake ? old.unit : opened.unit;
+  const isSameLevel =
+    old &&
+    !question &&
+    (old.recipe.files === recipe.files || (hasSameName(old.recipe, recipe.files) && overlap(old, opened)));
+  const isRebake = !!isSameLevel && layoutOf(old, old.recipe.options) === layoutOf(opened, recipe.options);
+  const unit = old && isRebake ? old.unit : opened.unit;
   painter.cancel();
+  // New workers have all their memory, and nothing that the last level broke.
+  if (old && !isRebake) for (const worker of [walker, painter]) worker.stop();
   for (const worker of [walker, painter]) void attempt(() => worker.run((calls) => calls.open(opened.bytes)));
   batch(() => {
     state.scene.value = { ...opened, unit, recipe, space: new Space({ ...opened, unit }), isRebake };
@@ -103,8 +138,9 @@ function show(recipe: Recipe, opened: Opened, { from, to, query }: Question): vo
     state.goal.value = to;
     state.radius.value = query.radius ?? 0;
     state.routeKind.value = "short";
-    // Edits that an option has left in the wrong place are one undo away.
-    state.history.value = isSameLevel ? [...state.history.value, state.edits.value] : [];
+    // The last edits that were made are one undo away.
+    const made = [...state.history.value, state.edits.value].filter((edits) => edits !== NO_EDITS);
+    state.history.value = made.slice(-1);
     state.edits.value = NO_EDITS;
     state.stage.value = "reachable";
     state.tool.value = "goal";

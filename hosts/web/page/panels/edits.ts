@@ -40,11 +40,11 @@ function kindOf({ item }: Thing): string {
 function change(key: string, value: unknown): void {
   const thing = selected.value;
   if (!thing) return;
-  if (key !== "weight")
-    return void propose(withThing(edits.value, { ...thing, item: { ...thing.item, [key]: value } } as Thing));
-  void propose({
-    ...edits.value,
-    weights: { ...edits.value.weights, [kindOf(thing)]: (value as number | undefined) ?? 1 },
+  void propose((now) => {
+    if (key === "weight")
+      return { ...now, weights: { ...now.weights, [kindOf(thing)]: (value as number | undefined) ?? 1 } };
+    const old = now.things.find((other) => idOf(other) === idOf(thing));
+    return old ? withThing(now, { ...old, item: { ...old.item, [key]: value } } as Thing) : now;
   });
 }
 
@@ -110,7 +110,7 @@ export function editsPanel(): void {
   document.addEventListener("keydown", (event) => {
     if (isTyping(event)) return;
     const [key, thing, isChord] = [event.key.toLowerCase(), selected.value, event.ctrlKey || event.metaKey];
-    if (isChord && key === "z") void undo();
+    if (isChord && key === "z" && !event.shiftKey) void undo();
     if (!thing || isChord) return;
     if (key === "delete" || key === "backspace") remove(idOf(thing));
     if (key === "r" && thing.group !== "links") {

@@ -4,7 +4,7 @@ import type { BakeOptions } from "clearway";
 import { find } from "../dom.js";
 import { isNav } from "../files.js";
 import { changeOptions } from "../flows/opening.js";
-import { options, problem, progress, scene } from "../state.js";
+import { inForm, opening, scene } from "../state.js";
 import { type Field, fieldRow } from "./fields.js";
 
 type OptionField = Field & { key: keyof BakeOptions };
@@ -73,14 +73,13 @@ export function optionsPanel(): void {
     for (const field of fields) {
       const { row, show } = fieldRow(field, (value) => void changeOptions({ [field.key]: value }));
       // Only its own value may overwrite what is being typed.
-      const value = computed(() => options.value[field.key]);
+      const value = computed(() => inForm.value?.recipe.options[field.key]);
       find(holder).append(row);
       effect(() => show(value.value));
     }
   }
   effect(() => {
-    const isLoaded =
-      scene.value !== undefined && isNav(scene.value.recipe.files[0]) && !problem.value?.retry && !progress.value;
+    const isLoaded = inForm.value !== undefined && isNav(inForm.value.recipe.files[0]) && !opening.value;
     find("#bake").hidden = isLoaded;
     find("#already-baked").hidden = !isLoaded;
     find("#already-baked").textContent =

@@ -4,6 +4,7 @@ import type { Path, Point } from "clearway";
 import { type Explanation, inWords } from "../causes.js";
 import { find, formatted, numbersIn } from "../dom.js";
 import { changeOptions } from "../flows/opening.js";
+import { rounded } from "../space.js";
 import { answer, canWalk, goal, radius, routeKind, scene, start, why } from "../state.js";
 
 /** In metres. */
@@ -44,7 +45,8 @@ function offer(cure: Explanation["cure"]): void {
   if (!cure) return;
   const { setting, value } = cure;
   button.textContent = setting === "radius" ? `Use radius ${value}` : `Bake with ${setting} ${value}`;
-  button.onclick = () => (setting === "radius" ? (radius.value = value) : changeOptions({ [setting]: value }));
+  button.onclick = () =>
+    setting === "radius" ? (radius.value = value) : changeOptions({ [setting]: value }, scene.value?.recipe);
 }
 
 export function routePanel(): void {
@@ -63,7 +65,8 @@ export function routePanel(): void {
   effect(() => {
     const { path, ms = 0 } = answer.value ?? {};
     const words = path?.status !== "ok" && why.value ? inWords(why.value) : undefined;
-    const reason = words ? `${words.sentence} at (${why.value?.at.map((value) => formatted(value)).join(", ")}).` : "";
+    const at = rounded(why.value?.at ?? [], scene.value?.unit ?? 1);
+    const reason = words ? `${words.sentence} at (${at.map((value) => formatted(value)).join(", ")}).` : "";
     const [heading, detail] = !path
       ? ["", ""]
       : path.status === "ok"

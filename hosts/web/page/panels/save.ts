@@ -4,7 +4,7 @@ import { commandLines, EDITS_FILE, navName } from "../command.js";
 import { element, find } from "../dom.js";
 import { toEdit } from "../edits.js";
 import { attempt } from "../flows/jobs.js";
-import { SAMPLE } from "../flows/opening.js";
+import { isSample } from "../flows/opening.js";
 import { answer, canWalk, edits, question, scene } from "../state.js";
 import { walker } from "../workers/background.js";
 
@@ -47,6 +47,6 @@ export function savePanel(): void {
   });
   effect(() => {
     find<HTMLButtonElement>("#save-edits").disabled = !hasEdits.value;
-    find("#save-level").hidden = scene.value?.recipe.files[0].name !== SAMPLE;
+    find("#save-level").hidden = !isSample(scene.value?.recipe.files[0]);
   });
 }

@@ -58,6 +58,6 @@ export function listen(viewport: Viewport, things: THREE.Group): void {
     "-": further,
   };
   document.addEventListener("keydown", (event) => {
-    if (!isTyping(event) && !event.ctrlKey && !event.metaKey) keys[event.key]?.();
+    if (!isTyping(event) && !event.ctrlKey && !event.metaKey) keys[event.key.toLowerCase()]?.();
   });
 }

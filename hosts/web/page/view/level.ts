@@ -35,8 +35,11 @@ function planWalls({ space, unit }: Scene, lines: Vertices): THREE.Mesh {
 }
 
 export function showLevel(viewport: Viewport): void {
-  layer(viewport, ({ solids, floor, space }) => {
-    if (!solids?.positions.length) return [meshOf(geometryOf(space.allToView(floor)), materials.plain, 0)];
+  layer(viewport, ({ solids, floor, space, kind }) => {
+    if (!solids?.positions.length) {
+      const plain = meshOf(geometryOf(space.allToView(floor)), materials.plain, 0);
+      return [Object.assign(plain, { castShadow: kind === "surface" })];
+    }
     const level = meshOf(
       geometryOf(space.allToView(solids.positions), linearColours(solids.colours)),
       materials.level,

@@ -55,7 +55,7 @@ function distanceBands(): THREE.DataTexture {
 const ROUTE = 0xff3d7f;
 export const materials = {
   level: new THREE.MeshLambertMaterial({ ...lit, vertexColors: true, color: 0xdadada, clipShadows: true }),
-  plain: new THREE.MeshLambertMaterial({ ...lit, color: 0xb4b8c0 }),
+  plain: new THREE.MeshLambertMaterial({ ...lit, color: 0xb4b8c0, clipShadows: true }),
   planWalls: new THREE.MeshLambertMaterial({ ...lit, color: 0xc4aa8c }),
   reached: floor({ color: 0x0088c8 }),
   cutOff: floor({ color: 0xe89010 }),

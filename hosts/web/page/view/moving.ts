@@ -26,6 +26,8 @@ export function onCanvas(viewport: Viewport, { clientX, clientY }: PointerEvent)
 export function drag(viewport: Viewport, key: string, press: PointerEvent): void {
   const [grip, pressed, done] = [grips.value.get(key), onCanvas(viewport, press), new AbortController()];
   if (!grip) return;
+  // What was being typed belongs to the thing that is still selected.
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
   selectedId.value = grip.id;
   const offset = (viewport.toScreen(grip.position) ?? pressed).clone().sub(pressed);
   let hasMoved = false;

@@ -41,9 +41,12 @@ export async function openLevel({ files, options }: Recipe, onStage: (stage: str
 function describe(world: World, bytes: Uint8Array): Opened {
   const { kind, bounds, upward, cell, notes, report } = world;
   const { obstacles, zones, links } = world.contents();
-  const [floor, unit] = [floorOf(world), unitOf(world)];
+  // The file's own obstacles may be deleted, so there must be floor to click under them.
+  const cleared = world.snapshot();
+  if (obstacles.length > 0) cleared.edit({ remove: obstacles });
+  const [floor, unit] = [floorOf(cleared), unitOf(world)];
   const suggestion = suggestQuestion(world, floor, unit);
-  world.free();
+  for (const held of [world, cleared]) held.free();
   return {
     kind,
     bounds,

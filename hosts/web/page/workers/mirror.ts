@@ -1,5 +1,5 @@
 // A worker's copy of the page's world. Each call brings the edits, and only what differs is applied.
-import { type Edit, load, type World } from "clearway";
+import { load, type World } from "clearway";
 
 import { type Edits, idOf, NO_EDITS, toEdit } from "../edits.js";
 
@@ -72,7 +72,7 @@ export async function save(edits: Edits): Promise<Uint8Array<ArrayBuffer>> {
 }
 
 /** Throws the library's own error if an edit from a file cannot follow these. */
-export async function check(edits: Edits, edit: Edit): Promise<void> {
+export async function check(edits: Edits, edit: string): Promise<void> {
   const world = (await worldWith(edits)).snapshot();
   try {
     world.edit(edit);

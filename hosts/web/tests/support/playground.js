@@ -85,6 +85,12 @@ export class Playground {
 
   /** @param {string[]} names */
   async drop(...names) {
+    await this.release(...names);
+    await this.settle();
+  }
+
+  /** Drops files, and does not wait for what follows. @param {string[]} names */
+  async release(...names) {
     const files = names.map((name) => ({ name: basename(name), bytes: read(name).toString("base64") }));
     await this.page.evaluate((files) => {
       const dataTransfer = new DataTransfer();
@@ -93,7 +99,6 @@ export class Playground {
       for (const type of ["dragover", "drop"])
         document.body.dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true }));
     }, files);
-    await this.settle();
   }
 
   /** Where a pin is on the screen. @param {string} label */
