@@ -175,7 +175,7 @@ test("the query build answers as the full one does, on baked maps only", async (
 
 test("it takes what JavaScript programs are likely to give it", async () => {
   for (const open of [load, small.load]) {
-    const [world] = await Promise.all([hall.toBytes()].map(/** @type {typeof load & (() => never)} */ (open)));
+    const world = await open(hall.toBytes(), /** @type {never} */ (0));
     assert.deepEqual(world.bounds, hall.bounds);
   }
   const [world, weights] = [hall.snapshot(), /** @type {never} */ (new Map([["mud", 5]]))];

@@ -299,7 +299,7 @@ for (const hasWebGpu of [true, false]) {
       await page.evaluate(() => document.querySelectorAll("details").forEach((part) => (part.open = true)));
       await page.selectOption("[name=up]", "z");
       assert.equal(await user.text("#things"), "one×");
-      await user.enter("[name=cell]", 0.0005);
+      await user.enter("[name=cell]", 0.0007);
       await page.locator("#progress:not([hidden])").waitFor();
       await user.release(crate("second"));
       await user.enter("[name=cell]", 0.25);

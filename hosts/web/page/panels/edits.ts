@@ -106,11 +106,11 @@ export function editsPanel(): void {
   list();
   inspector();
   find("#undo").onclick = undo;
-  effect(() => void (find<HTMLButtonElement>("#undo").disabled = history.value.length === 0));
+  effect(() => void (find<HTMLButtonElement>("#undo").disabled = history.value.length === 0 || !canWalk.value));
   document.addEventListener("keydown", (event) => {
     if (isTyping(event)) return;
     const [key, thing, isChord] = [event.key.toLowerCase(), selected.value, event.ctrlKey || event.metaKey];
-    if (isChord && key === "z" && !event.shiftKey) void undo();
+    if (isChord && key === "z" && !event.shiftKey) find("#undo").click();
     if (!thing || isChord) return;
     if (key === "delete" || key === "backspace") remove(idOf(thing));
     if (key === "r" && thing.group !== "links") {
