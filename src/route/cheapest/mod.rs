@@ -99,10 +99,12 @@ impl Traveller<'_> {
         // Without zones the search is quick, and exact about what can be reached. So it goes first if no way is known.
         let has_zones = self.costs.summary().has_weights && goal.is_some();
         let passes = [(walk.is_none() || !has_zones).then_some(false), has_zones.then_some(true)];
+        // A search's costs fall when they are polished, so the first pass's is no limit for the second.
+        let limit = bound * (1.0 - SAME_COST);
         for sees_zones in passes.into_iter().flatten() {
             let found = SPARE.with_borrow_mut(|memory| {
                 let mut search = BeamSearch::new(self, memory, &outlook, (start, goal), (span, sees_zones));
-                match search.run(scratch, bound * (1.0 - SAME_COST)) {
+                match search.run(scratch, limit) {
                     Some(last) => Ok(search.retrace(scratch, last)),
                     None => Err(search.landings()),
                 }

@@ -7,7 +7,6 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::DVec2;
 
-use super::changes::unique_number;
 use super::fixtures::{FacePatches, IndexedFixtures, Patch, PatchTag};
 use super::ledger::PlacedItem;
 use super::links::OffMeshLink;
@@ -34,8 +33,8 @@ pub struct Costs {
     pub derived: DerivedCosts,
 }
 
-/// Only the search, which is built on this module, knows their type.
-type KeptGraphs = Arc<dyn Any + Send + Sync>;
+/// Only the search, which is built on this module, knows the type of what is kept.
+pub type KeptByRadius = Mutex<Vec<(f64, Arc<dyn Any + Send + Sync>)>>;
 
 /// What queries work out when they first need it. A change starts afresh the parts that it affects.
 #[derive(Clone, Default)]
@@ -44,21 +43,21 @@ pub struct DerivedCosts {
     pub summary: Arc<OnceLock<CostSummary>>,
     /// What the search has found to be near each room.
     pub rooms: Arc<OnceLock<Box<[AtomicU32]>>>,
-    /// Its graphs of the rooms for some radii. They outlast changes, and are shared with the states before them.
-    pub graphs: Arc<Mutex<Vec<(f64, KeptGraphs)>>>,
-    /// It differs for each state that shares those graphs.
-    pub version: u64,
+    /// Its graphs of the rooms.
+    pub graphs: Arc<KeptByRadius>,
+    /// Graphs from this state or another, which serve again for the rooms that have not changed.
+    pub latest_graphs: Arc<KeptByRadius>,
 }
 
 impl DerivedCosts {
     /// For when the mesh, or what is on it, has changed.
     pub fn forget_rooms(&mut self) {
-        (self.rooms, self.version) = (Arc::default(), unique_number());
+        (self.rooms, self.graphs) = Default::default();
     }
 
     /// For a state that may differ in anything but its level.
     pub fn afresh(&self) -> Self {
-        Self { graphs: self.graphs.clone(), version: unique_number(), ..Self::default() }
+        Self { latest_graphs: self.latest_graphs.clone(), ..Self::default() }
     }
 }
 

@@ -21,7 +21,7 @@ use rpds::RedBlackTreeMapSync;
 use smallvec::SmallVec;
 
 pub use self::changes::{ChangeLog, unique_number};
-pub use self::costs::{Costs, Shortcut};
+pub use self::costs::{Costs, KeptByRadius, Shortcut};
 pub use self::file::SavedEdits;
 use self::filtering::{Closures, PreparedFilters};
 use self::fixtures::IndexedFixtures;

@@ -64,6 +64,9 @@ impl RoomContents {
         let near = padded(self.within, 4.0 * THIN);
         traveller.borders_meeting(near).for_each(|border| words.extend(border.map(bits).as_flattened()));
         if self.shores.is_some() {
+            // Another storey may have a room of the same shape.
+            let middle = mesh.middle(self.triangles[0]);
+            words.extend([rooms.island_of(middle.triangle).into(), (traveller.height_at)(middle).to_bits()]);
             for zone in traveller.costs.layers().into_iter().flat_map(|layer| layer.zones.meeting(near)) {
                 words.extend([zone.order, zone.cut.number, traveller.costs.zone_weight(zone).to_bits()]);
             }

@@ -1,6 +1,9 @@
 //! The rooms' graphs that a world keeps between queries, and across the edits that leave their rooms alone.
 
+use std::any::Any;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use fastrand::Rng;
 
 use super::contents::RoomContents;
 use super::graph::RoomGraph;
@@ -8,6 +11,7 @@ use super::stops;
 use crate::mesh::Scratch;
 use crate::route::cheapest::cells::THIN;
 use crate::route::cheapest::traveller::Traveller;
+use crate::route::live::{KeptByRadius, unique_number};
 
 /// How many radii a world keeps graphs for, under each filter.
 const KEPT: usize = 16;
@@ -16,30 +20,24 @@ const KEPT: usize = 16;
 pub struct RoomGraphs {
     /// They serve agents from this radius to about an eighth more.
     pub radius: f64,
-    version: u64,
     rooms: Box<[OnceLock<Option<Arc<RoomGraph>>>]>,
-    /// The graph that was last made for each room, in any state.
-    latest: Arc<Mutex<Vec<Option<Arc<RoomGraph>>>>>,
+    latest: Arc<LatestGraphs>,
 }
+
+/// The graph that was last made for each room, in any state.
+type LatestGraphs = Mutex<Vec<Option<Arc<RoomGraph>>>>;
 
 impl RoomGraphs {
     pub fn for_agent(traveller: &Traveller) -> Option<Arc<Self>> {
         let (radius, derived) = (shared_radius(traveller), &traveller.costs.derived);
-        let list = || derived.graphs.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = list().iter().find(|known| known.0 == radius).map(|known| known.1.clone());
-        let latest = match known.map(Arc::downcast::<Self>).transpose().ok()? {
-            Some(known) if known.version == derived.version => return Some(known),
-            known => known.map(|known| known.latest.clone()).unwrap_or_default(),
-        };
-        let rooms = (0..traveller.planner.rooms.rooms.len()).map(|_| OnceLock::new()).collect();
-        let (graphs, mut list) = (Arc::new(Self { radius, version: derived.version, rooms, latest }), list());
-        // Dropping the oldest would miss every time if more radii than are kept took turns.
-        let crowded_out = || (list.len() == KEPT).then(|| fastrand::usize(..KEPT));
-        let replaced = list.iter().position(|known| known.0 == radius).or_else(crowded_out);
-        let _freed_after_unlocking = replaced.map(|index| list.swap_remove(index));
-        list.push((radius, graphs.clone()));
-        drop(list);
-        Some(graphs)
+        find_or_make(&derived.graphs, radius, || {
+            let rooms = (0..traveller.planner.rooms.rooms.len()).map(|_| OnceLock::new()).collect();
+            Some(Self {
+                radius,
+                rooms,
+                latest: find_or_make(&derived.latest_graphs, radius, || Some(Mutex::default()))?,
+            })
+        })
     }
 
     /// That of a triangle's room. The traveller has this radius.
@@ -70,6 +68,27 @@ impl RoomGraphs {
         latest[room].clone_from(&graph);
         graph
     }
+}
+
+/// It makes and frees nothing while it holds the lock.
+fn find_or_make<T: Any + Send + Sync>(
+    kept: &KeptByRadius,
+    radius: f64,
+    make: impl FnOnce() -> Option<T>,
+) -> Option<Arc<T>> {
+    let list = || kept.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = list().iter().find(|known| known.0 == radius).map(|known| known.1.clone());
+    if let Some(known) = known {
+        return known.downcast().ok();
+    }
+    let (made, mut list) = (Arc::new(make()?), list());
+    // Dropping the oldest would miss every time if more radii than are kept took turns.
+    let crowded_out = || (list.len() == KEPT).then(|| Rng::with_seed(unique_number()).usize(..KEPT));
+    let replaced = list.iter().position(|known| known.0 == radius).or_else(crowded_out);
+    let _freed_after_unlocking = replaced.map(|index| list.swap_remove(index));
+    list.push((radius, made.clone()));
+    drop(list);
+    Some(made)
 }
 
 /// A radius that is no greater than an agent's, and that takes every link that the agent does.
