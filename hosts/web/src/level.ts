@@ -72,8 +72,9 @@ export class Level extends Handle {
 export async function toLevel(source: LevelSource, options: BakeOptions): Promise<Level> {
   const json = toJson(options);
   if (typeof source !== "object" || (source as unknown) === null) throw notALevel();
-  const isNeeded = (key: string) => Array.isArray(source) || ["vertices", "heights", "free"].includes(key);
-  if (Object.entries(source).some(([key, value]) => isNeeded(key) && !value)) throw notALevel();
+  const arrays = ["vertices", "heights", "free"].filter((key) => key in source);
+  const parts: unknown[] = Array.isArray(source) ? source : arrays.map((key) => Reflect.get(source, key) as unknown);
+  if (parts.some((part) => !part)) throw notALevel();
   if ("vertices" in source) {
     const vertices = Float64Array.from(source.vertices);
     const indices = source.indices

@@ -296,10 +296,12 @@ for (const hasWebGpu of [true, false]) {
         write(`${id}.json`, JSON.stringify({ obstacles: [{ id, box: [1, 1], at: [id.length, 4, 0] }] }));
       await user.drop(yard(10), crate("one"));
       assert.equal(await user.text("#problem:not([hidden]) small"), "Change a bake option to try it again.");
+      await user.drop(yard(10));
       await page.evaluate(() => document.querySelectorAll("details").forEach((part) => (part.open = true)));
       await page.selectOption("[name=up]", "z");
       assert.equal(await user.text("#things"), "one×");
       await user.enter("[name=cell]", 0.0007);
+      await user.release(yard(10));
       await page.locator("#progress:not([hidden])").waitFor();
       await user.release(crate("second"));
       await user.enter("[name=cell]", 0.25);

@@ -33,13 +33,17 @@ export function openSample(): Promise<void> {
 export function openFiles(dropped: File[]): Promise<void> {
   return attempt(async () => {
     const { files, options, edits } = await sortFiles(dropped);
-    const opening = state.opening.value;
+    const [opening, inForm, shown] = [state.opening.value, state.inForm.value, state.scene.value?.recipe];
     if (files.length > 0) {
-      const [known] = [state.inForm.value?.recipe, state.scene.value?.recipe].filter((old) => hasSameName(old, files));
+      const known = [inForm, shown && { recipe: shown, edits: [] }].find((old) => hasSameName(old?.recipe, files));
       // Its masks name files of the earlier drop.
-      const kept = { ...known?.options, keepout: undefined, speed: undefined };
-      await open({ recipe: { files, options: { ...kept, ...options, backend: backend() } }, edits });
-    } else if (opening) {
+      const kept = { ...known?.recipe.options, keepout: undefined, speed: undefined };
+      const waiting = known?.edits.filter((old) => !edits.some(({ name }) => name === old.name)) ?? [];
+      await open({
+        recipe: { files, options: { ...kept, ...options, backend: backend() } },
+        edits: [...waiting, ...edits],
+      });
+    } else if (opening && opening.recipe.files !== shown?.files) {
       state.opening.value = { ...opening, edits: [...opening.edits, ...edits] };
     } else {
       dismissProblem();

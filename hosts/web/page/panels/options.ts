@@ -81,6 +81,7 @@ export function optionsPanel(): void {
   effect(() => {
     const isLoaded = inForm.value !== undefined && isNav(inForm.value.recipe.files[0]) && !opening.value;
     find("#bake").hidden = isLoaded;
+    find("#bake").inert = !inForm.value;
     find("#already-baked").hidden = !isLoaded;
     find("#already-baked").textContent =
       `This file holds a built world of the kind “${scene.value?.kind}”. Drop in a level to bake one.`;
