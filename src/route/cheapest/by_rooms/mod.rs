@@ -25,7 +25,8 @@ use crate::base::geom::length_of;
 use crate::mesh::{Scratch, Spot};
 
 /// A journey is vouched for only if it is this many times as long as the widest gap between stops, and as the agent is wide.
-const LEAST_GAPS: f64 = 8.0;
+/// The tables can be out by half a gap, which is then about 4%.
+const LEAST_GAPS: f64 = 12.0;
 /// The share by which a real cost and that by the tables may differ.
 const MOST_ERROR: f64 = 0.03;
 /// Stops are coarse, so this is too.
